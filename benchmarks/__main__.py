@@ -1,0 +1,61 @@
+import os
+
+os.environ["OPENBLAS_NUM_THREADS"] = "1"
+
+import argparse
+import compileall
+from pathlib import Path
+
+import bjcalc
+from benchmarks.measure import best_of, command, peer_seconds, process, python, show
+
+GAMES = {"one split": bjcalc.Rules(), "resplits to four": bjcalc.Rules(max_hands=4)}
+
+
+def solves(options):
+    """Only tables that no shoe changes are kept between solves."""
+    ours = [lambda rules=rules: bjcalc.solve(rules) for rules in GAMES.values()]
+    turns = [
+        [best_of(9, *ours), *(peer_seconds(line) for _, line in options.peer)] for _ in range(5)
+    ]
+    for game, name in enumerate(GAMES):
+        own, *peers = (min(times[game] for times in side) for side in zip(*turns, strict=True))
+        show(f"whole solve, {name}", f"{own * 1000:.1f} ms")
+        for (peer, _), time in zip(options.peer, peers, strict=True):
+            show(f"  {peer}", f"{time * 1000:.1f} ms: bjcalc is {time / own:.2f}x as fast")
+
+
+def exact(options):
+    elapsed, peak = process("edge --exact")
+    show("edge --exact", f"{elapsed:.1f} s, {peak:.0f} MB")
+    if options.exact_peer:
+        (time,) = peer_seconds(options.exact_peer)
+        show("  peer", f"{time:.1f} s: bjcalc is {time / elapsed:.2f}x as fast")
+
+
+def commands(_):
+    lines = ["ev --hand A7 --up 9", "edge"]
+    bare, *times = best_of(15, lambda: python("-c", "import numpy, typer"), *map(command, lines))
+    show("import numpy, typer", f"{bare * 1000:.0f} ms")
+    for line, time in zip(lines, times, strict=True):
+        show(f"  {line}", f"{time / bare:.2f}x that, {process(line)[1]:.0f} MB")
+    show("edge --max-hands 4", f"{process('edge --max-hands 4')[1]:.0f} MB")
+
+
+PARTS = {part.__name__: part for part in (solves, exact, commands)}
+
+parser = argparse.ArgumentParser(prog="python -m benchmarks")
+parser.add_argument("parts", nargs="*", help=f"any of {', '.join(PARTS)}; all by default")
+parser.add_argument(
+    "--peer",
+    nargs=2,
+    action="append",
+    default=[],
+    metavar=("NAME", "COMMAND"),
+    help="a program that prints its time for the default game, then with resplits, as `12.3 ms`",
+)
+parser.add_argument("--exact-peer", metavar="COMMAND", help="the same for the exact fraction")
+arguments = parser.parse_args()
+compileall.compile_dir(Path(bjcalc.__file__).parent, quiet=1)
+for part in arguments.parts or PARTS:
+    PARTS[part](arguments)

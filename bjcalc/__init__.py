@@ -1,0 +1,66 @@
+"""An exact blackjack calculator.
+
+    >>> import bjcalc
+    >>> bjcalc.solve(bjcalc.Rules()).hand("A7", up="9").best
+    'hit'
+
+Values are fractions of the initial bet, from the player's side: floats, or `Fraction`s where a
+call is given `exact=True`. A round's value is unconditional. A hand's values are given that the
+dealer has no natural, wherever the dealer peeks under that upcard. Results are immutable, and bad
+input raises `InputError`. Only the names in `__all__` are public.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+__version__ = "0.1.0"
+
+if TYPE_CHECKING:
+    from bjcalc.analysis.dealer import DealerOutcomes as DealerOutcomes
+    from bjcalc.analysis.dealer import dealer_outcomes as dealer_outcomes
+    from bjcalc.analysis.edge import Edge as Edge
+    from bjcalc.analysis.edge import house_edge as house_edge
+    from bjcalc.analysis.verify import Verification as Verification
+    from bjcalc.analysis.verify import verify_edge as verify_edge
+    from bjcalc.analysis.verify import verify_hand as verify_hand
+    from bjcalc.engine.situation import HandValues as HandValues
+    from bjcalc.engine.solve import Solution as Solution
+    from bjcalc.engine.solve import solve as solve
+    from bjcalc.engine.solve import solve_hand as solve_hand
+    from bjcalc.errors import AmbiguousError as AmbiguousError
+    from bjcalc.errors import ImpossibleError as ImpossibleError
+    from bjcalc.errors import InputError as InputError
+    from bjcalc.formats.rules import read_game as read_game
+    from bjcalc.game.game import Game as Game
+    from bjcalc.game.game import preset as preset
+    from bjcalc.game.game import preset_names as preset_names
+    from bjcalc.game.rules import Rules as Rules
+    from bjcalc.game.shoe import Shoe as Shoe
+
+# Each module loads when one of its names is first used, so that commands start quickly.
+_PUBLIC = {
+    "analysis.dealer": "DealerOutcomes dealer_outcomes",
+    "analysis.edge": "Edge house_edge",
+    "analysis.verify": "Verification verify_edge verify_hand",
+    "engine.situation": "HandValues",
+    "engine.solve": "Solution solve solve_hand",
+    "errors": "AmbiguousError ImpossibleError InputError",
+    "formats.rules": "read_game",
+    "game.game": "Game preset preset_names",
+    "game.rules": "Rules",
+    "game.shoe": "Shoe",
+}
+_MODULE_OF = {name: module for module, names in _PUBLIC.items() for name in names.split()}
+__all__ = sorted(_MODULE_OF)
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]
+
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> object:
+        if name not in _MODULE_OF:
+            raise AttributeError(f"module 'bjcalc' has no attribute {name!r}")
+        return getattr(import_module(f"bjcalc.{_MODULE_OF[name]}"), name)

@@ -1,0 +1,76 @@
+"""The list of commands, and the one place where errors become messages."""
+
+import os
+import sys
+from importlib import import_module
+from typing import Annotated
+
+import typer
+
+import bjcalc
+from bjcalc.cli.progress import progress_bar
+from bjcalc.errors import InputError
+
+COMMANDS = {
+    "ev": "values",
+    "dealer": "values",
+    "edge": "values",
+    "rules": "values",
+}
+"""Each command's module. Only the command that is run gets loaded."""
+
+
+def run(arguments: list[str]) -> int:
+    """Run a command line. The exit status is 0 if done, 1 on a disagreement, 2 on bad input."""
+    try:
+        with progress_bar():
+            command = typer.main.get_command(_app(arguments[:1]))
+            status = command.main(arguments or ["--help"], "bjcalc", standalone_mode=False)
+    except InputError as error:
+        return _refuse(str(error))
+    except typer.TyperException as error:
+        return _refuse(error.format_message())
+    except typer.Abort:
+        return 130
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 141
+    return status or 0
+
+
+def _refuse(message: str) -> int:
+    typer.echo(f"bjcalc: {' '.join(message.split())}", err=True)
+    return 2
+
+
+def _app(first: list[str]) -> typer.Typer:
+    app = typer.Typer(
+        add_completion=False, context_settings={"help_option_names": ["-h", "--help"]}
+    )
+    app.callback()(_main)
+    for name in [name for name in first if name in COMMANDS] or COMMANDS:
+        command = getattr(import_module(f"bjcalc.cli.{COMMANDS[name]}"), name)
+        if isinstance(command, typer.Typer):
+            app.add_typer(command, name=name)
+        else:
+            app.command(name)(command)
+    return app
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        typer.echo(f"bjcalc {bjcalc.__version__}")
+        raise typer.Exit
+
+
+def _main(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Show the version.")
+    ] = False,
+) -> None:
+    """An exact blackjack calculator: it counts cards, and never simulates a hand's value.
+
+    Examples:
+      bjcalc ev --hand A7 --up 9
+      bjcalc edge --rules "6D H17 DAS"
+    """

@@ -1,0 +1,131 @@
+"""The options that commands share, declared once."""
+
+import inspect
+from collections.abc import Callable
+from functools import wraps
+from typing import Annotated, Any
+
+import typer
+
+from bjcalc.formats.rules import read_game
+from bjcalc.game.game import Game
+from bjcalc.game.rules import Splits, parse_splits
+from bjcalc.game.shoe import Shoe
+from bjcalc.render.report import Report
+from bjcalc.render.rules import assumed_note
+from bjcalc.render.terminal import in_colour, terminal_text
+
+
+def option(*names: str, metavar: str | None = None, help: str, panel: str | None = None) -> Any:
+    return typer.Option(*names, metavar=metavar, help=help, rich_help_panel=panel)
+
+
+def _rule(names: str, help: str, metavar: str | None = None) -> Any:
+    return option(*names.split(), metavar=metavar, help=help, panel="The game")
+
+
+Exact = Annotated[bool, option("--exact", help="Also give true fractions.")]
+
+
+def _game(
+    rules: Annotated[
+        str | None, _rule("--rules -r", "Shorthand (6D H17 DAS), a preset or a TOML file.", "GAME")
+    ] = None,
+    decks: Annotated[str | None, _rule("--decks", "1 to 100, or INF.", "N")] = None,
+    h17: Annotated[bool | None, _rule("--h17/--s17", "Dealer hits or stands on soft 17.")] = None,
+    double: Annotated[str | None, _rule("--double", "any, 9-11, 10-11 or none.", "TOTALS")] = None,
+    das: Annotated[bool | None, _rule("--das/--no-das", "Double after split.")] = None,
+    max_hands: Annotated[str | None, _rule("--max-hands", "Split to 1 to 4 hands.", "N")] = None,
+    rsa: Annotated[bool | None, _rule("--rsa/--no-rsa", "Resplit aces.")] = None,
+    hsa: Annotated[bool | None, _rule("--hsa/--no-hsa", "Hit split aces.")] = None,
+    surrender: Annotated[
+        str | None, _rule("--surrender", "none, late, early or ES10.", "KIND")
+    ] = None,
+    peek: Annotated[str | None, _rule("--peek", "PEEK, ENHC, PEEKA or OBO.", "KIND")] = None,
+    natural_pays: Annotated[str | None, _rule("--natural-pays", "3:2, 6:5...", "RATIO")] = None,
+    charlie: Annotated[str | None, _rule("--charlie", "5 to 10 cards win, or none.", "N")] = None,
+) -> Game:
+    flags = {
+        "decks": decks,
+        "soft17": None if h17 is None else "H17" if h17 else "S17",
+        "double": double,
+        "das": das,
+        "max_hands": max_hands,
+        "resplit_aces": rsa,
+        "hit_split_aces": hsa,
+        "surrender": surrender,
+        "peek": peek,
+        "natural_pays": natural_pays,
+        "charlie": charlie,
+    }
+    game = read_game(rules or "").amend({k: v for k, v in flags.items() if v is not None})
+    if assumed := assumed_note(game):
+        note(assumed)
+    return game
+
+
+def _shoe(
+    game: Game,
+    shoe: Annotated[str | None, _rule("--shoe", "Ten counts, ace to ten.", "COUNTS")] = None,
+    seen: Annotated[str | None, _rule("--seen", "Cards to take out of the shoe.", "CARDS")] = None,
+) -> Shoe:
+    return Shoe.of(game.rules, shoe).without(seen or "")
+
+
+def _splits(
+    splits: Annotated[
+        str, option("--splits", metavar="HOW", help="How split hands are played: cdp1 or cdz.")
+    ] = "cdp1",
+) -> Splits:
+    return parse_splits(splits)
+
+
+def _json(json: Annotated[bool, option("--json", help="Print one JSON object.")] = False) -> bool:
+    return json
+
+
+_SHARED: dict[str, Callable[..., Any]] = {
+    "game": _game,
+    "shoe": _shoe,
+    "splits": _splits,
+    "json": _json,
+}
+
+
+def command(function: Callable[..., Report | None]) -> Callable[..., None]:
+    """Make a command of a function, and print the report that it returns.
+
+    A parameter named as in `_SHARED` stands for that function's options, and gets its result.
+    """
+    signature = inspect.signature(function)
+    wanted = signature.parameters
+    reports = signature.return_annotation is not None
+    groups = {
+        name: inspect.signature(make).parameters
+        for name, make in _SHARED.items()
+        if name in wanted or (name == "json" and reports)
+    }
+    parameters = {name: p for name, p in wanted.items() if name not in groups}
+    for group in groups.values():
+        parameters |= {name: p for name, p in group.items() if p.default is not p.empty}
+
+    @wraps(function)
+    def run(**given: Any) -> None:
+        for name, group in groups.items():
+            given[name] = _SHARED[name](**{key: given[key] for key in group})
+        if report := function(**{name: given[name] for name in wanted}):
+            show(report.json() if given["json"] else terminal_text(report.blocks))
+            raise typer.Exit(0 if report.agrees else 1)
+
+    keywords = [p.replace(kind=p.KEYWORD_ONLY) for p in parameters.values()]
+    run.__signature__ = inspect.Signature(keywords)  # type: ignore[attr-defined]
+    run.__annotations__ = {p.name: p.annotation for p in keywords}
+    return run
+
+
+def show(text: str) -> None:
+    typer.echo(text, color=in_colour())
+
+
+def note(text: str) -> None:
+    typer.echo(f"bjcalc: {text}", err=True)

@@ -1,0 +1,1 @@
+"""Exact values by counting cards: the array engine and the recursion that defines them."""

@@ -1,0 +1,32 @@
+"""The errors that bjcalc raises. Each message is one line that quotes the input at fault."""
+
+from collections.abc import Iterable
+
+
+class InputError(ValueError):
+    """Input that bjcalc cannot use. Every error of the package derives from this one."""
+
+
+class ImpossibleError(InputError):
+    """Well-formed input that the shoe or the rules cannot produce."""
+
+
+class AmbiguousError(InputError):
+    """Input with more than one reading."""
+
+
+def quote(text: object) -> str:
+    """Quote input for a message, on one line and at a readable length."""
+    shown = str(text)
+    return repr(shown if len(shown) <= 60 else shown[:57] + "...")
+
+
+def unknown(kind: str, given: object, known: Iterable[str], accepted: str = "") -> InputError:
+    """The error for a misspelt name, with the nearest known one."""
+    from difflib import get_close_matches
+
+    names = {name.lower(): name for name in known}
+    nearest = get_close_matches(str(given).lower()[:60], names, n=1, cutoff=0.5)
+    hint = f" (did you mean {names[nearest[0]]}?)" if nearest else ""
+    accepted = accepted or "use one of " + ", ".join(names.values())
+    return InputError(f"unknown {kind} {quote(given)}{hint}; {accepted}")

@@ -1,0 +1,1 @@
+"""All reading of files: one reader for each kind."""

@@ -1,0 +1,14 @@
+"""Rules files."""
+
+import os
+
+from bjcalc.formats.files import FileName, naming, read_text
+from bjcalc.game.game import Game
+
+
+def read_game(source: FileName) -> Game:
+    """The game in a TOML file or, if `source` names no file, in shorthand."""
+    if isinstance(source, str) and not (source.lower().endswith(".toml") or os.path.isfile(source)):
+        return Game.parse(source)
+    with naming(source):
+        return Game.from_toml("\n".join(read_text(source).splitlines()))

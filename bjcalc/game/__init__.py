@@ -1,0 +1,1 @@
+"""The game itself: cards, hands, shoes, rules, charts and the course of a round."""

@@ -1,0 +1,99 @@
+"""The cards that a round is dealt from."""
+
+import math
+import re
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+
+from bjcalc.errors import ImpossibleError, InputError, quote
+from bjcalc.game.cards import RANKS, Cards, card_name, parse_cards
+from bjcalc.game.rules import Rules
+from bjcalc.game.words import MAX_DECKS
+
+DECK = (4, 4, 4, 4, 4, 4, 4, 4, 4, 16)
+MAX_CARDS = MAX_DECKS * sum(DECK)
+
+
+@dataclass(frozen=True)
+class Shoe:
+    counts: tuple[int, ...]
+    """The cards of each rank, ace to ten."""
+    infinite: bool = False
+    """Whether cards are drawn with replacement; the counts are then proportions."""
+
+    def __post_init__(self) -> None:
+        texts = [str(count).removesuffix(".0") for count in self.counts]
+        if len(texts) != len(RANKS) or not all(re.fullmatch(r"[0-9]{1,18}", t) for t in texts):
+            raise InputError(
+                f"a shoe is ten counts, ace to ten, such as 4 4 4 4 4 4 4 4 4 16, "
+                f"not {quote(' '.join(texts))}"
+            )
+        object.__setattr__(self, "counts", tuple(map(int, texts)))
+        if not 0 < self.size <= MAX_CARDS:
+            raise InputError(f"a shoe holds 1 to {MAX_CARDS:,} cards, not {self.size:,}")
+
+    @staticmethod
+    def of(rules: Rules, shoe: "ShoeLike" = None) -> "Shoe":
+        """The given shoe or counts, or else the rules' full shoe."""
+        infinite = rules.decks == math.inf
+        if isinstance(shoe, Shoe):
+            return shoe
+        if shoe is None:
+            shoe = DECK if infinite else (count * int(rules.decks) for count in DECK)
+        counts = re.findall(r"[^\s,;]+", shoe) if isinstance(shoe, str) else shoe
+        return Shoe(tuple(counts), infinite)
+
+    @property
+    def size(self) -> int:
+        return sum(self.counts)
+
+    def count(self, rank: int) -> int:
+        return self.counts[rank - 1]
+
+    def without(self, cards: Cards) -> "Shoe":
+        """The shoe with these cards taken out."""
+        ranks = parse_cards(cards)
+        if self.infinite and ranks:
+            raise ImpossibleError("an infinite shoe (INF) is not changed by cards seen")
+        self.require(ranks)
+        return replace(self, counts=tuple(self.count(r) - ranks.count(r) for r in RANKS))
+
+    def require(self, cards: Iterable[int]) -> None:
+        """Refuse cards that this shoe cannot deal."""
+        for rank, wanted in Counter(cards).items():
+            held = self.count(rank)
+            if wanted > held and not (self.infinite and held):
+                raise ImpossibleError(
+                    f"that takes {wanted} of rank {card_name(rank)}, and the shoe holds {held}"
+                )
+
+    def most_hands(self, rules: Rules) -> int:
+        """The most hands that one box can hold with these cards."""
+        return max(min(rules.hand_limit(rank), self.count(rank)) for rank in RANKS)
+
+    def lasts(self, hands: int) -> bool:
+        """Whether this many hands and the dealer's can always be finished.
+
+        A hand draws on at most 20 pips (ace 1), and then takes at worst one of the highest
+        cards. The dealer draws on at most 16.
+        """
+        pips = sum(rank * self.count(rank) for rank in RANKS)
+        highest = [rank for rank in RANKS[::-1] for _ in range(min(self.count(rank), hands))]
+        return self.infinite or pips - sum(highest[:hands]) > 20 * hands + 16
+
+    def require_round(self, hands: int) -> None:
+        """Refuse a shoe that could run out, which would pass for a dealer's bust."""
+        if not self.lasts(hands):
+            players = f"{hands} hand{'s' * (hands != 1)}"
+            raise ImpossibleError(
+                f"the shoe {self} could run out during a round of {players}: without its "
+                f"{hands} highest cards it must hold over {20 * hands + 16} pips (ace 1)"
+            )
+
+    def __str__(self) -> str:
+        return " ".join(map(str, self.counts))
+
+
+ShoeLike = Shoe | str | Iterable[int] | None
+"""A shoe, its ten counts (ace to ten), or None for the rules' full shoe."""

@@ -1,0 +1,95 @@
+"""A report: what a command has to say, once for people and once for programs."""
+
+import json
+from collections.abc import Mapping, Sequence
+from fractions import Fraction
+from typing import Any, Literal, NamedTuple
+
+from bjcalc.game.rules import Rules
+from bjcalc.game.shoe import Shoe
+
+Number = float | Fraction
+Tone = Literal["plain", "heading", "strong", "note", "good", "bad"]
+
+
+class Text(NamedTuple):
+    text: str
+    tone: Tone = "plain"
+
+
+class Table(NamedTuple):
+    rows: Sequence[Sequence[str]]
+    header: Sequence[str] = ()
+    align: str = "<>"
+    """`<` or `>` for each column; the last one repeats."""
+    strong: int | None = None
+    """A row to emphasise."""
+
+    def right_aligned(self, column: int) -> bool:
+        return self.align[min(column, len(self.align) - 1)] == ">"
+
+
+Block = Text | Table
+
+
+class Report(NamedTuple):
+    blocks: Sequence[Block]
+    data: Mapping[str, Any]
+    agrees: bool = True
+
+    def extended(self, other: "Report") -> "Report":
+        blocks, data = [*self.blocks, *other.blocks], {**self.data, **other.data}
+        return Report(blocks, data, self.agrees and other.agrees)
+
+    def json(self) -> str:
+        return json.dumps(self.data, indent=2, default=float, allow_nan=False)
+
+
+def game_report(title: str, rules: Rules, shoe: Shoe) -> Report:
+    """How every report starts: what it is about, and the rules and shoe in force."""
+    lines = [Text(title, "heading"), Text(f"Rules: {rules}", "note")]
+    if shoe != Shoe.of(rules):
+        lines.append(Text(f"Shoe, ace to ten: {shoe}", "note"))
+    return Report(lines, {"rules": str(rules), "shoe": shoe.counts})
+
+
+def with_exact(values: Mapping[str, Any]) -> dict[str, Any]:
+    """The values and, if they are fractions, the same keys again under `exact`."""
+
+    def fractions(value: Any) -> Any:
+        if isinstance(value, Mapping):
+            return {key: shown for key, item in value.items() if (shown := fractions(item))}
+        return fraction(value) if isinstance(value, Fraction) else None
+
+    exact = fractions(values)
+    return {**values, "exact": exact} if exact else dict(values)
+
+
+def exact_lines(values: Mapping[Any, Number]) -> list[Text]:
+    """A line for each value that is a fraction."""
+    exact = {name: value for name, value in values.items() if isinstance(value, Fraction)}
+    return [Text(f"{name} = {fraction(value)}") for name, value in exact.items()]
+
+
+def fraction(value: Fraction) -> str:
+    return f"{value.numerator}/{value.denominator}"
+
+
+def decimal(value: Number, places: int = 6, sign: str = "") -> str:
+    return f"{float(value):{sign}z,.{places}f}"
+
+
+def signed(value: Number, places: int = 6) -> str:
+    return decimal(value, places, "+")
+
+
+def percent(value: Number, places: int = 4, sign: str = "") -> str:
+    return decimal(100 * value, places, sign) + "%"
+
+
+def plural(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def sentence(text: str) -> str:
+    return f"{text[:1].upper()}{text[1:]}."

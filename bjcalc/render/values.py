@@ -1,0 +1,125 @@
+"""Reports on a hand, on the dealer and on the house edge."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from bjcalc.game.cards import card_name, hand_name
+from bjcalc.game.rules import SPLITS, Rules, Splits
+from bjcalc.game.shoe import Shoe
+from bjcalc.render.report import (
+    Block,
+    Report,
+    Table,
+    Text,
+    decimal,
+    exact_lines,
+    game_report,
+    percent,
+    sentence,
+    signed,
+    with_exact,
+)
+
+if TYPE_CHECKING:
+    from bjcalc.analysis.dealer import DealerOutcomes
+    from bjcalc.analysis.edge import Edge
+    from bjcalc.analysis.verify import Verification
+    from bjcalc.engine.situation import HandValues
+
+
+def hand_report(values: HandValues, rules: Rules, shoe: Shoe, splits: Splits) -> Report:
+    situation = values.situation
+    cards, up = hand_name(situation.cards), card_name(situation.up)
+    title = f"{cards} ({situation.hand}) against {up}" + ", after a split" * situation.after_split
+    rows = [
+        [action, signed(value, 12), "best" * (action == values.best)]
+        for action, value in values.ev.items()
+    ]
+    blocks: list[Block] = [Table(rows, align="<><", strong=list(values.ev).index(values.best))]
+    if early := values.before_peek:
+        surrender, play = signed(early["surrender"], 12), signed(early["play"], 12)
+        blocks.append(Text(f"Before the peek: surrender {surrender}, play {play}."))
+    lead = "the only play" if values.margin is None else f"by {decimal(values.margin)} of the bet"
+    blocks.append(Text(f"Best: {values.best}, {lead}.", "strong"))
+    given = ", given that the peek found no natural" * values.after_peek
+    blocks.append(Text(f"Values are per initial bet{given}.", "note"))
+    if "split" in values.ev or situation.after_split:
+        blocks.append(_splits_note(splits))
+    figures: dict[str, object] = {"ev": values.ev, "margin": values.margin}
+    figures |= {"before_peek": early} if early else {}
+    data = {
+        "splits": splits,
+        "hand": cards,
+        "up": up,
+        "after_split": situation.after_split,
+        "after_peek": values.after_peek,
+        "best": values.best,
+        **with_exact(figures),
+    }
+    return game_report(title, rules, shoe).extended(
+        Report([*blocks, *exact_lines(values.ev)], data)
+    )
+
+
+def dealer_report(dealer: DealerOutcomes) -> Report:
+    upcards = dealer.upcards
+    header = ["up", *next(iter(upcards.values()))]
+    rows = [[up, *map(decimal, chances.values())] for up, chances in upcards.items()]
+    when = "after the peek found no natural" if dealer.after_peek else "before any peek"
+    blocks: list[Block] = [
+        Table(rows, header, ">"),
+        Text(f"Chances {when}, with only the upcard out of the shoe.", "note"),
+        *exact_lines(
+            {f"{name} with {up} up": p for up in upcards for name, p in upcards[up].items()}
+        ),
+    ]
+    data = {"after_peek": dealer.after_peek, **with_exact({"upcards": upcards})}
+    return game_report("The dealer's outcomes", dealer.rules, dealer.shoe).extended(
+        Report(blocks, data)
+    )
+
+
+def edge_report(edge: Edge) -> Report:
+    headline = [
+        ["House edge", percent(edge.house_edge, 6)],
+        ["RTP per initial bet", percent(edge.rtp, 6)],
+        ["RTP per total wagered", percent(edge.rtp_total_wagered, 6)],
+        ["Average wager", decimal(edge.average_wager, 7)],
+    ]
+    chance = {card_name(r): n / edge.shoe.size for r, n in enumerate(edge.shoe.counts, 1)}
+    upcards = [
+        [up, percent(chance[up], 2), percent(ev, 4, "+"), percent(ev * chance[up], 4, "+")]
+        for up, ev in edge.by_upcard.items()
+    ]
+    names = ("ev", "house_edge", "rtp", "average_wager", "rtp_total_wagered")
+    figures = {name: getattr(edge, name) for name in names}
+    blocks: list[Block] = [
+        Table(headline, strong=0),
+        Table(upcards, ["upcard", "chance", "player's EV", "share of EV"], ">"),
+        Text("One round off the top of the shoe, with no insurance taken.", "note"),
+        _splits_note(edge.splits),
+        *exact_lines(figures),
+    ]
+    data = {"splits": edge.splits, **with_exact({**figures, "by_upcard": edge.by_upcard})}
+    return game_report("House edge under best play", edge.rules, edge.shoe).extended(
+        Report(blocks, data)
+    )
+
+
+def verification_report(check: Verification) -> Report:
+    verdict = "agrees" if check.agrees else "DISAGREES"
+    blocks: list[Block] = [
+        Text("Recomputed by the plain recursion", "heading"),
+        Table([[name, signed(value, 15)] for name, value in check.recursion.items()]),
+        Text(
+            f"The engine {verdict}: the largest difference is {float(check.difference):.2g}.",
+            "good" if check.agrees else "bad",
+        ),
+    ]
+    data = {"recursion": check.recursion, "difference": check.difference, "agrees": check.agrees}
+    return Report(blocks, {"verify": data}, check.agrees)
+
+
+def _splits_note(splits: Splits) -> Text:
+    return Text(sentence(f"{SPLITS[splits]} ({splits})"), "note")

@@ -1,0 +1,105 @@
+import subprocess
+import sys
+from fractions import Fraction
+
+import pytest
+
+import bjcalc
+from tests.support import close
+
+
+def test_ev(cli):
+    result = cli("ev --hand A7 --up 9 --exact --verify --json").json
+    expected = {"stand": -0.182777442880, "hit": -0.099038801610, "double": -0.286192680900}
+    assert result["ev"] == close({**expected, "surrender": -0.5})
+    assert result["best"] == "hit"
+    assert float(Fraction(result["exact"]["ev"]["hit"])) == close(expected["hit"])
+    assert result["verify"]["difference"] == 0
+
+
+def test_edge(cli):
+    result = cli("edge --json").json
+    assert result["rules"] == "8D S17 DOA DAS SPL1 NRSA NHSA LS PEEK 3:2"
+    assert result["house_edge"] == -result["ev"] == close(0.004099625668805955)
+    assert result["rtp"] == close(0.995900374331194)
+    assert result["rtp_total_wagered"] == close(1 + result["ev"] / result["average_wager"])
+
+
+def test_edge_verified_in_fractions(cli):
+    result = cli("edge --shoe '1 0 0 0 2 0 0 3 0 8' --exact --verify --json").json
+    assert result["verify"]["difference"] == 0
+    assert Fraction(result["exact"]["rtp"]) == 1 + Fraction(result["exact"]["ev"])
+
+
+def test_dealer(cli):
+    before = cli("dealer --up 11 --exact --json").json["exact"]["upcards"]
+    assert before["A"]["blackjack"] == "128/415"
+    after = cli("dealer --after-peek --json").json["upcards"]
+    assert list(after) == ["A", *map(str, range(2, 11))]
+    assert after["10"]["blackjack"] == 0
+
+
+def test_flags_amend_the_game_and_assumptions_are_noted(cli):
+    ran = cli("rules -r '6D DAS' --h17 --no-das --surrender late --json")
+    assert ran.json["rules"] == "6D H17 DOA NDAS SPL3 NRSA NHSA LS PEEK 3:2"
+    assert ran.err == "bjcalc: assuming DOA SPL3 NRSA NHSA PEEK 3:2\n"
+
+
+def test_seen_cards_leave_the_shoe(cli):
+    seen = cli("ev --hand T6 --up T --decks 1 --seen '5 5 K' --json").json
+    assert seen == cli("ev --hand T6 --up T --decks 1 --shoe 4,4,4,4,2,4,4,4,4,15 --json").json
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("ev --hand AX --up 9", "unknown card 'AX'"),
+        ("ev --hand 16 --up 9", "such as T6"),
+        ("ev --hand A --up 9", "two cards or more"),
+        ("ev --hand A7 --up 99", "not one card"),
+        ("ev --hand T6T --up 9", "busted"),
+        ("ev --hand A7", "--up"),
+        ("ev --hand AAAA --up A --decks 1", "5 of rank A"),
+        ("ev --hand A23 --up 5 --after-split", "one card"),
+        ("ev --hand 23 --up A --shoe '1 1 1 0 0 0 0 0 0 20'", "peek rules this out"),
+        ("edge -r H71", "did you mean H17"),
+        ("edge -r 'H17 S17'", "conflict"),
+        ("edge -r missing.toml", "missing.toml: No such file"),
+        ("edge --decks 101", "1 to 100"),
+        ("edge --splits cdx", "did you mean cdz"),
+        ("edge --shoe '1 2 3'", "ten counts"),
+        ("edge --shoe '4 4 4 4 4 4 4 4 4 -1'", "ten counts"),
+        ("edge --shoe '0 0 0 0 0 0 0 0 0 5201'", "5,200"),
+        ("edge --shoe '2 2 2 2 0 0 0 0 0 2'", "run out"),
+        ("edge --decks INF --seen 5", "infinite"),
+        ("dealer --after-peek --peek enhc", "no peek"),
+        ("egde", "edge"),
+    ],
+)
+def test_bad_input(cli, line, cause):
+    assert cli(line).refused(cause)
+
+
+def test_a_narrow_terminal_cuts_no_figure(cli, monkeypatch):
+    wide = cli("dealer").out
+    monkeypatch.setenv("COLUMNS", "40")
+    narrow = cli("dealer").out
+    assert max(map(len, narrow.splitlines())) <= 40
+    assert set(wide.split()) == set(narrow.split())
+
+
+def test_colour_only_where_it_is_wanted(cli, monkeypatch):
+    assert "\x1b" not in cli("edge").out
+    monkeypatch.setenv("FORCE_COLOR", "1")
+    assert "\x1b" in cli("edge").out
+    monkeypatch.setenv("NO_COLOR", "1")
+    assert "\x1b" not in cli("edge").out
+
+
+def test_running_as_a_module():
+    ran = subprocess.run([sys.executable, "-m", "bjcalc", "--version"], capture_output=True)
+    assert ran.stdout.decode().split() == ["bjcalc", bjcalc.__version__]
+
+
+def test_every_public_name_loads():
+    assert all(getattr(bjcalc, name).__name__ == name for name in bjcalc.__all__)

@@ -1,0 +1,41 @@
+import os
+
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
+import json
+import shlex
+from typing import NamedTuple
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from bjcalc.cli.app import run
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=HealthCheck
+)
+settings.load_profile("seeded")
+
+
+class Ran(NamedTuple):
+    status: int
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        return json.loads(self.out)
+
+    def refused(self, cause):
+        """Whether it exited 2 with one line that names the cause."""
+        lines = [line for line in self.err.splitlines() if "assuming" not in line]
+        return self.status == 2 and not self.out and len(lines) == 1 and cause in lines[0]
+
+
+@pytest.fixture
+def cli(capsys, tmp_path, monkeypatch):
+    """Run a command line in an empty folder."""
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("COLUMNS", "100")
+    monkeypatch.delenv("FORCE_COLOR", raising=False)
+    return lambda line: Ran(run(shlex.split(line)), *capsys.readouterr())

@@ -1,0 +1,102 @@
+"""Places where a calculator goes wrong quietly."""
+
+import pickle
+from fractions import Fraction
+
+import pytest
+
+from bjcalc import ImpossibleError, Rules, dealer_outcomes, solve, solve_hand
+from bjcalc.game.words import RULE_NAMES, words_of
+from tests.support import close
+
+
+@pytest.mark.parametrize("rule", RULE_NAMES)
+def test_every_word_changes_the_result(rule):
+    game = Rules.parse("6D DAS SPL3 LS")
+    evs = [solve(game.amend(**{rule: word.text})).ev for word in words_of(rule)]
+    if rule == "peek":  # OBO costs what PEEK does, and differs in what a hand's value is given
+        evs = [
+            solve_hand(game.amend(peek=w.text), "65", 1).ev["double"] + evs[i]
+            for i, w in enumerate(words_of(rule))
+        ]
+    assert len({round(ev, 13) for ev in evs}) == len(evs)
+
+
+def test_a_shoe_that_could_run_out_is_refused():
+    with pytest.raises(ImpossibleError, match="run out"):
+        solve(shoe=[4, 4, 4, 2, 0, 0, 0, 0, 0, 2])
+
+
+def test_a_short_shoe_serves_the_hands_that_it_can_finish():
+    shoe = [0, 0, 0, 0, 0, 0, 0, 0, 1, 4]
+    assert solve_hand(Rules(), "T9", up=10, shoe=shoe, exact=True).ev["stand"] == -1
+    with pytest.raises(ImpossibleError, match="run out"):
+        solve_hand(Rules(), "TT", up=10, shoe=shoe)
+
+
+def test_half_a_deck_lasts_a_round_with_resplits():
+    rules, shoe = Rules.parse("SPL3 RSA"), [2] * 9 + [8]
+    assert solve(rules, shoe=shoe).ev == close(float(solve(rules, shoe=shoe, exact=True).ev))
+
+
+def test_a_shoe_of_tens_always_pushes():
+    assert solve(shoe=[0] * 9 + [20], exact=True).ev == 0
+
+
+def test_rounding_breaks_no_tie():
+    assert solve(shoe="0 0 0 3 0 0 0 4 4 0", splits="cdz").ev == close(0.201645, 1e-6)
+
+
+def test_what_the_peek_rules_out_is_refused():
+    shoe = [1, 0, 0, 0, 1, 1, 0, 0, 0, 13]
+    with pytest.raises(ImpossibleError, match="peek"):
+        solve(shoe=shoe).hand("56", up="A")
+    ev = solve_hand(Rules(peek="ENHC"), "56", up="A", shoe=shoe).ev
+    assert ev == close({"stand": -1, "hit": -1, "double": -2, "surrender": -1})
+
+
+def test_a_chance_found_as_a_remainder_is_never_negative():
+    for tens in range(3, 40):
+        upcards = dealer_outcomes(shoe=[0] * 7 + [0, 7, tens]).upcards
+        assert all(0 <= chances["bust"] < 1e-15 for chances in upcards.values())
+
+
+def test_exact_values_of_the_largest_shoe_do_not_overflow():
+    rules = Rules(decks=100, max_hands=4)
+    exact = solve_hand(rules, "77", up=7, exact=True).ev
+    assert solve_hand(rules, "77", up=7).ev == close({a: float(v) for a, v in exact.items()})
+
+
+def test_obo_loses_one_bet_however_many_hands():
+    natural = Fraction(32, 413)
+    peek, obo = (
+        solve_hand(Rules(peek=peek, max_hands=4), "88", up=10, exact=True).ev["split"]
+        for peek in ("PEEK", "OBO")
+    )
+    assert obo == peek * (1 - natural) - natural
+
+
+def test_a_natural_reports_its_payout():
+    assert solve_hand(Rules(), "AK", up="A").ev == {"stand": 1.5}
+    assert solve_hand(Rules(peek="ENHC"), "AK", up="A", exact=True).ev == {
+        "stand": Fraction(3, 2) * (1 - Fraction(127, 413))
+    }
+    assert solve_hand(Rules(), "AK", up=6, after_split=True).ev["stand"] < 1
+
+
+def test_early_surrender_is_chosen_before_the_peek():
+    values = solve_hand(Rules(surrender="ES"), "T2", up="A", exact=True)
+    natural = Fraction(127, 413)
+    assert values.before_peek == {
+        "surrender": -0.5,
+        "play": values.ev["hit"] * (1 - natural) - natural,
+    }
+    assert values.ev["hit"] > -0.5
+    assert values.best == "surrender"
+
+
+def test_results_are_read_only_and_pickle():
+    values = solve_hand(Rules(), "A7", up=9)
+    with pytest.raises(TypeError):
+        values.ev["hit"] = 0
+    assert pickle.loads(pickle.dumps(values)) == values

@@ -1,0 +1,44 @@
+from decimal import Decimal
+
+import pytest
+
+from bjcalc import InputError, Rules, read_game
+
+FORMAT_1 = """format = 1
+name = "House game"
+stated_rtp = 99.50
+open = ["das"]
+decks = 6
+soft17 = "H17"
+surrender = "late"
+natural_pays = "6:5"
+"""
+
+
+@pytest.mark.parametrize(
+    "text", [FORMAT_1, "\ufeff" + FORMAT_1.replace("\n", "\r\n"), FORMAT_1.upper()]
+)
+def test_format_1(tmp_path, text):
+    (tmp_path / "game.toml").write_bytes(text.encode())
+    game = read_game(tmp_path / "game.toml")
+    assert game.rules == Rules.parse("6D H17 LS 6:5")
+    assert (game.name.lower(), game.open) == ("house game", ("das",))
+    assert game.stated_rtp.as_tuple() == Decimal("0.9950").as_tuple()
+
+
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [
+        (b"dekcs = 6", "did you mean decks"),
+        (b"format = 2", "format '2'"),
+        (b"decks = ", "not valid TOML"),
+        (b"decks = [6]", "value for decks"),
+        (b"open = ['dass']", "did you mean das"),
+        (b"", "names no rule"),
+        ("decks = 6".encode("utf-16"), "UTF-8"),
+    ],
+)
+def test_bad_files(tmp_path, data, cause):
+    (tmp_path / "game.toml").write_bytes(data)
+    with pytest.raises(InputError, match=f"game.toml: .*{cause}"):
+        read_game(tmp_path / "game.toml")

@@ -1,0 +1,43 @@
+"""The examples in the README and the docs run, and print what they show."""
+
+import doctest
+import re
+
+import pytest
+
+import bjcalc
+from tests.support import ROOT
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def blocks(page, language):
+    return re.findall(rf"(?ms)^```{language}\n(.*?)^```", page.read_text(encoding="utf-8"))
+
+
+@pytest.mark.parametrize("page", [p for p in PAGES if blocks(p, "console")], ids=lambda p: p.name)
+def test_commands(cli, page):
+    for example in "".join(blocks(page, "console")).split("$ bjcalc ")[1:]:
+        line, _, shown = example.partition("\n")
+        printed = cli(line).out.strip()
+        assert doctest.OutputChecker().check_output(shown.strip(), printed, doctest.ELLIPSIS), (
+            printed
+        )
+
+
+@pytest.mark.parametrize("page", [p for p in PAGES if blocks(p, "pycon")], ids=lambda p: p.name)
+def test_python(cli, page):
+    test = doctest.DocTestParser().get_doctest(
+        "".join(blocks(page, "pycon")), {}, page.name, None, 0
+    )
+    assert doctest.DocTestRunner(optionflags=doctest.ELLIPSIS).run(test).failed == 0
+
+
+def test_the_package_docstring():
+    assert doctest.testmod(bjcalc) == (0, 2)
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    targets = re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text(encoding="utf-8"))
+    assert [target for target in targets if not (page.parent / target).exists()] == []
