@@ -1,5 +1,6 @@
 """The `bjcalc` command."""
 
+import gc
 import os
 import sys
 
@@ -7,12 +8,15 @@ import sys
 def main() -> None:
     # The engine's matrices are small: more BLAS threads only cost time, to start and to run.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    gc.set_threshold(200_000)  # imports make many objects and no garbage
     try:
         from bjcalc.cli.app import run
 
-        sys.exit(run(sys.argv[1:]))
+        status = run(sys.argv[1:])
     except KeyboardInterrupt:
-        sys.exit(130)
+        status = 130
+    gc.freeze()  # nor is a last collection worth waiting for
+    sys.exit(status)
 
 
 if __name__ == "__main__":

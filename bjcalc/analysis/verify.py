@@ -24,7 +24,7 @@ class Verification:
 
     @property
     def agrees(self) -> bool:
-        return self.difference <= (0 if isinstance(self.difference, Fraction) else TOLERANCE)
+        return bool(self.difference <= (0 if isinstance(self.difference, Fraction) else TOLERANCE))
 
 
 def verify_hand(

@@ -1,6 +1,6 @@
 """The dealer kernel: how the dealer ends, for many sets of removed cards at once."""
 
-from functools import cache
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -10,6 +10,7 @@ from bjcalc.engine.removals import Removals
 from bjcalc.engine.weights import Weights
 from bjcalc.game.hand import natural_hole
 from bjcalc.game.rules import Rules
+from bjcalc.game.shoe import Shoe
 from bjcalc.progress import track
 
 TOTALS = (17, 18, 19, 20, 21)
@@ -40,8 +41,9 @@ class DealerHands:
             self.by_total.append((entries, groups))
 
 
-@cache
-def dealer_hands(soft17: str, ups: tuple[int, ...]) -> DealerHands:
+@lru_cache(maxsize=64)
+def dealer_hands(soft17: str, ups: tuple[int, ...], within: Shoe | None = None) -> DealerHands:
+    """The dealer's hands for any shoe, or just those that the shoe `within` can deal."""
     rules = Rules().amend(soft17=soft17)
     draws = np.array([[rules.dealer_draws(t, soft) for soft in (False, True)] for t in range(27)])
     keys, orderings = UNIT[np.array(ups) - 1], np.eye(len(ups), dtype=np.int64)
@@ -54,6 +56,8 @@ def dealer_hands(soft17: str, ups: tuple[int, ...]) -> DealerHands:
         total, soft = totals_of(counts)
         drawing = draws[total, soft.astype(int)]
         made = ~drawing & (total <= 21) & ~((total == 21) & (counts.sum(1) == 2))
+        if within and not within.infinite:
+            made &= (counts <= within.counts).all(1)
         finished.append((keys[made], orderings[made], total[made]))
         keys, orderings = keys[drawing], orderings[drawing]
     return DealerHands(*map(np.concatenate, zip(*finished, strict=True)))
@@ -78,7 +82,9 @@ class DealerMasses(NamedTuple):
 def dealer_masses(
     weights: Weights, rules: Rules, removals: Removals, ups: tuple[int, ...]
 ) -> DealerMasses:
-    made = _made_totals(weights, dealer_hands(rules.soft17, ups), removals, len(ups))
+    # Long integers are slow enough that it pays to leave out the hands of weight zero.
+    hands = dealer_hands(rules.soft17, ups, weights.shoe if weights.exact else None)
+    made = _made_totals(weights, hands, removals, len(ups))
     for outcome in reversed(range(len(TOTALS) - 1)):
         made[outcome] += made[outcome + 1]
     return DealerMasses(*_dealt_masses(weights, removals, ups), made)
@@ -123,7 +129,7 @@ def _made_totals(weights: Weights, dealer: DealerHands, removals: Removals, ups:
             weighted *= orderings[entries]
             grids = np.empty((ups, high_count, low_count), weights.dtype)
             for grid, (hands, shapes) in zip(grids, groups, strict=True):
-                np.dot(weighted[hands].T, low[shapes, :low_count], out=grid)
+                np.matmul(weighted[hands].T, low[shapes, :low_count], out=grid)
             made[outcome, rows] = grids.reshape(ups, -1).take(places, 1).T
     return made
 
@@ -132,6 +138,6 @@ def _joint_orders(weights: Weights, rows: Array, columns: Array, ranks: range) -
     """[row, column]: the ways to draw the cards of these ranks in both multisets."""
     orders = np.ones((len(rows), len(columns)), weights.dtype)
     for rank in ranks:
-        held = np.arange(rows[:, rank].max() + 1)[:, None]
+        held = np.arange(rows[:, rank].max(initial=0) + 1)[:, None]
         orders *= weights.draws[rank][held + columns[:, rank]].take(rows[:, rank], 0)
     return orders

@@ -131,12 +131,13 @@ _lattice = lru_cache(maxsize=4)(Lattice)
 def legal_actions(lattice: Lattice, rules: Rules, ups: tuple[int, ...]) -> Array:
     """[action, state, upcard]. A lone card can only draw; a split hand is one of two."""
     hands, index = lattice.situations
-    legal = np.zeros((len(ACTIONS), len(hands), len(ups)), bool)
-    for row, hand in enumerate(hands):
-        for column, up in enumerate(ups):
-            actions = rules.legal_actions(hand, up, hands=2 if hand.split_from else 1)
-            for action in actions if hand.size >= 2 else ("hit",):
-                legal[ACTIONS.index(action), row, column] = True
+    allowed = [
+        rules.legal_actions(hand, up, 1 + bool(hand.split_from)) if hand.size >= 2 else ("hit",)
+        for hand in hands
+        for up in ups
+    ]
+    legal = np.array([[action in actions for actions in allowed] for action in ACTIONS])
+    legal = legal.reshape(len(ACTIONS), len(hands), len(ups))
     return legal.take(index, axis=1)
 
 

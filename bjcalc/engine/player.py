@@ -18,7 +18,7 @@ from bjcalc.engine.lattice import (
     Lattice,
     legal_actions,
 )
-from bjcalc.engine.multisets import Array
+from bjcalc.engine.multisets import Array, distinct
 from bjcalc.engine.weights import Weights
 from bjcalc.game.hand import natural_hole
 from bjcalc.game.rules import Rules
@@ -92,11 +92,11 @@ def draw(masses: Masses, *, choice: Array | None = None, model: Array | None = N
 
     With `model`, each state chooses by the payouts of another state of the same hard total.
     """
-    hit, payout = np.zeros_like(masses.stand), _with_bust(np.zeros_like(masses.stand))
+    hit, payout = np.empty_like(masses.stand), _with_bust(masses.stand)
     chosen = np.zeros(hit.shape, np.int8) if choice is None else choice
     options = (masses.stand, hit, masses.double)
     for states, children in reversed(masses.lattice.levels):
-        hit[states] = payout.take(children, 0).sum(0)
+        payout.take(children, 0).sum(0, out=hit[states])
         if choice is None:
             seen = states if model is None else model[states]
             chosen[states] = first_best(
@@ -113,7 +113,7 @@ def first_best(options: Sequence[Array], legal: Array, slack: Array) -> Array:
     for index in range(1, len(options)):
         if legal[index].any():
             wins = legal[index] & ((options[index] > best + slack) | ~found)
-            choice[wins] = index
+            choice = np.maximum(choice, wins * np.int8(index))
             best, found = np.where(wins, options[index], best), found | wins
     return choice
 
@@ -146,10 +146,15 @@ def follow(lattice: Lattice, choice: Array, starts: Array) -> Traffic:
         decides[states] += hits.take(lattice.parents[:, states], 0).sum(0, dtype=np.int32)
         hits[states] = decides[states] * hitting[states]
     doubles, doubled = decides * (choice == DOUBLE), np.zeros_like(hits)
-    doubling = np.flatnonzero(doubles.any(1))
+    doubling = rows_in_use(doubles)
     for children in lattice.children[doubling].T:
         doubled[children] += doubles[doubling]
     return Traffic(decides, decides * (choice == STAND), doubles, doubled[:-1])
+
+
+def rows_in_use(counts: Array) -> Array:
+    """The states that have a count other than zero."""
+    return distinct(np.flatnonzero(counts != 0) // counts[0].size)
 
 
 def _with_bust(array: Array) -> Array:

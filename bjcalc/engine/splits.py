@@ -14,8 +14,8 @@ from math import comb
 import numpy as np
 
 from bjcalc.engine.lattice import Lattice
-from bjcalc.engine.multisets import Array
-from bjcalc.engine.player import Drawing, Masses, follow
+from bjcalc.engine.multisets import Array, runs
+from bjcalc.engine.player import Drawing, Masses, follow, rows_in_use
 
 LONE, PAIR = 0, 1
 MOST_EXTRA = 4
@@ -69,19 +69,17 @@ def split_hands(masses: Masses, drawing: Drawing) -> Array:
 def _add_extra_cards(hands: Array, masses: Masses, choice: Array) -> None:
     """The choices are fixed by now, so each mass is a sum over the states that are reached."""
     lattice, dtype = masses.lattice, masses.weights.dtype
-    for kind, starts in enumerate(split_starts(lattice)):
-        begun = np.broadcast_to(starts[:, None], choice.shape)
-        traffic = follow(lattice, choice, begun)
-        wins, bets = traffic.stands + 2 * traffic.doubled, begun + traffic.doubles
-        states = np.flatnonzero((wins | bets).any(1))
-        states = states[np.argsort(lattice.split_from[states], kind="stable")]
-        pairs, firsts = np.unique(lattice.split_from[states], return_index=True)
-        wins, bets = wins[states].astype(dtype), bets[states].astype(dtype)
-        for extra in range(1, len(lattice.out)):
-            deep = masses.standing(states, extra)
-            hands[kind, extra, pairs] = np.add.reduceat(
-                wins * deep.payout - bets * deep.stake, firsts
-            )
+    begun = np.stack(split_starts(lattice), axis=1)[:, :, None].repeat(len(masses.ups), axis=2)
+    traffic = follow(lattice, choice[:, None], begun)  # [state, kind, upcard]
+    wins, bets = traffic.stands + 2 * traffic.doubled, begun + traffic.doubles
+    states = rows_in_use(wins | bets)
+    states = states[np.argsort(lattice.split_from[states], kind="stable")]
+    wins, bets = (count[states].transpose(1, 0, 2).astype(dtype, "C") for count in (wins, bets))
+    for extra in range(1, len(lattice.out)):
+        deep = masses.standing(states, extra)
+        net = wins * deep.payout - bets * deep.stake
+        for pair, family in enumerate(runs(lattice.split_from[states])):
+            hands[:, extra, pair] = np.ones(family.stop - family.start, dtype) @ net[:, family]
 
 
 def split_mass(hands: Array, limit: int, *, others: int = 0) -> Array:

@@ -4,7 +4,7 @@ import numpy as np
 
 from bjcalc.engine.multisets import Array
 from bjcalc.engine.play import DEAL_ORDERS, Play
-from bjcalc.engine.player import follow
+from bjcalc.engine.player import follow, rows_in_use
 from bjcalc.engine.splits import MOST_EXTRA, split_starts, split_terms
 from bjcalc.engine.weights import Number
 
@@ -42,7 +42,7 @@ def average_wager(play: Play) -> Number:
         if extra == 0:  # the first bet is counted apart, as it is placed whatever the peek finds
             splits = play.split_limits[lattice.pair[lattice.deals]] > 0
             stakes[lattice.deals] -= DEAL_ORDERS * play.played + splits
-        states = np.flatnonzero(stakes.any(1))
+        states = rows_in_use(stakes)
         dealt, live, _, _ = masses.standing(states, extra)
         raised += (stakes[states].astype(weights.dtype) * np.where(peeked, live, dealt)).sum()
     return 1 + weights.ratio(raised, weights.scale[0])

@@ -98,14 +98,14 @@ class Rules:
         if hand.total >= 21 or self.is_charlie(hand):
             return ("stand",)
         draws = hand.split_from != ACE or self.hit_split_aces
-        allowed: dict[Action, bool] = {
-            "stand": True,
-            "hit": draws,
-            "double": draws and self._may_double(hand),
-            "split": bool(hand.pair) and hands < self.hand_limit(hand.pair),
-            "surrender": hand.size == 2 and not hand.split_from and self._offers_surrender(up),
-        }
-        return tuple(action for action, legal in allowed.items() if legal)
+        legal: tuple[Action, ...] = ("stand",)
+        if draws:
+            legal += ("hit", "double") if self._may_double(hand) else ("hit",)
+        if hand.pair and hands < self.hand_limit(hand.pair):
+            legal += ("split",)
+        if hand.size == 2 and not hand.split_from and self._offers_surrender(up):
+            legal += ("surrender",)
+        return legal
 
     def _may_double(self, hand: Hand) -> bool:
         return (
