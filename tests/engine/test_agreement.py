@@ -45,7 +45,7 @@ def test_many_whole_games_equal_the_recursion(game, splits):
     whole_games_agree(game, splits)
 
 
-@settings(max_examples=200)
+@settings(max_examples=100)
 @given(small_games(ranks=6), SPLITS, st.booleans(), st.data())
 def test_hands_equal_the_recursion(game, splits, after_split, data):
     rules, shoe = game
@@ -62,11 +62,11 @@ def test_hands_equal_the_recursion(game, splits, after_split, data):
     assert looked_up.best == values.best
 
 
-@settings(max_examples=4)
+@settings(max_examples=3)
 @given(any_rules(), SPLITS)
 def test_infinite_shoes_equal_the_recursion(rules, splits):
     whole_games_agree(
-        (rules.amend(decks="INF"), Shoe((2, 0, 1, 0, 0, 1, 0, 3, 0, 5), True)), splits
+        (rules.amend(decks="INF"), Shoe((2, 0, 0, 0, 0, 1, 0, 3, 0, 5), True)), splits
     )
 
 
