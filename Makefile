@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: run test test-all lint bench clean
+.PHONY: run test test-all lint bench tables clean
 
 run: $(VENV)/.run
 	$(BIN)/bjcalc ev --hand A7 --up 9
@@ -22,6 +22,10 @@ lint: $(VENV)/.dev
 
 bench: $(VENV)/.run
 	$(BIN)/python -m benchmarks $(ARGS)
+
+tables: $(VENV)/.run
+	$(BIN)/bjcalc tables
+	$(BIN)/bjcalc chart -o docs/chart.png
 
 clean:
 	rm -rf $(VENV) build dist

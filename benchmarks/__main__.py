@@ -4,6 +4,7 @@ os.environ["OPENBLAS_NUM_THREADS"] = "1"
 
 import argparse
 import compileall
+from functools import partial
 from pathlib import Path
 
 import bjcalc
@@ -14,7 +15,7 @@ GAMES = {"one split": bjcalc.Rules(), "resplits to four": bjcalc.Rules(max_hands
 
 def solves(options):
     """Only tables that no shoe changes are kept between solves."""
-    ours = [lambda rules=rules: bjcalc.solve(rules) for rules in GAMES.values()]
+    ours = [partial(bjcalc.solve, rules) for rules in GAMES.values()]
     turns = [
         [best_of(9, *ours), *(peer_seconds(line) for _, line in options.peer)] for _ in range(5)
     ]
@@ -34,7 +35,7 @@ def exact(options):
 
 
 def commands(_):
-    lines = ["ev --hand A7 --up 9", "edge"]
+    lines = ["ev --hand A7 --up 9", "edge", "chart"]
     bare, *times = best_of(15, lambda: python("-c", "import numpy, typer"), *map(command, lines))
     show("import numpy, typer", f"{bare * 1000:.0f} ms")
     for line, time in zip(lines, times, strict=True):
@@ -42,7 +43,13 @@ def commands(_):
     show("edge --max-hands 4", f"{process('edge --max-hands 4')[1]:.0f} MB")
 
 
-PARTS = {part.__name__: part for part in (solves, exact, commands)}
+def charts(_):
+    for name, rules in GAMES.items():
+        solve, chart = best_of(9, partial(bjcalc.solve, rules), partial(bjcalc.best_chart, rules))
+        show(f"best chart, {name}", f"{chart * 1000:.0f} ms: {chart / solve:.1f} solves")
+
+
+PARTS = {part.__name__: part for part in (solves, exact, commands, charts)}
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks")
 parser.add_argument("parts", nargs="*", help=f"any of {', '.join(PARTS)}; all by default")

@@ -16,10 +16,17 @@ from typing import TYPE_CHECKING
 __version__ = "0.1.0"
 
 if TYPE_CHECKING:
+    from bjcalc.analysis.chart import CellValues as CellValues
+    from bjcalc.analysis.chart import ChartException as ChartException
+    from bjcalc.analysis.chart import ValuedChart as ValuedChart
+    from bjcalc.analysis.chart import value_chart as value_chart
     from bjcalc.analysis.dealer import DealerOutcomes as DealerOutcomes
     from bjcalc.analysis.dealer import dealer_outcomes as dealer_outcomes
     from bjcalc.analysis.edge import Edge as Edge
     from bjcalc.analysis.edge import house_edge as house_edge
+    from bjcalc.analysis.strategy import best_chart as best_chart
+    from bjcalc.analysis.tables import ReferenceTables as ReferenceTables
+    from bjcalc.analysis.tables import reference_tables as reference_tables
     from bjcalc.analysis.verify import Verification as Verification
     from bjcalc.analysis.verify import verify_edge as verify_edge
     from bjcalc.analysis.verify import verify_hand as verify_hand
@@ -30,7 +37,11 @@ if TYPE_CHECKING:
     from bjcalc.errors import AmbiguousError as AmbiguousError
     from bjcalc.errors import ImpossibleError as ImpossibleError
     from bjcalc.errors import InputError as InputError
+    from bjcalc.formats.chart import ChartReading as ChartReading
+    from bjcalc.formats.chart import read_chart as read_chart
     from bjcalc.formats.rules import read_game as read_game
+    from bjcalc.game.chart import Chart as Chart
+    from bjcalc.game.chart import Row as Row
     from bjcalc.game.game import Game as Game
     from bjcalc.game.game import preset as preset
     from bjcalc.game.game import preset_names as preset_names
@@ -39,13 +50,18 @@ if TYPE_CHECKING:
 
 # Each module loads when one of its names is first used, so that commands start quickly.
 _PUBLIC = {
+    "analysis.chart": "CellValues ChartException ValuedChart value_chart",
     "analysis.dealer": "DealerOutcomes dealer_outcomes",
     "analysis.edge": "Edge house_edge",
+    "analysis.strategy": "best_chart",
+    "analysis.tables": "ReferenceTables reference_tables",
     "analysis.verify": "Verification verify_edge verify_hand",
     "engine.situation": "HandValues",
     "engine.solve": "Solution solve solve_hand",
     "errors": "AmbiguousError ImpossibleError InputError",
+    "formats.chart": "ChartReading read_chart",
     "formats.rules": "read_game",
+    "game.chart": "Chart Row",
     "game.game": "Game preset preset_names",
     "game.rules": "Rules",
     "game.shoe": "Shoe",

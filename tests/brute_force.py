@@ -79,3 +79,7 @@ def best_player(rules, shoe, splits="cdp1", always_split=False):
         return best_action(games(up).action_values(situation))
 
     return player
+
+
+def chart_player(rules, chart):
+    return lambda _, hand, up, legal: chart.action(hand, up, legal or rules.legal_actions(hand, up))

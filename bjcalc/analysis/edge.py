@@ -3,8 +3,10 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from bjcalc.analysis.strategy import Strategy, chart_for, strategy_name
 from bjcalc.engine.solve import solve
 from bjcalc.engine.weights import Number
+from bjcalc.game.chart import Chart
 from bjcalc.game.rules import DEFAULT_RULES, Rules, Splits
 from bjcalc.game.shoe import Shoe, ShoeLike
 
@@ -15,6 +17,10 @@ class Edge:
 
     rules: Rules
     shoe: Shoe
+    strategy: str
+    """One of the strategies' names, or `chart` for a chart that was given."""
+    chart: Chart | None
+    """The chart that is played; None for best play."""
     splits: Splits
     ev: Number
     average_wager: Number
@@ -39,14 +45,19 @@ class Edge:
 def house_edge(
     rules: Rules = DEFAULT_RULES,
     *,
+    strategy: Strategy = "optimal",
     shoe: ShoeLike = None,
     splits: Splits = "cdp1",
     exact: bool = False,
 ) -> Edge:
-    solution = solve(rules, shoe=shoe, splits=splits, exact=exact)
+    shoe = Shoe.of(rules, shoe)
+    chart = chart_for(rules, shoe, strategy)
+    solution = solve(rules, shoe=shoe, splits=splits, chart=chart, exact=exact)
     return Edge(
         rules=rules,
-        shoe=solution.shoe,
+        shoe=shoe,
+        strategy=strategy_name(strategy),
+        chart=chart,
         splits=solution.splits,
         ev=solution.ev,
         average_wager=solution.average_wager,

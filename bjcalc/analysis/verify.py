@@ -42,5 +42,7 @@ def verify_hand(
 
 def verify_edge(edge: Edge) -> Verification:
     """Recompute a round's value, in fractions if it is one. With 8 decks this takes minutes."""
-    ev = define_ev(edge.rules, edge.shoe, edge.splits, exact=isinstance(edge.ev, Fraction))
+    ev = define_ev(
+        edge.rules, edge.shoe, edge.splits, edge.chart, exact=isinstance(edge.ev, Fraction)
+    )
     return Verification(recursion=FrozenDict(ev=ev), difference=abs(ev - edge.ev))

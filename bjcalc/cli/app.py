@@ -15,7 +15,9 @@ COMMANDS = {
     "ev": "values",
     "dealer": "values",
     "edge": "values",
+    "chart": "charts",
     "rules": "values",
+    "tables": "charts",
 }
 """Each command's module. Only the command that is run gets loaded."""
 

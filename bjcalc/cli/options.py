@@ -1,12 +1,14 @@
 """The options that commands share, declared once."""
 
 import inspect
-from collections.abc import Callable
+import os
+from collections.abc import Callable, Sequence
 from functools import wraps
 from typing import Annotated, Any
 
 import typer
 
+import bjcalc
 from bjcalc.formats.rules import read_game
 from bjcalc.game.game import Game
 from bjcalc.game.rules import Splits, parse_splits
@@ -18,6 +20,10 @@ from bjcalc.render.terminal import in_colour, terminal_text
 
 def option(*names: str, metavar: str | None = None, help: str, panel: str | None = None) -> Any:
     return typer.Option(*names, metavar=metavar, help=help, rich_help_panel=panel)
+
+
+def output_option(extensions: Sequence[str]) -> Any:
+    return option("--output", "-o", metavar="FILE", help=f"Write a file: {', '.join(extensions)}.")
 
 
 def _rule(names: str, help: str, metavar: str | None = None) -> Any:
@@ -80,6 +86,44 @@ def _splits(
     return parse_splits(splits)
 
 
+Codes = Annotated[
+    list[str] | None,
+    option("--code", metavar="X=Ds", help="What a chart file's private code means."),
+]
+
+
+def chart_in(files: Sequence[str], game: Game, codes: list[str] | None) -> "bjcalc.ChartReading":
+    pairs = (code.rpartition("=") for code in codes or ())
+    return bjcalc.read_chart(
+        *files, rules=game.rules, codes={x: meaning for x, _, meaning in pairs}
+    )
+
+
+def _strategy(
+    game: Game,
+    strategy: Annotated[
+        list[str] | None,
+        option(
+            "--strategy",
+            metavar="NAME|FILE",
+            help="optimal, basic, mimic, never-bust or a chart file (repeat it for one in parts).",
+        ),
+    ] = None,
+    code: Codes = None,
+) -> "bjcalc.Chart | str | None":
+    if not strategy:
+        return None
+    from bjcalc.analysis.strategy import NAMES
+
+    name = strategy[0]
+    if len(strategy) == 1 and (name in NAMES or not ("." in name or os.path.isfile(name))):
+        return name
+    reading = chart_in(strategy, game, code)
+    for assumption in reading.assumptions:
+        note(f"assuming: {assumption}")
+    return reading.chart
+
+
 def _json(json: Annotated[bool, option("--json", help="Print one JSON object.")] = False) -> bool:
     return json
 
@@ -88,6 +132,7 @@ _SHARED: dict[str, Callable[..., Any]] = {
     "game": _game,
     "shoe": _shoe,
     "splits": _splits,
+    "strategy": _strategy,
     "json": _json,
 }
 

@@ -4,6 +4,7 @@ from typing import Annotated
 
 import bjcalc
 from bjcalc.cli.options import Exact, command, option
+from bjcalc.game.chart import Chart
 from bjcalc.game.game import Game
 from bjcalc.game.rules import Splits
 from bjcalc.game.shoe import Shoe
@@ -68,15 +69,23 @@ def dealer(
 
 @command
 def edge(
-    game: Game, shoe: Shoe, splits: Splits, exact: Exact = False, verify: Verify = False
+    game: Game,
+    shoe: Shoe,
+    strategy: Chart | str | None,
+    splits: Splits,
+    exact: Exact = False,
+    verify: Verify = False,
 ) -> Report:
     """The house edge and the return to player.
 
     Examples:
       bjcalc edge
       bjcalc edge --rules "2D H17 DAS" --exact
+      bjcalc edge --strategy my-chart.csv
     """
-    result = bjcalc.house_edge(game.rules, shoe=shoe, splits=splits, exact=exact)
+    result = bjcalc.house_edge(
+        game.rules, strategy=strategy or "optimal", shoe=shoe, splits=splits, exact=exact
+    )
     report = edge_report(result)
     return report.extended(verification_report(bjcalc.verify_edge(result))) if verify else report
 

@@ -12,7 +12,8 @@ from functools import cache
 from bjcalc.engine.situation import HandValues, Situation, best_action, hand_values
 from bjcalc.engine.weights import Number
 from bjcalc.game.cards import RANKS
-from bjcalc.game.hand import Action, Hand, natural_hole
+from bjcalc.game.chart import Chart
+from bjcalc.game.hand import DRAWING, Action, Hand, natural_hole
 from bjcalc.game.rules import Rules, Splits
 from bjcalc.game.shoe import Shoe
 from bjcalc.progress import track
@@ -23,8 +24,17 @@ Left = tuple[int, ...]
 class Definition:
     """One game against one upcard."""
 
-    def __init__(self, rules: Rules, shoe: Shoe, up: int, splits: Splits, *, exact: bool) -> None:
-        self.rules, self.shoe, self.up, self.splits = rules, shoe, up, splits
+    def __init__(
+        self,
+        rules: Rules,
+        shoe: Shoe,
+        up: int,
+        splits: Splits,
+        *,
+        exact: bool,
+        chart: Chart | None = None,
+    ) -> None:
+        self.rules, self.shoe, self.up, self.splits, self.chart = rules, shoe, up, splits, chart
         self.number: Callable[[Fraction | int], Number] = Fraction if exact else float
         self.start = self.take(shoe.counts, up)
         self._memos = []
@@ -98,7 +108,9 @@ class Definition:
 
     def choice(self, left: Left, hand: Hand) -> Action:
         legal = self.rules.legal_actions(hand, self.up)
-        legal = tuple(action for action in legal if action not in ("split", "surrender"))
+        legal = tuple(action for action in legal if action in DRAWING)
+        if self.chart:
+            return self.chart.action(hand, self.up, legal)
         if hand.split_from and self.splits == "cdz":
             left, hand = self.take(left, hand.split_from, -1), hand._replace(split_from=0)
         return best_action({action: self.action(action, left, hand, 0) for action in legal})
@@ -150,6 +162,7 @@ class Definition:
             if action == "split":
                 others = int(situation.after_split)
                 limits = range(2, self.rules.hand_limit(hand.pair) - others + 1)
+                limits = limits[-1:] if self.chart else limits
                 return max(self.split(left, hand.pair, n, others) for n in limits) - box_lost
             return self.action(action, left, hand, 0) - box_lost
 
@@ -158,15 +171,17 @@ class Definition:
         }
 
     def left(self, situation: Situation) -> Left:
-        return self.shoe.counts if self.shoe.infinite else self.shoe.without(situation.out).counts
+        return self.shoe.after(situation.out).counts
 
     def round(self) -> Number:
         """The value of a round with this upcard."""
         total = self.number(0)
         for first, p in self.draws(self.start):
             for second, q in self.draws(self.take(self.start, first)):
-                values = self.action_values(Situation(cards=(first, second), up=self.up))
-                total += p * q * values[best_action(values)]
+                deal = Situation(cards=(first, second), up=self.up)
+                values = self.action_values(deal)
+                chosen = self.chart and self.chart.action(deal.hand, self.up, tuple(values))
+                total += p * q * values[chosen or best_action(values)]
         return total
 
 
@@ -178,10 +193,12 @@ def define_hand(
     return hand_values(rules, situation, game.action_values(situation), natural)
 
 
-def define_ev(rules: Rules, shoe: Shoe, splits: Splits, *, exact: bool) -> Number:
+def define_ev(
+    rules: Rules, shoe: Shoe, splits: Splits, chart: Chart | None, *, exact: bool
+) -> Number:
     total: Number = 0
     for up in track([rank for rank in RANKS if shoe.count(rank)], "Recursion"):
-        game = Definition(rules, shoe, up, splits, exact=exact)
+        game = Definition(rules, shoe, up, splits, exact=exact, chart=chart)
         total += game.chance(shoe.counts, up) * game.round()
         game.forget()
     return total

@@ -10,7 +10,7 @@ import numpy as np
 from bjcalc.engine.multisets import PIPS, UNIT, Array, counts_of, key_of, totals_of
 from bjcalc.engine.removals import Removals
 from bjcalc.game.cards import ACE, RANKS
-from bjcalc.game.hand import ACTIONS, DEALS, Hand
+from bjcalc.game.hand import ACTIONS, DEALS, Action, Hand
 from bjcalc.game.rules import Rules
 
 STAND, HIT, DOUBLE, SPLIT, SURRENDER = range(len(ACTIONS))
@@ -56,6 +56,7 @@ class Lattice:
         self.total, self.soft = totals_of(counts)
         self.pair = np.where((self.size == 2) & (counts.max(1) == 2), counts.argmax(1) + 1, 0)
         self.charlie = charlie
+        self._hands: dict[int, tuple[list[Hand], Array]] = {}
         self.score = np.maximum(self.total, LOWEST_SCORE)
         if charlie:
             self.score[self.size >= charlie] = CHARLIE_SCORE
@@ -98,14 +99,20 @@ class Lattice:
         parents = np.sort(parents[:-1])
         return np.ascontiguousarray(parents[:, (parents < self.count).any(0)].T)
 
-    @cached_property
-    def situations(self) -> tuple[list[Hand], Array]:
-        """The few hands that rules and charts can tell apart, and which one each state is."""
-        size = np.minimum(self.size, self.charlie or 3)
-        split_from = np.where(self.pair, self.split_from, np.minimum(self.split_from, 2))
-        fields = np.array([self.total, self.soft, size, self.pair, split_from])
-        _, first, index = np.unique(32 ** np.arange(5) @ fields, True, True)
-        return [Hand(t, bool(s), *rest) for t, s, *rest in fields.T[first].tolist()], index
+    def hands(self, longest: int = 3) -> tuple[list[Hand], Array]:
+        """The few hands that rules and charts can tell apart, and which one each state is.
+
+        Sizes stop at `longest`, or at a Charlie. Split cards are told apart only as aces or not.
+        """
+        longest = max(longest, self.charlie or 3)
+        if longest not in self._hands:
+            split_from = np.where(self.pair, self.split_from, np.minimum(self.split_from, 2))
+            size = np.minimum(self.size, longest)
+            fields = np.array([self.total, self.soft, size, self.pair, split_from])
+            _, first, index = np.unique(32 ** np.arange(5) @ fields, True, True)
+            hands = [Hand(t, bool(soft), *rest) for t, soft, *rest in fields.T[first].tolist()]
+            self._hands[longest] = hands, index
+        return self._hands[longest]
 
 
 def lattice_for(rules: Rules, cards: tuple[int, ...] = (), split_from: int = 0) -> Lattice:
@@ -127,18 +134,18 @@ def lattice_for(rules: Rules, cards: tuple[int, ...] = (), split_from: int = 0) 
 _lattice = lru_cache(maxsize=4)(Lattice)
 
 
+def allowed(rules: Rules, hand: Hand, up: int) -> tuple[Action, ...]:
+    """A lone card can only draw, and a split hand is one of two."""
+    return rules.legal_actions(hand, up, 1 + bool(hand.split_from)) if hand.size > 1 else ("hit",)
+
+
 @lru_cache(maxsize=4)
 def legal_actions(lattice: Lattice, rules: Rules, ups: tuple[int, ...]) -> Array:
-    """[action, state, upcard]. A lone card can only draw; a split hand is one of two."""
-    hands, index = lattice.situations
-    allowed = [
-        rules.legal_actions(hand, up, 1 + bool(hand.split_from)) if hand.size >= 2 else ("hit",)
-        for hand in hands
-        for up in ups
-    ]
-    legal = np.array([[action in actions for actions in allowed] for action in ACTIONS])
-    legal = legal.reshape(len(ACTIONS), len(hands), len(ups))
-    return legal.take(index, axis=1)
+    """[action, state, upcard]"""
+    hands, index = lattice.hands()
+    lists = [allowed(rules, hand, up) for hand in hands for up in ups]
+    legal = np.array([[action in actions for actions in lists] for action in ACTIONS])
+    return legal.reshape(len(ACTIONS), len(hands), len(ups)).take(index, axis=1)
 
 
 @cache

@@ -5,12 +5,14 @@ from functools import cached_property
 
 import numpy as np
 
-from bjcalc.engine.lattice import SPLIT, STAND, SURRENDER
+from bjcalc.engine.lattice import SPLIT, STAND, SURRENDER, allowed
 from bjcalc.engine.multisets import Array
 from bjcalc.engine.player import Masses, draw, first_best, pick
 from bjcalc.engine.splits import split_hands, split_mass
+from bjcalc.engine.weights import Number
 from bjcalc.game.cards import RANKS
-from bjcalc.game.hand import DEALS
+from bjcalc.game.chart import Chart
+from bjcalc.game.hand import ACTIONS, DEALS, DRAWING
 from bjcalc.game.rules import Splits
 
 DEAL_ORDERS = np.array([1 if low == high else 2 for low, high in DEALS])[:, None]
@@ -18,17 +20,21 @@ DEAL_ORDERS = np.array([1 if low == high else 2 for low, high in DEALS])[:, None
 
 
 class Play:
-    """Best play, with split hands played by the convention `splits`."""
+    """Play by a chart or, without one, best play with split hands played by `splits`."""
 
-    def __init__(self, masses: Masses, splits: Splits = "cdp1") -> None:
-        self.masses = masses
-        self.drawing = draw(masses, model=masses.lattice.unsplit if splits == "cdz" else None)
+    def __init__(self, masses: Masses, splits: Splits = "cdp1", chart: Chart | None = None) -> None:
+        self.masses, self.chart = masses, chart
+        if chart:
+            self._charted, choice = _chart_choices(masses, chart)
+            self.drawing = draw(masses, choice=choice)
+        else:
+            self.drawing = draw(masses, model=masses.lattice.unsplit if splits == "cdz" else None)
         self._hands = split_hands(masses, self.drawing)
         self.limit, self.split = self._best_split(others=0)
         """[pair card, upcard]: the hands to resplit up to, and the mass of doing so."""
 
     def _best_split(self, others: int) -> tuple[Array, Array]:
-        """The best allowed number of hands, when the box has `others` hands beside this pair."""
+        """The best allowed number of hands, or for a chart the most, beside `others` hands."""
         masses, rules = self.masses, self.masses.rules
         limits = range(2, max(rules.max_hands - others, 2) + 1)
         options = [split_mass(self._hands, limit, others=others) for limit in limits]
@@ -37,6 +43,8 @@ class Play:
         pairs = np.flatnonzero((masses.lattice.pair > 0) & (masses.lattice.split_from == 0))
         slack = np.zeros_like(options[0])
         slack[masses.lattice.pair[pairs]] = masses.slack[pairs]
+        if self.chart:
+            legal[:-1] &= ~legal[1:]
         choice = first_best(options, legal, slack)
         return choice + 2, pick(options, choice)
 
@@ -72,6 +80,8 @@ class Play:
     def choices(self, states: Array) -> Array:
         """[state, upcard]: the action taken."""
         masses = self.masses
+        if self.chart:
+            return self._charted[states]
         return first_best(self.options(states), masses.legal[:, states], masses.slack[states])
 
     @cached_property
@@ -85,6 +95,11 @@ class Play:
         deals = pick(self.options(self.masses.lattice.deals), self.opening)
         total: Array = (deals * DEAL_ORDERS.astype(deals.dtype)).sum(0)
         return total
+
+    @property
+    def ev(self) -> Number:
+        weights = self.masses.weights
+        return weights.ratio(self.by_upcard.sum(), weights.scale[0])
 
     @cached_property
     def played(self) -> Array:
@@ -100,3 +115,18 @@ class Play:
         limits = np.zeros_like(self.limit)
         limits[1:] = np.where(self.opening[pairs] == SPLIT, self.limit[1:], 0)
         return limits
+
+
+def _chart_choices(masses: Masses, chart: Chart) -> tuple[Array, Array]:
+    """[state, upcard]: the chart's action, and its action where it cannot split or surrender."""
+    hands, index = masses.lattice.hands(longest=max(row.cards for row in chart.rows))
+    choices = []
+    for hand in hands:
+        for up in masses.ups:
+            legal = allowed(masses.rules, hand, up)
+            first = drawing = chart.action(hand, up, legal)
+            if first not in DRAWING:
+                drawing = chart.action(hand, up, tuple(a for a in legal if a in DRAWING))
+            choices.append((ACTIONS.index(first), ACTIONS.index(drawing)))
+    firsts, drawings = np.array(choices, np.int8).T.reshape(2, len(hands), -1).take(index, 1)
+    return firsts, drawings

@@ -6,6 +6,7 @@ bust pays out nothing, so a hit's payout is the plain sum of its children's.
 """
 
 from collections.abc import Sequence
+from copy import copy
 from typing import NamedTuple
 
 import numpy as np
@@ -64,12 +65,24 @@ class Masses:
         self.rules, self.weights, self.lattice, self.ups = rules, weights, lattice, ups
         self.legal = legal_actions(lattice, rules, ups)
         self._dealer = dealer_masses(weights, rules, lattice.removals, ups)
-        self.dealt, self.live, self.stake, self.stand = self.standing(slice(None), extra=0)
-        self.slack = weights.slack(self.dealt)
+        self._deeper: dict[int, Masses] = {}
+        self._fill(extra=0)
+
+    def _fill(self, extra: int) -> None:
+        self.dealt, self.live, self.stake, self.stand = self.standing(slice(None), extra)
+        self.slack = self.weights.slack(self.dealt)
         doubles = np.flatnonzero(self.legal[DOUBLE, :, 0])
-        drawn = _with_bust(self.stand).take(lattice.children[doubles].T, 0).sum(0)
+        drawn = _with_bust(self.stand).take(self.lattice.children[doubles].T, 0).sum(0)
         self.double = np.zeros_like(self.stand)
         self.double[doubles] = 2 * drawn - self.stake[doubles]
+
+    def with_extra(self, extra: int) -> "Masses":
+        """The same with `extra` more pair cards out beside each split hand."""
+        if extra and extra not in self._deeper:
+            deeper = self._deeper[extra] = copy(self)
+            deeper._deeper = {}
+            deeper._fill(extra)
+        return self._deeper.get(extra, self)
 
     def standing(self, states: Array | slice, extra: int) -> Standing:
         """These states' masses with `extra` more pair cards out."""

@@ -58,7 +58,7 @@ class Situation:
             raise ImpossibleError(f"{name} cannot arise: split aces get one card under NHSA")
 
     def _require_peek(self, rules: Rules, shoe: Shoe) -> None:
-        left = shoe if shoe.infinite else shoe.without(self.out)
+        left = shoe.after(self.out)
         if rules.peeks(self.up) and left.count(natural_hole(self.up)) == left.size:
             raise ImpossibleError(
                 f"the peek rules this out: every card left gives the dealer's "

@@ -13,6 +13,7 @@ from bjcalc.engine.wager import average_wager
 from bjcalc.engine.weights import Number, Weights
 from bjcalc.frozen import FrozenDict
 from bjcalc.game.cards import RANKS, Cards, card_name
+from bjcalc.game.chart import Chart
 from bjcalc.game.hand import ACTIONS
 from bjcalc.game.rules import DEFAULT_RULES, Rules, Splits, parse_splits
 from bjcalc.game.shoe import Shoe, ShoeLike
@@ -47,11 +48,12 @@ def solve(
     *,
     shoe: ShoeLike = None,
     splits: Splits = "cdp1",
+    chart: Chart | None = None,
     exact: bool = False,
 ) -> Solution:
-    """Value every hand against every upcard under best play."""
+    """Value every hand against every upcard, under best play or under `chart`."""
     shoe, splits = Shoe.of(rules, shoe), parse_splits(splits)
-    play = Play(game_masses(rules, shoe, exact=exact), splits)
+    play = Play(game_masses(rules, shoe, exact=exact), splits, chart)
     weights = play.masses.weights
     whole = weights.scale[0]
     by_upcard = {
@@ -59,9 +61,13 @@ def solve(
         for up, mass in zip(RANKS, play.by_upcard, strict=True)
         if shoe.count(up)
     }
-    ev = weights.ratio(play.by_upcard.sum(), whole)
     return Solution(
-        rules=rules, shoe=shoe, splits=splits, ev=ev, by_upcard=FrozenDict(by_upcard), _play=play
+        rules=rules,
+        shoe=shoe,
+        splits=splits,
+        ev=play.ev,
+        by_upcard=FrozenDict(by_upcard),
+        _play=play,
     )
 
 

@@ -11,6 +11,7 @@ FileName = str | PathLike[str]
 
 ENCODING = "utf-8-sig"
 MAX_BYTES = 10_000_000
+MAX_LINE = 64 * 1024
 
 
 @contextmanager
@@ -42,3 +43,8 @@ def read_text(path: FileName) -> str:
 def require_size(size: int) -> None:
     if size > MAX_BYTES:
         raise InputError(f"over the limit of {MAX_BYTES // 10**6} MB")
+
+
+def require_line(number: int, line: str) -> None:
+    if len(line) > MAX_LINE:
+        raise InputError(f"line {number} is over the limit of {MAX_LINE // 1024} kB")

@@ -9,6 +9,8 @@ from bjcalc.game.cards import ACE, RANKS, card_name
 Action = Literal["stand", "hit", "double", "split", "surrender"]
 ACTIONS: tuple[Action, ...] = get_args(Action)
 """Every action, in the order that breaks ties."""
+DRAWING = ACTIONS[:3]
+"""The actions that play a hand on as it is."""
 
 
 class Hand(NamedTuple):

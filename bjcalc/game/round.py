@@ -5,6 +5,9 @@ from typing import NamedTuple, Protocol
 from bjcalc.game.hand import Action, Hand
 from bjcalc.game.rules import Rules
 
+INSURANCE_STAKE, INSURANCE_PAYS = 0.5, 2
+"""Against an ace: half the bet, paid 2 to 1 on the dealer's natural."""
+
 
 class Table(Protocol):
     """Where a round's cards and choices come from: a shoe, a stacked deck or a log."""

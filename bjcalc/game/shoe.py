@@ -59,6 +59,11 @@ class Shoe:
         self.require(ranks)
         return replace(self, counts=tuple(self.count(r) - ranks.count(r) for r in RANKS))
 
+    def after(self, dealt: Iterable[int]) -> "Shoe":
+        """The shoe once these cards are dealt, which leaves an infinite one as it is."""
+        self.require(dealt := tuple(dealt))
+        return self if self.infinite else self.without(dealt)
+
     def require(self, cards: Iterable[int]) -> None:
         """Refuse cards that this shoe cannot deal."""
         for rank, wanted in Counter(cards).items():

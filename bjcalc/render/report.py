@@ -24,6 +24,8 @@ class Table(NamedTuple):
     """`<` or `>` for each column; the last one repeats."""
     strong: int | None = None
     """A row to emphasise."""
+    fills: Mapping[str, tuple[str, str]] | None = None
+    """For a chart: the fill and the ink of the cells with each text."""
 
     def right_aligned(self, column: int) -> bool:
         return self.align[min(column, len(self.align) - 1)] == ">"

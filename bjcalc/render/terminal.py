@@ -27,11 +27,16 @@ def terminal_width() -> int:
 def terminal_text(blocks: Sequence[Block]) -> str:
     """Figures are never cut or broken, however narrow the terminal."""
     width, lines = terminal_width(), []
+    grids = [block for block in blocks if isinstance(block, Table) and block.fills]
+    labels = max((len(row[0]) for grid in grids for row in (grid.header, *grid.rows)), default=0)
     for before, block in zip([None, *blocks], blocks, strict=False):
         runs_on = isinstance(before, Text) and isinstance(block, Text) and block.tone != "heading"
         if before and not runs_on:
             lines.append("")
-        lines += _paragraph(block, width) if isinstance(block, Text) else _table(block, width)
+        if isinstance(block, Text):
+            lines += _paragraph(block, width)
+        else:
+            lines += _grid(block, labels, width) if block.fills else _table(block, width)
     return "\n".join(lines)
 
 
@@ -47,6 +52,30 @@ def _wrap(text: str, width: int) -> list[str]:
 
 def _paragraph(block: Text, width: int) -> list[str]:
     return [_toned(line, block.tone) for line in _wrap(block.text, width)]
+
+
+def _grid(table: Table, labels: int, width: int) -> Iterator[str]:
+    """A chart's section, with cells of one width so that the sections line up."""
+    size = 4 if labels + 43 <= width else 3
+    for index, (label, *cells) in enumerate([table.header, *table.rows]):
+        padded = [f" {cell}"[-size:].ljust(size) for cell in cells]
+        if index and in_colour() and table.fills:
+            paints = (map(_nearest_colour, table.fills[cell]) for cell in cells)
+            padded = [
+                style(text, ink, fill) for text, (fill, ink) in zip(padded, paints, strict=True)
+            ]
+        line = f"{_INDENT * (size - 3)}{label:<{labels}} {''.join(padded)}".rstrip()
+        yield _toned(line, "plain" if index else "strong")
+
+
+def _nearest_colour(colour: str) -> int:
+    """The closest of a terminal's 6 x 6 x 6 colours."""
+    levels = (0, 95, 135, 175, 215, 255)
+    red, green, blue = (
+        min(range(6), key=lambda step: abs(levels[step] - part))
+        for part in bytes.fromhex(colour[1:])
+    )
+    return 16 + 36 * red + 6 * green + blue
 
 
 def _table(table: Table, width: int) -> Iterator[str]:

@@ -28,6 +28,15 @@ if TYPE_CHECKING:
     from bjcalc.engine.situation import HandValues
 
 
+STRATEGIES = {
+    "optimal": "best play",
+    "basic": "the best chart",
+    "mimic": "mimicking the dealer",
+    "never-bust": "the best chart that never busts",
+    "chart": "the given chart",
+}
+
+
 def hand_report(values: HandValues, rules: Rules, shoe: Shoe, splits: Splits) -> Report:
     situation = values.situation
     cards, up = hand_name(situation.cards), card_name(situation.up)
@@ -45,7 +54,7 @@ def hand_report(values: HandValues, rules: Rules, shoe: Shoe, splits: Splits) ->
     given = ", given that the peek found no natural" * values.after_peek
     blocks.append(Text(f"Values are per initial bet{given}.", "note"))
     if "split" in values.ev or situation.after_split:
-        blocks.append(_splits_note(splits))
+        blocks.append(strategy_note("optimal", splits))
     figures: dict[str, object] = {"ev": values.ev, "margin": values.margin}
     figures |= {"before_peek": early} if early else {}
     data = {
@@ -98,13 +107,17 @@ def edge_report(edge: Edge) -> Report:
         Table(headline, strong=0),
         Table(upcards, ["upcard", "chance", "player's EV", "share of EV"], ">"),
         Text("One round off the top of the shoe, with no insurance taken.", "note"),
-        _splits_note(edge.splits),
+        strategy_note(edge.strategy, edge.splits),
         *exact_lines(figures),
     ]
-    data = {"splits": edge.splits, **with_exact({**figures, "by_upcard": edge.by_upcard})}
-    return game_report("House edge under best play", edge.rules, edge.shoe).extended(
-        Report(blocks, data)
-    )
+    data = {
+        "strategy": edge.strategy,
+        "splits": edge.splits,
+        **with_exact({**figures, "by_upcard": edge.by_upcard}),
+    }
+    return game_report(
+        f"House edge under {STRATEGIES[edge.strategy]}", edge.rules, edge.shoe
+    ).extended(Report(blocks, data))
 
 
 def verification_report(check: Verification) -> Report:
@@ -121,5 +134,7 @@ def verification_report(check: Verification) -> Report:
     return Report(blocks, {"verify": data}, check.agrees)
 
 
-def _splits_note(splits: Splits) -> Text:
+def strategy_note(strategy: str, splits: Splits) -> Text:
+    if strategy != "optimal":
+        return Text("Split hands follow the chart too, and resplit whenever they may.", "note")
     return Text(sentence(f"{SPLITS[splits]} ({splits})"), "note")

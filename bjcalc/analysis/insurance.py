@@ -1,0 +1,23 @@
+"""Insurance: a side bet that the card under the dealer's ace is a ten."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+
+from bjcalc.game.cards import ACE, TEN, Cards, parse_cards
+from bjcalc.game.round import INSURANCE_PAYS
+from bjcalc.game.shoe import Shoe
+
+
+@dataclass(frozen=True, kw_only=True)
+class Wager:
+    probability: Fraction
+    """The chance that it wins anything."""
+    ev: Fraction
+    """Per unit staked."""
+
+
+def insurance(shoe: Shoe, seen: Cards = ()) -> Wager:
+    """The bet with the ace and the cards `seen` out of the shoe."""
+    left = shoe.after((ACE, *parse_cards(seen)))
+    chance = Fraction(left.count(TEN), left.size)
+    return Wager(probability=chance, ev=chance * (INSURANCE_PAYS + 1) - 1)

@@ -1,0 +1,129 @@
+"""The words that charts and tables use for upcards, hands and actions."""
+
+import re
+from typing import NamedTuple
+
+from bjcalc.errors import InputError
+from bjcalc.game.cards import ACE, TEN, parse_cards
+from bjcalc.game.chart import LETTERS, Cell, Kind, Row
+from bjcalc.game.hand import Action
+
+_NAMES = "ace two three four five six seven eight nine ten jack queen king"
+_CARD_OF = dict(zip(_NAMES.split(), "a23456789tjqk", strict=True))
+_KINDS: dict[str, Kind] = {
+    **dict.fromkeys(("hard", "h"), "hard"),
+    **dict.fromkeys(("soft", "s"), "soft"),
+    **dict.fromkeys(("pair", "pairs", "split", "splits", "splitting", "p"), "pair"),
+}
+_SYNONYMS: dict[Action, str] = {
+    "stand": "stand s st stay stick",
+    "hit": "hit h draw",
+    "double": "double d dd db dbl doubledown",
+    "split": "split p sp spl",
+    "surrender": "surrender r sr su sur surr",
+}
+_ACTION_OF = {word: action for action, words in _SYNONYMS.items() for word in words.split()}
+_FROM = r"(?:>=|≥)(\d+)|(\d+)(?:\+|andup|andabove|ormore|orhigher)"
+_UP_TO = r"(?:<=|≤)(\d+)|(\d+)(?:-|orless|orlower|andunder|andbelow)"
+
+
+def _squeezed(text: str) -> str:
+    return re.sub(r"[\s_:]+", "", re.sub("[\u2010-\u2015]", "-", text.lower()))
+
+
+def _ranks(text: str) -> tuple[int, ...]:
+    try:
+        return parse_cards(_CARD_OF.get(text.removesuffix("s"), text))
+    except InputError:
+        return ()
+
+
+def upcard(text: str) -> int | None:
+    """`A`, `11`, `Ten`, `vs 5`, `T/J/Q/K`."""
+    name = re.sub(r"^(dealer|upcard|up|vs?\.?)|\.0$", "", _squeezed(text))
+    ranks = _ranks(name)
+    return ranks[0] if len(ranks) == 1 or (len(ranks) > 2 and set(ranks) == {TEN}) else None
+
+
+def section(text: str) -> Kind | None:
+    """The kind of rows that a title such as `Soft totals` or `## Pairs` announces."""
+    words = set(re.findall("[a-z]+|[0-9]+", text.lower()))
+    words -= {"total", "totals", "hand", "hands", "player", "table", "chart", "strategy"}
+    kinds = {_KINDS.get(word) if len(word) > 1 else None for word in words}
+    return kinds.pop() if len(kinds) == 1 else None
+
+
+def section_in_name(name: str) -> Kind | None:
+    """The one kind of rows that a file's or a sheet's name mentions."""
+    found = {_KINDS[word] for word in re.findall("hard|soft|pair|split", name.lower())}
+    return found.pop() if len(found) == 1 else None
+
+
+class Label(NamedTuple):
+    """A row's label: some totals or pairs, and their kind if the label says so."""
+
+    kind: Kind | None
+    values: range
+    cards: int = 2
+
+    def rows(self, section: Kind | None) -> list[Row]:
+        kind = self.kind or section or "hard"
+        if self.values == range(ACE, ACE + 1) and section == "soft":
+            return [Row("soft", 12)]
+        ranks = (ACE if kind == "pair" and value == 11 else value for value in self.values)
+        return [Row(kind, value, self.cards) for value in ranks]
+
+
+def label(text: str) -> Label | None:
+    """`16`, `Hard 5-8`, `17+`, `s18`, `A,7`, `A2-A3`, `88`, `P8,8`, `hard 16 (4+ cards)`."""
+    text = re.sub(r"\.0$", "", _squeezed(text))
+    cards = 2
+    if longer := re.search(r",?\((\d+)\+cards\)$", text):
+        text, cards = text[: longer.start()], max(int(longer[1][:2]), 2)
+    parts = re.fullmatch(r"(hard|soft|pairs?|[hsp]|)(?:of|,|-)?(.{1,16}?),?(hard|soft|)", text)
+    if not parts:
+        return None
+    kind, body = _KINDS.get(parts[1] or parts[3]), parts[2]
+    span = re.fullmatch(r"(\d+)-(?!\1$)\d+", body)  # 9-11 is three totals, not a nine and an ace
+    if not span and (one := _single(body, kind)):
+        return Label(one[0], range(one[1], one[1] + 1), cards)
+    if bound := re.fullmatch(f"{_FROM}|{_UP_TO}", body):
+        value = min(int(bound[bound.lastindex or 0]), 22)
+        return Label(kind, range(value, 22) if bound[1] or bound[2] else range(2, value + 1), cards)
+    first, _, last = body.replace("to", "-").partition("-")
+    start, stop = _single(first, kind), _single(last, kind)
+    if start and stop and start[0] == stop[0]:
+        values = sorted(11 if value == ACE else value for _, value in (start, stop))
+        return Label(start[0], range(values[0], values[1] + 1), cards)
+    return None
+
+
+def _single(text: str, kind: Kind | None) -> tuple[Kind | None, int] | None:
+    """One total, or the one row that some cards stand for."""
+    if re.fullmatch(r"[1-9]|1[0-9]|2[01]", text):
+        return kind, int(text)
+    match sorted(_ranks(text)):
+        case [1, 1] if kind == "soft":
+            return kind, 12
+        case [1, other] if other != ACE and kind in (None, "soft"):
+            return "soft", 11 + other
+        case [first, *second] if second in ([], [first]) and kind in (None, "pair"):
+            return "pair", first
+    return None
+
+
+def action(text: str) -> Action | None:
+    return _ACTION_OF.get(_squeezed(text).replace("-", ""))
+
+
+def cell(text: str) -> Cell | None:
+    """`H`, `Ds`, `R/H`, `double down/stand`; in pair rows also `Y`, `N` and `Y/N`."""
+    text = _squeezed(text)
+    text = {"y": "p", "yes": "p", "y/n": "ph"}.get(text, text)
+    if text in ("n", "no", "-"):
+        return ()
+    actions = [action(word) for word in re.split(r"/|,?else|,?otherwise|(?<=.)or(?=.)", text)]
+    letters = text if None in actions else "".join(LETTERS[a] for a in actions if a).lower()
+    if re.fullmatch("r?p?d?[hs]?", letters) and letters:
+        return tuple(_ACTION_OF[letter] for letter in letters)
+    return None

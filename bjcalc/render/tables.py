@@ -1,0 +1,80 @@
+"""The reference tables, as files."""
+
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+
+from bjcalc.analysis.chart import ValuedChart
+from bjcalc.analysis.edge import Edge
+from bjcalc.analysis.tables import ReferenceTables
+from bjcalc.engine.dealer import OUTCOMES
+from bjcalc.game.cards import card_letter, card_name
+from bjcalc.game.chart import LETTERS
+from bjcalc.game.game import preset
+from bjcalc.game.hand import ACTIONS
+from bjcalc.render.chart import chart_file
+from bjcalc.render.output import csv_text
+from bjcalc.render.report import decimal
+from bjcalc.render.sheet import sheet
+from bjcalc.render.values import edge_report
+
+Files = dict[str, str | bytes]
+
+_PRESETS_ROW = (
+    "| `presets/` | For the other presets, the chart, and in `edges.csv` the `ev` under best play "
+    "and the `chart_ev` |\n"
+)
+
+
+def table_files(
+    tables: ReferenceTables, name: str, presets: Mapping[str, tuple[ValuedChart, Edge]]
+) -> Files:
+    readme = (Path(__file__).with_name("templates") / "tables.md").read_text(encoding="utf-8")
+    dealer = [
+        [up, int(outcomes.after_peek), *map(_figure, chances.values())]
+        for outcomes in tables.dealer
+        for up, chances in outcomes.upcards.items()
+    ]
+    hands = [
+        [
+            _letters(hand.situation.cards),
+            card_name(hand.situation.up),
+            *(_figure(hand.ev[action]) if action in hand.ev else "" for action in ACTIONS),
+            hand.best,
+        ]
+        for hand in tables.two_card_hands
+    ]
+    plays = [
+        [_letters(cards), "".join(LETTERS[action] if action else "-" for action in actions)]
+        for cards, actions in tables.best_play.items()
+    ]
+    return {
+        "README.md": readme.format(rules=tables.edge.rules, more=_PRESETS_ROW * bool(presets)),
+        "edge.json": edge_report(tables.edge).json() + "\n",
+        "dealer.csv": csv_text([["up", "after_peek", *OUTCOMES], *dealer]),
+        "two_card_hands.csv": csv_text([["hand", "up", *ACTIONS, "best"], *hands]),
+        "best_play.csv": csv_text([["hand", "plays"], *plays]),
+        **_chart_files("chart", tables.chart, name),
+        **(_preset_files(presets) if presets else {}),
+    }
+
+
+def _preset_files(presets: Mapping[str, tuple[ValuedChart, Edge]]) -> Files:
+    edges = [[n, edge.rules, _figure(edge.ev), _figure(c.ev)] for n, (c, edge) in presets.items()]
+    files: Files = {"presets/edges.csv": csv_text([["preset", "rules", "ev", "chart_ev"], *edges])}
+    for name, (chart, _) in presets.items():
+        files |= _chart_files(f"presets/{name}", chart, preset(name).name)
+    return files
+
+
+def _chart_files(stem: str, chart: ValuedChart, name: str) -> Files:
+    return {
+        f"{stem}.{kind}": chart_file(chart, sheet(chart, name), kind) for kind in ("csv", "pdf")
+    }
+
+
+def _figure(value: float) -> str:
+    return decimal(value, 13)
+
+
+def _letters(cards: Iterable[int]) -> str:
+    return "".join(map(card_letter, cards))
