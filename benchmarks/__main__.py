@@ -49,7 +49,19 @@ def charts(_):
         show(f"best chart, {name}", f"{chart * 1000:.0f} ms: {chart / solve:.1f} solves")
 
 
-PARTS = {part.__name__: part for part in (solves, exact, commands, charts)}
+def risks(options):
+    (time,) = best_of(3, bjcalc.risk)
+    show("a round's distribution", f"{time:.2f} s")
+    in_peer_solves(options, time)
+    show("risk --boxes 3", "{:.1f} s, {:.0f} MB".format(*process("risk --boxes 3")))
+
+
+def in_peer_solves(options, time):
+    for peer, line in options.peer:
+        show(f"  in solves by {peer}", f"{time / min(peer_seconds(line)[0] for _ in range(2)):.3g}")
+
+
+PARTS = {part.__name__: part for part in (solves, exact, commands, charts, risks)}
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks")
 parser.add_argument("parts", nargs="*", help=f"any of {', '.join(PARTS)}; all by default")

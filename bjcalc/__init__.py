@@ -16,6 +16,11 @@ from typing import TYPE_CHECKING
 __version__ = "0.1.0"
 
 if TYPE_CHECKING:
+    from bjcalc.analysis.audit import Audit as Audit
+    from bjcalc.analysis.audit import Evidence as Evidence
+    from bjcalc.analysis.audit import Reading as Reading
+    from bjcalc.analysis.audit import audit as audit
+    from bjcalc.analysis.changes import Explanation as Explanation
     from bjcalc.analysis.chart import CellValues as CellValues
     from bjcalc.analysis.chart import ChartException as ChartException
     from bjcalc.analysis.chart import ValuedChart as ValuedChart
@@ -24,6 +29,15 @@ if TYPE_CHECKING:
     from bjcalc.analysis.dealer import dealer_outcomes as dealer_outcomes
     from bjcalc.analysis.edge import Edge as Edge
     from bjcalc.analysis.edge import house_edge as house_edge
+    from bjcalc.analysis.insurance import Wager as Wager
+    from bjcalc.analysis.insurance import insurance as insurance
+    from bjcalc.analysis.risk import Risk as Risk
+    from bjcalc.analysis.risk import risk as risk
+    from bjcalc.analysis.session import Ruin as Ruin
+    from bjcalc.analysis.session import Session as Session
+    from bjcalc.analysis.side import SideBet as SideBet
+    from bjcalc.analysis.side import SideBets as SideBets
+    from bjcalc.analysis.side import side_bets as side_bets
     from bjcalc.analysis.strategy import best_chart as best_chart
     from bjcalc.analysis.tables import ReferenceTables as ReferenceTables
     from bjcalc.analysis.tables import reference_tables as reference_tables
@@ -50,9 +64,15 @@ if TYPE_CHECKING:
 
 # Each module loads when one of its names is first used, so that commands start quickly.
 _PUBLIC = {
+    "analysis.audit": "Audit Evidence Reading audit",
+    "analysis.changes": "Explanation",
     "analysis.chart": "CellValues ChartException ValuedChart value_chart",
     "analysis.dealer": "DealerOutcomes dealer_outcomes",
     "analysis.edge": "Edge house_edge",
+    "analysis.insurance": "Wager insurance",
+    "analysis.risk": "Risk risk",
+    "analysis.session": "Ruin Session",
+    "analysis.side": "SideBet SideBets side_bets",
     "analysis.strategy": "best_chart",
     "analysis.tables": "ReferenceTables reference_tables",
     "analysis.verify": "Verification verify_edge verify_hand",

@@ -9,11 +9,10 @@ import numpy as np
 
 from bjcalc.analysis.cells import DEALT, LIVE, decisions, own_row, tally
 from bjcalc.analysis.insurance import insurance
-from bjcalc.analysis.strategy import Strategy, chart_for, improved_chart, strategy_name
+from bjcalc.analysis.strategy import Strategy, play_for, strategy_name
 from bjcalc.engine.multisets import cards_of
 from bjcalc.engine.play import Play
 from bjcalc.engine.player import pick
-from bjcalc.engine.solve import game_masses
 from bjcalc.errors import InputError
 from bjcalc.frozen import FrozenDict
 from bjcalc.game.cards import ACE, RANKS
@@ -70,16 +69,14 @@ def value_chart(
     shoe: ShoeLike = None,
     exceptions: bool = False,
 ) -> ValuedChart:
-    shoe, name = Shoe.of(rules, shoe), strategy_name(strategy)
-    masses = game_masses(rules, shoe)
-    chart = improved_chart(masses) if name == "basic" else chart_for(rules, shoe, strategy)
-    if chart is None:
+    shoe = Shoe.of(rules, shoe)
+    play = play_for(rules, shoe, strategy)
+    if (chart := play.chart) is None:
         raise InputError("optimal play fits no chart; ask for basic, with its exceptions")
-    play = Play(masses, chart=chart)
     return ValuedChart(
         rules=rules,
         shoe=shoe,
-        strategy=name,
+        strategy=strategy_name(strategy),
         chart=chart,
         ev=play.ev,
         insurance=insurance(shoe).ev if shoe.count(ACE) else None,

@@ -14,7 +14,7 @@ from bjcalc.errors import unknown
 from bjcalc.game.cards import RANKS
 from bjcalc.game.chart import ROWS, Cell, Chart, Row, mimic_chart
 from bjcalc.game.hand import ACTIONS
-from bjcalc.game.rules import DEFAULT_RULES, Rules
+from bjcalc.game.rules import DEFAULT_RULES, Rules, Splits
 from bjcalc.game.shoe import Shoe, ShoeLike
 
 Strategy = str | Chart
@@ -53,6 +53,14 @@ def chart_for(rules: Rules, shoe: Shoe, strategy: Strategy) -> Chart | None:
     if name in ("basic", "never-bust"):
         return improved_chart(game_masses(rules, shoe), never_bust=name == "never-bust")
     return mimic_chart(rules) if name == "mimic" else None
+
+
+def play_for(rules: Rules, shoe: Shoe, strategy: Strategy, splits: Splits = "cdp1") -> Play:
+    """A strategy played out in floats."""
+    masses = game_masses(rules, shoe)
+    basic = strategy_name(strategy) == "basic"
+    chart = improved_chart(masses) if basic else chart_for(rules, shoe, strategy)
+    return Play(masses, splits, chart)
 
 
 def improved_chart(masses: Masses, *, never_bust: bool = False) -> Chart:

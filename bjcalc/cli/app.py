@@ -16,6 +16,9 @@ COMMANDS = {
     "dealer": "values",
     "edge": "values",
     "chart": "charts",
+    "audit": "audits",
+    "risk": "audits",
+    "side": "audits",
     "rules": "values",
     "tables": "charts",
 }

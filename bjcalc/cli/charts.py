@@ -5,7 +5,7 @@ from typing import Annotated
 
 import bjcalc
 from bjcalc.analysis.strategy import Strategy
-from bjcalc.cli.options import command, note, option, output_option
+from bjcalc.cli.options import command, note, option, output_option, write_output
 from bjcalc.errors import InputError, unknown
 from bjcalc.formats.files import naming
 from bjcalc.game.game import Game, preset, preset_names
@@ -45,8 +45,7 @@ def chart(
     )
     printed = sheet(valued, game.name)
     if output:
-        write_file(output, chart_file(valued, printed, extension, paper.lower()))
-        note(f"wrote {output}")
+        write_output(output, chart_file(valued, printed, extension, paper.lower()))
     return chart_report(valued, printed) if json or not output else None
 
 

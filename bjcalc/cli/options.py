@@ -4,6 +4,7 @@ import inspect
 import os
 from collections.abc import Callable, Sequence
 from functools import wraps
+from pathlib import Path
 from typing import Annotated, Any
 
 import typer
@@ -174,3 +175,10 @@ def show(text: str) -> None:
 
 def note(text: str) -> None:
     typer.echo(f"bjcalc: {text}", err=True)
+
+
+def write_output(path: Path, content: str | bytes) -> None:
+    from bjcalc.render.output import write_file
+
+    write_file(path, content)
+    note(f"wrote {path}")

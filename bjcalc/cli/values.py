@@ -4,12 +4,14 @@ from typing import Annotated
 
 import bjcalc
 from bjcalc.cli.options import Exact, command, option
+from bjcalc.game.cards import ACE
 from bjcalc.game.chart import Chart
 from bjcalc.game.game import Game
 from bjcalc.game.rules import Splits
 from bjcalc.game.shoe import Shoe
 from bjcalc.render.report import Report
 from bjcalc.render.rules import rules_report
+from bjcalc.render.side import insurance_report
 from bjcalc.render.values import dealer_report, edge_report, hand_report, verification_report
 
 Verify = Annotated[bool, option("--verify", help="Recompute with the slow, plain recursion.")]
@@ -40,6 +42,9 @@ def ev(
         rules, hand, up, after_split=after_split, shoe=shoe, splits=splits, exact=exact
     )
     report = hand_report(values, rules, shoe, splits)
+    dealt = values.situation
+    if dealt.up == ACE and len(dealt.cards) == 2 and not after_split:
+        report = report.extended(insurance_report(bjcalc.insurance(shoe, dealt.cards)))
     if verify:
         check = bjcalc.verify_hand(rules, values, shoe=shoe, splits=splits)
         report = report.extended(verification_report(check))

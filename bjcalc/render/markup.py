@@ -40,6 +40,8 @@ def _escaped(text: str) -> str:
 
 
 def _paragraph(block: Text) -> str:
+    if block.tone == "code":
+        return f"    {block.text}"
     mark = "**" if block.tone in ("strong", "good", "bad") else ""
     return f"{mark}{_escaped(block.text)}{mark}"
 

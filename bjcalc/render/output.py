@@ -11,6 +11,8 @@ from pathlib import Path
 from bjcalc.errors import InputError
 from bjcalc.formats.files import naming
 
+PICTURES = ("pdf", "svg", "png")
+
 
 def require_output(path: Path, extensions: Collection[str]) -> str:
     """Refuse a file that cannot be written, before any work is done. Gives its extension."""

@@ -9,7 +9,7 @@ from bjcalc.game.rules import Rules
 from bjcalc.game.shoe import Shoe
 
 Number = float | Fraction
-Tone = Literal["plain", "heading", "strong", "note", "good", "bad"]
+Tone = Literal["plain", "heading", "strong", "note", "good", "bad", "code"]
 
 
 class Text(NamedTuple):

@@ -1,0 +1,43 @@
+"""Plots."""
+
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import PercentFormatter
+
+from bjcalc.analysis.risk import Risk
+from bjcalc.game.rules import Rules
+from bjcalc.render.figure import figure_bytes
+from bjcalc.render.report import percent, plural
+from bjcalc.render.risk import session_method
+
+_LOSS, _PUSH, _GAIN = "#3a2140", "#a9b1ba", "#56a5dd"
+
+
+def risk_plot(risk: Risk, extension: str) -> bytes:
+    figure, panels = _panels(risk.rules, bool(risk.distribution) + bool(risk.session))
+    if risk.distribution:
+        nets, chances = list(risk.distribution), list(risk.distribution.values())
+        bars = panels[0].bar([f"{net:g}" for net in nets], chances, color=list(map(_colour, nets)))
+        panels[0].bar_label(bars, [percent(chance, 2) for chance in chances], size=8, padding=2)
+        panels[0].set(title="One round: exact", xlabel="Net result, in bets", ylabel="Chance")
+        panels[0].yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
+    if session := risk.session:
+        nets, density = map(list, zip(*session.curve, strict=True))
+        panels[-1].bar(nets, density, nets[1] - nets[0], color=list(map(_colour, nets)), snap=False)
+        title = f"{plural(session.rounds, 'round')}: ahead {percent(session.ahead, 1)} of the time"
+        label = f"Net result, in bets\n{session_method(session)}"
+        panels[-1].set(title=title, xlabel=label, ylabel="Chance per bet")
+    return figure_bytes(figure, extension)
+
+
+def _colour(net: float) -> str:
+    return _PUSH if abs(net) < 1e-9 else _GAIN if net > 0 else _LOSS
+
+
+def _panels(rules: Rules, count: int) -> tuple[Figure, list[Axes]]:
+    figure = Figure((7.5, 0.4 + 3.6 * count), layout="constrained")
+    figure.suptitle(str(rules), size=9, color="#565e68")
+    panels = [figure.add_subplot(count, 1, number + 1) for number in range(count)]
+    for panel in panels:
+        panel.spines[["top", "right"]].set_visible(False)
+    return figure, panels

@@ -1,0 +1,138 @@
+from collections import Counter
+from itertools import accumulate, product
+from math import prod
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+
+from bjcalc import Rules, Shoe, risk, solve
+from bjcalc.analysis.session import Walk
+from tests.brute_force import best_player, chart_player, every_round, net
+from tests.support import TEXTBOOK, any_charts, close, reference, small_games
+
+
+def test_the_default_games_distribution():
+    result = risk()
+    expected = {
+        float(r["net"]): float(r["probability"]) for r in reference("default_game_outcomes")
+    }
+    assert result.distribution == close(expected, 1e-9)
+    assert result.sd == close(1.13340026079, 1e-11)
+    assert sum(x * p for x, p in result.distribution.items()) == close(solve().ev)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("row", reference("variance"), ids=lambda row: "-".join(row.values()))
+def test_published_variance_and_covariance(row):
+    rules = Rules(
+        decks=row["decks"],
+        soft17="H17" if row["h17"] == "1" else "S17",
+        das=row["das"] == "1",
+        surrender="LS" if row["late_surrender"] == "1" else "NS",
+        resplit_aces=row["rsa"] == "1",
+        max_hands=4,
+    )
+    result = risk(rules, strategy="basic", boxes=2)
+    assert result.box_variance == close(row["variance"], 0.01)
+    assert result.covariance == close(row["covariance"], 0.01)
+
+
+def agrees_with_dealing(rules, shoe, strategy, player):
+    dealt = Counter()
+    for chance, outcome in every_round(rules, shoe, player):
+        dealt[outcome.net] += float(chance)
+    result = risk(rules, strategy=strategy, shoe=shoe)
+    assert result.sd**2 == close(sum(p * x * x for x, p in dealt.items()) - result.ev**2)
+    assert result.distribution == (close(dict(dealt)) if rules.max_hands <= 2 else None)
+
+
+@settings(max_examples=10)
+@given(small_games(ranks=3, copies=3), any_charts())
+def test_any_chart_equals_dealing_every_round(game, chart):
+    agrees_with_dealing(*game, chart, chart_player(game[0], chart))
+
+
+@pytest.mark.parametrize(
+    ("words", "shoe"),
+    [
+        ("SPL3 RSA ENHC", "5 0 0 0 0 0 0 5 0 9"),
+        ("SPL2 OBO ES", "2 0 0 0 0 4 0 0 0 9"),
+        ("SPL1 PEEKA 6:5", "2 0 3 0 0 0 0 3 0 6"),
+    ],
+)
+def test_splits_equal_dealing_every_round(words, shoe):
+    rules = Rules.parse(words)
+    shoe = Shoe.of(rules, shoe)
+    agrees_with_dealing(rules, shoe, TEXTBOOK, chart_player(rules, TEXTBOOK))
+
+
+@pytest.mark.parametrize(
+    ("words", "shoe"),
+    [
+        ("SPL0 ES", "2 0 0 0 0 2 0 0 0 8"),
+        ("SPL1 ENHC", "1 0 0 0 0 0 0 3 0 12"),
+        ("SPL2 OBO NS", "0 0 0 0 0 0 0 4 0 17"),
+        ("SPL2 RSA", "4 0 0 0 0 0 0 0 0 20"),
+    ],
+)
+def test_covariance_equals_dealing_two_boxes(words, shoe):
+    rules = Rules.parse(words)
+    shoe = Shoe.of(rules, shoe)
+    rounds = list(every_round(rules, shoe, best_player(rules, shoe), boxes=2))
+    mean = sum(p * (net(a) + net(b)) for p, a, b in rounds)
+    result = risk(rules, shoe=shoe, boxes=2)
+    assert result.covariance == close(
+        float(sum(p * net(a) * net(b) for p, a, b in rounds) - mean**2 / 4)
+    )
+    assert result.sd**2 == close(
+        float(sum(p * (net(a) + net(b) - mean) ** 2 for p, a, b in rounds))
+    )
+
+
+def test_a_short_session_equals_listing_every_sequence():
+    chances = {-2.0: 0.1, -0.5: 0.5, 1.2: 0.4}
+    walk = Walk(0.03, 1.05, chances)
+    paths = [(list(accumulate(p)), prod(map(chances.get, p))) for p in product(chances, repeat=6)]
+    session = walk.session(6, boxes=1)
+    assert session.exact
+    assert session.ahead == close(sum(p for path, p in paths if path[-1] > 1e-9))
+    median = session.percentiles[0.5]
+    below, up_to = (sum(p for path, p in paths if path[-1] < median + e) for e in (-1e-9, 1e-9))
+    assert below < 0.5 <= up_to
+    assert walk.ruin(3, 6).chance == close(sum(p for path, p in paths if min(path) < -3 + 1e-9))
+
+
+def test_approximations_say_so_and_come_near():
+    exact, rough = Walk(-0.02, 0.9998, {-1: 0.51, 1: 0.49}), Walk(-0.02, 0.9998, None)
+    assert not (rough.session(2001, 1).exact or rough.ruin(60, 2001).exact)
+    assert rough.session(2001, 1).ahead == close(exact.session(2001, 1).ahead, 1e-3)
+    assert rough.ruin(60, 2001).chance == close(exact.ruin(60, 2001).chance, 1e-3)
+    assert exact.ruin(1e6, 10**12).chance == 1
+
+
+def test_the_command(cli):
+    game = "--shoe '4 0 0 0 4 4 0 4 4 16'"
+    result = cli(f"risk {game} --rounds 1e3 --bankroll 20 -o risk.png --json").json
+    assert sum(result["distribution"].values()) == close(1)
+    assert result["ev"] == close(cli(f"edge {game} --json").json["ev"])
+    assert Path("risk.png").read_bytes().startswith(b"\x89PNG")
+    resplits = cli(f"risk {game} --max-hands 3 --rounds 100").out
+    assert "not given with resplits" in resplits
+    assert "Approximate" in resplits
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("--rounds 0", "whole number"),
+        ("--rounds nan", "whole number"),
+        ("--boxes 8", "1 to 7"),
+        ("--bankroll 50", "number of rounds"),
+        ("--rounds 9 --bankroll -1", "positive"),
+        ("--boxes 7 --decks 1", "run out"),
+        ("--boxes 2 -o risk.png", "--rounds"),
+    ],
+)
+def test_bad_input(cli, line, cause):
+    assert cli(f"risk {line}").refused(cause)
