@@ -4,11 +4,15 @@ os.environ["OPENBLAS_NUM_THREADS"] = "1"
 
 import argparse
 import compileall
+import json
+import shlex
 from functools import partial
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import bjcalc
 from benchmarks.measure import best_of, command, peer_seconds, process, python, show
+from tests.check.small_engine import Engine
 
 GAMES = {"one split": bjcalc.Rules(), "resplits to four": bjcalc.Rules(max_hands=4)}
 
@@ -61,7 +65,17 @@ def in_peer_solves(options, time):
         show(f"  in solves by {peer}", f"{time / min(peer_seconds(line)[0] for _ in range(2)):.3g}")
 
 
-PARTS = {part.__name__: part for part in (solves, exact, commands, charts, risks)}
+def logs(_):
+    with TemporaryDirectory() as folder:
+        for count in (100_000, 1_000_000):
+            path = Path(folder, "rounds.jsonl")
+            with path.open("w") as file:
+                file.writelines(json.dumps(r) + "\n" for r in Engine().log(count, seed=1))
+            elapsed, peak = process(f"check rounds {shlex.quote(str(path))}")
+            show(f"check rounds, {count:,}", f"{elapsed:.1f} s, {peak:.0f} MB")
+
+
+PARTS = {part.__name__: part for part in (solves, exact, commands, charts, risks, logs)}
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks")
 parser.add_argument("parts", nargs="*", help=f"any of {', '.join(PARTS)}; all by default")

@@ -44,6 +44,19 @@ if TYPE_CHECKING:
     from bjcalc.analysis.verify import Verification as Verification
     from bjcalc.analysis.verify import verify_edge as verify_edge
     from bjcalc.analysis.verify import verify_hand as verify_hand
+    from bjcalc.check.chart import ChartCheck as ChartCheck
+    from bjcalc.check.chart import Mistake as Mistake
+    from bjcalc.check.chart import check_chart as check_chart
+    from bjcalc.check.deals import Deal as Deal
+    from bjcalc.check.deals import deals as deals
+    from bjcalc.check.evs import EvsCheck as EvsCheck
+    from bjcalc.check.evs import Mismatch as Mismatch
+    from bjcalc.check.evs import check_evs as check_evs
+    from bjcalc.check.result import ResultCheck as ResultCheck
+    from bjcalc.check.result import check_result as check_result
+    from bjcalc.check.rounds import Fault as Fault
+    from bjcalc.check.rounds import RoundsCheck as RoundsCheck
+    from bjcalc.check.rounds import check_rounds as check_rounds
     from bjcalc.engine.situation import HandValues as HandValues
     from bjcalc.engine.solve import Solution as Solution
     from bjcalc.engine.solve import solve as solve
@@ -76,6 +89,11 @@ _PUBLIC = {
     "analysis.strategy": "best_chart",
     "analysis.tables": "ReferenceTables reference_tables",
     "analysis.verify": "Verification verify_edge verify_hand",
+    "check.chart": "ChartCheck Mistake check_chart",
+    "check.deals": "Deal deals",
+    "check.evs": "EvsCheck Mismatch check_evs",
+    "check.result": "ResultCheck check_result",
+    "check.rounds": "Fault RoundsCheck check_rounds",
     "engine.situation": "HandValues",
     "engine.solve": "Solution solve solve_hand",
     "errors": "AmbiguousError ImpossibleError InputError",

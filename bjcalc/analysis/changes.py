@@ -1,13 +1,15 @@
 """Neighbouring games: what changing a rule is worth, and which changes would explain a figure."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import combinations
+from typing import NamedTuple
 
 from bjcalc.errors import ImpossibleError
-from bjcalc.game.rules import Rules
+from bjcalc.game.rules import Rules, Splits, parse_splits
 from bjcalc.game.shoe import Shoe
-from bjcalc.game.words import RULE_NAMES, Word, words_of
+from bjcalc.game.words import RULE_NAMES, Word, read_word, words_of
 from bjcalc.progress import track
 
 Measure = Callable[[Rules, Shoe], Mapping[str, float]]
@@ -93,3 +95,44 @@ def explain(
 
 def _digest(figures: Mapping[str, float]) -> tuple[float, ...]:
     return tuple(round(value, 13) for value in figures.values())
+
+
+class Closest(NamedTuple):
+    """The game that fits something best, and how far from it that still is."""
+
+    changes: tuple[str, ...]
+    rules: Rules
+    shoe: Shoe
+    splits: Splits
+    distance: float
+
+
+def descend(
+    rules: Rules,
+    shoe: Shoe,
+    suspects: str,
+    distance: Callable[[Rules, Shoe, Splits], float],
+    splits: Splits = "cdp1",
+) -> Closest:
+    """Make the change that shortens `distance` most, again and again while one does.
+
+    `suspects` are shorthand words and split conventions.
+    """
+
+    def neighbours(game: Closest) -> Iterator[Closest]:
+        for text in track(suspects.split(), "Looking for a cause"):
+            word = read_word(text)
+            other = changed(game.rules, game.shoe, [word] if word else [])
+            convention = game.splits if word else parse_splits(text)
+            if (*other, convention) != game[1:4]:
+                with suppress(ImpossibleError):
+                    yield Closest((), *other, convention, distance(*other, convention))
+
+    game = Closest((), rules, shoe, splits, distance(rules, shoe, splits))
+    while game.distance:
+        nearest = min(neighbours(game), key=lambda other: other.distance, default=game)
+        if nearest.distance >= game.distance * (1 - 1e-6):
+            break
+        game = nearest
+    changes = [word.text for word in game.rules.words if word not in rules.words]
+    return game._replace(changes=(*changes, *[game.splits] * (game.splits != splits)))

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from fractions import Fraction
 
+from bjcalc.errors import ImpossibleError
 from bjcalc.game.cards import ACE, TEN, Cards, parse_cards
 from bjcalc.game.round import INSURANCE_PAYS
 from bjcalc.game.shoe import Shoe
@@ -18,6 +19,8 @@ class Wager:
 
 def insurance(shoe: Shoe, seen: Cards = ()) -> Wager:
     """The bet with the ace and the cards `seen` out of the shoe."""
-    left = shoe.after((ACE, *parse_cards(seen)))
-    chance = Fraction(left.count(TEN), left.size)
+    left = shoe.left_after((ACE, *parse_cards(seen)))
+    if not any(left):
+        raise ImpossibleError("the shoe has no card left for the hole")
+    chance = Fraction(left[TEN - 1], sum(left))
     return Wager(probability=chance, ev=chance * (INSURANCE_PAYS + 1) - 1)

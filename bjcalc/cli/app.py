@@ -19,6 +19,8 @@ COMMANDS = {
     "audit": "audits",
     "risk": "audits",
     "side": "audits",
+    "check": "checks",
+    "deals": "checks",
     "rules": "values",
     "tables": "charts",
 }

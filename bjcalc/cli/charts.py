@@ -64,6 +64,7 @@ def tables(
       bjcalc tables
       bjcalc tables --rules "6D H17 DAS" --out my-game
     """
+    from bjcalc.render.checks import deals_text
     from bjcalc.render.tables import table_files
 
     default = game.rules == DEFAULT_RULES
@@ -79,6 +80,7 @@ def tables(
         for name, rules in track(others.items(), "Presets")
     }
     files = table_files(bjcalc.reference_tables(game.rules), game.name, presets)
+    files["deals.jsonl"] = deals_text(bjcalc.deals(game.rules))
     for name, content in files.items():
         write_file(out / name, content)
     note(f"wrote {len(files)} files to {out}")

@@ -10,6 +10,7 @@ from typing import Annotated, Any
 import typer
 
 import bjcalc
+from bjcalc.errors import InputError, quote
 from bjcalc.formats.rules import read_game
 from bjcalc.game.game import Game
 from bjcalc.game.rules import Splits, parse_splits
@@ -182,3 +183,11 @@ def write_output(path: Path, content: str | bytes) -> None:
 
     write_file(path, content)
     note(f"wrote {path}")
+
+
+def number(text: str) -> float:
+    """`0.01`, `1e-2` or `1%`."""
+    try:
+        return float(text.strip().removesuffix("%")) / (100 if "%" in text else 1)
+    except ValueError:
+        raise InputError(f"{quote(text)} is not a number such as 0.01, 1e6 or 1%") from None

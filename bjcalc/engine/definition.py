@@ -171,7 +171,7 @@ class Definition:
         }
 
     def left(self, situation: Situation) -> Left:
-        return self.shoe.after(situation.out).counts
+        return self.shoe.left_after(situation.out)
 
     def round(self) -> Number:
         """The value of a round with this upcard."""

@@ -58,8 +58,8 @@ class Situation:
             raise ImpossibleError(f"{name} cannot arise: split aces get one card under NHSA")
 
     def _require_peek(self, rules: Rules, shoe: Shoe) -> None:
-        left = shoe.after(self.out)
-        if rules.peeks(self.up) and left.count(natural_hole(self.up)) == left.size:
+        left = shoe.left_after(self.out)
+        if rules.peeks(self.up) and left[natural_hole(self.up) - 1] == sum(left):
             raise ImpossibleError(
                 f"the peek rules this out: every card left gives the dealer's "
                 f"{card_name(self.up)} a natural"

@@ -87,7 +87,7 @@ def _entry(
     if not (full or short or known >= max(5, 0.75 * len(cells))):
         return None  # a title, a legend, or some other table
     if header is None:
-        missing = "" if label else ", and no label naming each row's hand"
+        missing = "" if len(cells) > count else ", and no label naming each row's hand"
         raise InputError(f"{place}: there is no header naming the upcards (2 to 10, A){missing}")
     if label is None:
         raise InputError(

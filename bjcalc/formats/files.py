@@ -40,6 +40,14 @@ def read_text(path: FileName) -> str:
     return read_bytes(path).decode(ENCODING)
 
 
+def stream_lines(path: FileName) -> Iterator[tuple[int, str]]:
+    """Numbered lines of a file of any size. A byte that is not UTF-8 spoils only its own line."""
+    with Path(path).open(encoding=ENCODING, errors="replace") as file:
+        for number, line in enumerate(iter(lambda: file.readline(MAX_LINE + 2), ""), 1):
+            require_line(number, line := line.rstrip("\n"))
+            yield number, line
+
+
 def require_size(size: int) -> None:
     if size > MAX_BYTES:
         raise InputError(f"over the limit of {MAX_BYTES // 10**6} MB")

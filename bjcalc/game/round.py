@@ -57,6 +57,11 @@ def play_round(rules: Rules, table: Table) -> Outcome:
     return Outcome(tuple(bets), up, dealer, played, _settle_box(rules, bets, up, dealer))
 
 
+def insurance_net(outcome: Outcome) -> float:
+    """What insurance adds to the round's net, in initial bets."""
+    return INSURANCE_STAKE * (INSURANCE_PAYS if outcome.dealer.natural else -1)
+
+
 def _play_box(rules: Rules, table: Table, cards: list[int], hand: Hand, up: int) -> list[Bet]:
     """Play hand after hand. A split hand gets its second card when its turn comes."""
     bets: list[Bet] = []

@@ -3,7 +3,7 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from bjcalc.errors import ImpossibleError, InputError, quote
@@ -56,13 +56,12 @@ class Shoe:
         ranks = parse_cards(cards)
         if self.infinite and ranks:
             raise ImpossibleError("an infinite shoe (INF) is not changed by cards seen")
-        self.require(ranks)
-        return replace(self, counts=tuple(self.count(r) - ranks.count(r) for r in RANKS))
+        return replace(self, counts=self.left_after(ranks))
 
-    def after(self, dealt: Iterable[int]) -> "Shoe":
-        """The shoe once these cards are dealt, which leaves an infinite one as it is."""
-        self.require(dealt := tuple(dealt))
-        return self if self.infinite else self.without(dealt)
+    def left_after(self, dealt: Sequence[int]) -> tuple[int, ...]:
+        """The counts once these cards are dealt, which leaves an infinite shoe as it is."""
+        self.require(dealt)
+        return tuple(n - dealt.count(r) * (not self.infinite) for r, n in enumerate(self.counts, 1))
 
     def require(self, cards: Iterable[int]) -> None:
         """Refuse cards that this shoe cannot deal."""

@@ -56,7 +56,7 @@ def test_any_chart_equals_dealing_every_round(game, chart):
 @pytest.mark.parametrize(
     ("words", "shoe"),
     [
-        ("SPL3 RSA ENHC", "5 0 0 0 0 0 0 5 0 9"),
+        ("SPL3 RSA ENHC", "5 0 0 0 0 0 0 5 0 10"),
         ("SPL2 OBO ES", "2 0 0 0 0 4 0 0 0 9"),
         ("SPL1 PEEKA 6:5", "2 0 3 0 0 0 0 3 0 6"),
     ],

@@ -1,0 +1,1 @@
+"""Judging other programs: their charts, EV tables, dealt rounds and simulations."""

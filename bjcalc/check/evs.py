@@ -1,0 +1,145 @@
+"""Judging a table of hand values, and diagnosing a pattern of mismatches."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from bjcalc.analysis.changes import Closest, descend
+from bjcalc.engine.situation import HandValues
+from bjcalc.engine.solve import solve
+from bjcalc.errors import ImpossibleError, InputError
+from bjcalc.formats.evs import StatedValue, read_evs
+from bjcalc.formats.files import FileName
+from bjcalc.game.hand import natural_hole
+from bjcalc.game.rules import DEFAULT_RULES, SPLITS, Rules, Splits, parse_splits
+from bjcalc.game.shoe import Shoe, ShoeLike
+from bjcalc.game.words import read_word
+
+_ROUNDING = 1e-12
+_SAMPLE = 100
+"""About how many values steer the search for a cause. Its result is then held against them all."""
+_SUSPECTS = (
+    "1D 2D 4D 5D 6D 8D INF H17 S17 PEEK OBO ENHC cdp1 cdz "
+    "DAS NDAS SPL1 SPL2 SPL3 RSA NRSA NS LS 6:5"
+)
+_CAUSES = {
+    "INF": "it was computed for an infinite deck",
+    "PEEK": "its values are conditioned on the peek",
+    "OBO": "its values are not conditioned on the peek",
+    "ENHC": "its values are not conditioned on the peek, and a natural takes doubles and splits",
+    **{str(splits): f"it has another split convention: {how}" for splits, how in SPLITS.items()},
+}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Mismatch:
+    stated: StatedValue
+    expected: float
+
+
+@dataclass(frozen=True, kw_only=True)
+class EvsCheck:
+    rules: Rules
+    shoe: Shoe
+    compared: int
+    skipped: int
+    """Values of plays that these rules do not allow, or of hands that this shoe cannot deal."""
+    mismatches: tuple[Mismatch, ...]
+    """Values off by more than a unit in their last place, the furthest first."""
+    diagnosis: tuple[str, ...]
+    fits_better: Closest | None
+    """The game that the diagnosis points to. Its `distance` is the mismatches that remain."""
+    assumptions: tuple[str, ...]
+
+    @property
+    def agrees(self) -> bool:
+        return not self.mismatches
+
+
+def check_evs(
+    path: FileName, rules: Rules = DEFAULT_RULES, *, shoe: ShoeLike = None, splits: Splits = "cdp1"
+) -> EvsCheck:
+    shoe, splits = Shoe.of(rules, shoe), parse_splits(splits)
+    values, assumptions = read_evs(path)
+    compared = _compare(values, rules, shoe, splits)
+    if not compared:
+        raise InputError(f"{path}: none of its values is for a legal play under {rules}")
+    mismatches = _mismatches(compared)
+    diagnosis, closest = _diagnose(compared, rules, shoe, splits) if mismatches else ([], None)
+    return EvsCheck(
+        rules=rules,
+        shoe=shoe,
+        compared=len(compared),
+        skipped=len(values) - len(compared),
+        mismatches=tuple(mismatches),
+        diagnosis=tuple(diagnosis),
+        fits_better=closest,
+        assumptions=tuple(assumptions),
+    )
+
+
+def _compare(
+    values: Sequence[StatedValue], rules: Rules, shoe: Shoe, splits: Splits
+) -> list[Mismatch]:
+    """Every value that has a counterpart, with it."""
+    solution = solve(rules, shoe=shoe, splits=splits)
+    hands: dict[tuple[tuple[int, ...], int], HandValues] = {}
+    compared = []
+    for stated in values:
+        key = (tuple(sorted(stated.cards)), stated.up)
+        try:
+            hand = hands[key] = hands.get(key) or solution.hand(*key)
+        except ImpossibleError:
+            continue
+        if (expected := hand.ev.get(stated.action or hand.best)) is not None:
+            compared.append(Mismatch(stated=stated, expected=expected))
+    return compared
+
+
+def _excess(pair: Mismatch) -> float:
+    return max(abs(pair.stated.value - pair.expected) - max(pair.stated.precision, _ROUNDING), 0)
+
+
+def _mismatches(compared: list[Mismatch]) -> list[Mismatch]:
+    return sorted(filter(_excess, compared), key=_excess, reverse=True)
+
+
+def _diagnose(
+    compared: list[Mismatch], rules: Rules, shoe: Shoe, splits: Splits
+) -> tuple[list[str], Closest | None]:
+    """Change one assumption at a time while the fit improves; then describe what is left."""
+    values, left = [pair.stated for pair in compared], _mismatches(compared)
+    sample = list(dict.fromkeys(_spread(values) + _spread([pair.stated for pair in left])))
+
+    def misfit(other: Rules, dealt: Shoe, convention: Splits) -> float:
+        found = _compare(sample, other, dealt, convention)
+        return sum(_excess(pair) ** 0.5 for pair in found) + len(sample) - len(found)
+
+    closest = descend(rules, shoe, _SUSPECTS, misfit, splits)
+    after = _mismatches(_compare(values, closest.rules, closest.shoe, closest.splits))
+    if len(after) > 0.75 * len(left):
+        return _pattern(left), None
+    causes = [_cause(word) for word in closest.changes]
+    return causes + _pattern(after), closest._replace(distance=len(after))
+
+
+def _spread(values: list[StatedValue]) -> list[StatedValue]:
+    return values[:: len(values) // _SAMPLE | 1]
+
+
+def _cause(text: str) -> str:
+    word = None if text in _CAUSES else read_word(text)
+    return f"it was computed for {text}: {word.meaning}" if word else _CAUSES[text]
+
+
+def _pattern(left: list[Mismatch]) -> list[str]:
+    if len(left) < 4:
+        return []
+    if all(natural_hole(pair.stated.up) for pair in left):
+        return [
+            "the values that are still off are all against an ace or a ten: the player's draws may "
+            "not be conditioned on the peek, or the player's choices may see the hole card"
+        ]
+    pairs = (len(p.stated.cards) == 2 and len(set(p.stated.cards)) == 1 for p in left)
+    if all(pairs) and all(pair.stated.action in (None, "split") for pair in left):
+        return ["only splits are still off: it has another split convention, or approximates them"]
+    return []

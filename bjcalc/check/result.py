@@ -1,0 +1,72 @@
+"""Whether a simulator's mean is a bug or noise."""
+
+import math
+from dataclasses import dataclass
+
+from bjcalc.analysis.changes import Explanation, explain
+from bjcalc.analysis.risk import whole_rounds
+from bjcalc.analysis.strategy import Strategy, play_for, strategy_name
+from bjcalc.engine.moments import spread
+from bjcalc.engine.solve import solve
+from bjcalc.errors import InputError
+from bjcalc.game.rules import DEFAULT_RULES, Rules, Splits, parse_splits
+from bjcalc.game.shoe import Shoe, ShoeLike
+
+ALARM = 3
+"""In standard errors. A correct simulator is further off 27 times in 10,000."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class ResultCheck:
+    """For independent rounds at one box, each off the top of the shoe."""
+
+    rules: Rules
+    shoe: Shoe
+    strategy: str
+    measured: float
+    rounds: int
+    expected: float
+    standard_error: float
+    z: float
+    rounds_needed: int | None
+    """To make a gap of this size three standard errors; None if there is no gap."""
+    explanations: tuple[Explanation, ...]
+
+    @property
+    def agrees(self) -> bool:
+        return abs(self.z) <= ALARM
+
+
+def check_result(
+    ev: float,
+    rounds: float,
+    rules: Rules = DEFAULT_RULES,
+    *,
+    strategy: Strategy = "optimal",
+    shoe: ShoeLike = None,
+    splits: Splits = "cdp1",
+) -> ResultCheck:
+    """`ev` is the mean net a round, in initial bets. Under other rules, a chart is held fixed."""
+    if not abs(ev) <= 8:
+        raise InputError(f"the mean is the net a round in bets, such as -0.0041, not {ev:g}")
+    rounds, shoe, splits = whole_rounds(rounds), Shoe.of(rules, shoe), parse_splits(splits)
+    play = play_for(rules, shoe, strategy, splits)
+    sd, gap = math.sqrt(spread(play).variance), ev - play.ev
+    error = max(sd / math.sqrt(rounds), 1e-12)
+
+    def measure(other: Rules, dealt: Shoe) -> dict[str, float]:
+        return {"ev": solve(other, shoe=dealt, splits=splits, chart=play.chart).ev}
+
+    off = abs(gap) > ALARM * error
+    return ResultCheck(
+        rules=rules,
+        shoe=shoe,
+        strategy=strategy_name(strategy),
+        measured=ev,
+        rounds=rounds,
+        expected=play.ev,
+        standard_error=error,
+        z=gap / error,
+        rounds_needed=math.ceil((ALARM * sd / gap) ** 2) if abs(gap) > 1e-12 else None,
+        explanations=explain(rules, shoe, measure, ev, ALARM * error) if off else (),
+    )

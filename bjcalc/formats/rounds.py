@@ -1,0 +1,151 @@
+"""Reading logs of rounds, as JSON Lines or CSV, one line at a time."""
+
+import json
+import math
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping
+from functools import lru_cache
+from itertools import chain, islice
+from typing import Any, NamedTuple
+
+from bjcalc.errors import InputError, quote
+from bjcalc.formats import labels
+from bjcalc.formats.files import FileName, naming, stream_lines
+from bjcalc.formats.sheets import splitter, trimmed
+from bjcalc.game.cards import parse_cards, parse_faces
+from bjcalc.game.hand import ACTIONS, Action
+
+_REQUIRED = ("player", "dealer", "net")
+_TRUTH = {
+    **dict.fromkeys(("", "none", "false", "no", "n", "0", "0.0"), False),
+    **dict.fromkeys(("true", "yes", "y", "1", "1.0"), True),
+}
+
+
+class LoggedRound(NamedTuple):
+    player: tuple[int, ...]
+    dealer: tuple[int, ...]
+    actions: tuple[Action, ...]
+    bet: float
+    net: float
+    insurance: bool
+    legal: tuple[tuple[Action, ...], ...] | None
+    """The actions on offer at each step, if the log gives them."""
+    faces: tuple[tuple[str, str], ...]
+    """The cards that are written with more than their rank: a suit, or J, Q or K."""
+
+
+def read_rounds(path: FileName) -> Iterator[tuple[int, LoggedRound | InputError]]:
+    """Each line's number, with its round or with why it cannot be read."""
+    with naming(path):
+        lines = ((n, text) for n, text in stream_lines(path) if text.strip(' \t,;"'))
+        head = list(islice(lines, 50))
+        start, fields = _layout([text for _, text in head])
+        for number, text in chain(head[start:], lines):
+            if text.lstrip().startswith(("#", "//")):
+                continue
+            try:
+                if (found := fields(text)) is not None:
+                    yield number, _round(found)
+            except InputError as error:
+                yield number, error
+
+
+def _is_header(cells: list[str]) -> bool:
+    return set(_REQUIRED) <= {cell.lower() for cell in cells}
+
+
+def _layout(head: list[str]) -> tuple[int, Callable[[str], Mapping[str, Any] | None]]:
+    """Where the rounds start, and how a line becomes named fields."""
+    if any(re.match(r"\s*\{.*\}", text) for text in head) and head[0].strip() != "[":
+        return 0, _json_fields
+    split = splitter(head, _is_header)
+    for index, text in enumerate(head):
+        if _is_header(names := [cell.lower() for cell in trimmed(split(text))]):
+            return index + 1, lambda text: _csv_fields(names, trimmed(split(text)))
+    raise InputError(
+        "expected UTF-8 text with one JSON object a line, or CSV with a header that names "
+        "player, dealer, actions and net"
+    )
+
+
+def _json_fields(text: str) -> Mapping[str, Any]:
+    try:
+        return {key.lower(): value for key, value in json.loads(text).items()}
+    except (ValueError, AttributeError, RecursionError):
+        raise InputError(f"not a JSON object: {quote(text)}") from None
+
+
+def _csv_fields(names: list[str], cells: list[str]) -> Mapping[str, Any] | None:
+    if len(cells) > len(names):
+        raise InputError(f"{len(cells)} cells under {len(names)} headings; quote any comma")
+    if not cells or [cell.lower() for cell in cells] == names:
+        return None
+    return {name: cell for name, cell in zip(names, cells, strict=False) if cell}
+
+
+def _round(fields: Mapping[str, Any]) -> LoggedRound:
+    for name in _REQUIRED:
+        if fields.get(name) is None:
+            raise InputError(f"it has no {name}")
+    (player, faces), (dealer, more) = (
+        _cards(_text(fields["player"])),
+        _cards(_text(fields["dealer"])),
+    )
+    if len(player) < 2 or not dealer:
+        raise InputError("a round needs the player's two cards and the dealer's upcard")
+    bet, insured = _number("bet", fields.get("bet", 1)), fields.get("insurance", False)
+    if bet <= 0:
+        raise InputError(f"the bet must be above 0, not {bet:g}")
+    if (insurance := _TRUTH.get(str(insured).lower())) is None:
+        raise InputError(f"insurance is true or false, not {quote(insured)}")
+    legal = fields.get("legal")
+    return LoggedRound(
+        player,
+        dealer,
+        _actions(_text(fields.get("actions") or "")),
+        bet,
+        _number("net", fields["net"]),
+        insurance,
+        tuple(_actions(_text(step)) for step in legal) if isinstance(legal, list) else None,
+        faces + more,
+    )
+
+
+def _text(value: object) -> str:
+    text = " ".join(map(str, value)) if isinstance(value, list) else str(value)
+    if len(text) > 1000:
+        raise InputError(f"{quote(text)} is longer than any round")
+    return text
+
+
+@lru_cache(maxsize=20_000)
+def _cards(text: str) -> tuple[tuple[int, ...], tuple[tuple[str, str], ...]]:
+    faces = Counter(card for card in parse_faces(text) if card[1] or card[0] in "JQK")
+    return parse_cards(text), tuple(faces.elements())
+
+
+@lru_cache(maxsize=5_000)
+def _actions(text: str) -> tuple[Action, ...]:
+    actions = []
+    for word in re.findall(r"(?i)double[ _-]?down|[^\s,;|/]+", text):
+        if (action := labels.action(word)) is None:
+            raise InputError(f"unknown action {quote(word)}; use {', '.join(ACTIONS)}")
+        actions.append(action)
+    return tuple(actions)
+
+
+def _number(name: str, value: object) -> float:
+    text = str(value).replace("\N{MINUS SIGN}", "-")
+    if re.fullmatch(r"[+-]?[1-9]\d{0,2},\d{3}", text):
+        raise InputError(
+            f"the {name} {quote(text)} may be in thousands or decimals; drop the comma"
+        )
+    try:
+        number = float(text.replace(",", "."))
+    except ValueError:
+        number = math.nan
+    if not abs(number) < 1e18:
+        raise InputError(f"the {name} {quote(text)} is not a number")
+    return number

@@ -1,0 +1,110 @@
+from pathlib import Path
+
+import pytest
+
+from bjcalc import Chart, Row, Rules, best_chart, check_chart, check_evs, solve
+from bjcalc.game.hand import DEALS
+from tests.support import ROOT, TEXTBOOK, close
+
+
+def test_the_textbook_chart_has_one_mistake():
+    result = check_chart(TEXTBOOK)
+    (mistake,) = result.mistakes
+    assert (mistake.row, mistake.up, result.fits_better) == (Row("hard", 16), 10, None)
+    assert mistake.cost == close(0.004117387070308 - 0.004108836136926)
+    assert result.agrees
+
+
+def test_mistakes_come_dearest_first():
+    swapped = {(Row("pair", 9), 7): ("split",), (Row("pair", 9), 8): ("stand",)}
+    result = check_chart(Chart({**best_chart().cells, **swapped}), tolerance=0)
+    assert [mistake.up for mistake in result.mistakes] == [8, 7]
+    assert sum(mistake.cost for mistake in result.mistakes) == close(result.loss)
+    assert not result.agrees
+
+
+def test_an_h17_chart_is_recognised(cli):
+    cli("chart --h17 -o h17.csv")
+    ran = cli("check chart h17.csv --json")
+    assert (ran.status, ran.json["fits_better"]["changes"]) == (1, ["H17"])
+    assert cli("check chart h17.csv --tolerance 0.1%").status == 0
+    assert cli("check chart h17.csv --h17 --json").json["mistakes"] == []
+
+
+@pytest.mark.parametrize(
+    ("path", "count"),
+    [
+        ("tests/reference/default_game_hands.csv", 1720),
+        ("tests/reference/published_hands.csv", 1630),
+        ("tables/two_card_hands.csv", 2270),
+    ],
+)
+def test_sound_tables_pass(path, count):
+    result = check_evs(ROOT / path)
+    assert (result.compared, result.mismatches) == (count, ())
+
+
+def table(rules, layout="long", splits="cdp1"):
+    solution, ups = solve(Rules.parse(rules), splits=splits), (1, 4, 6, 10)
+    hands = [(f'"{a},{b}"', up, solution.hand([a, b], up).ev) for a, b in DEALS for up in ups]
+    if layout == "best":
+        return "upcard,hand,odds\n" + "".join(
+            f"{u},{h},{round(max(ev.values()), 6)}\n" for h, u, ev in hands
+        )
+    form = (
+        (lambda v: f"{100 * v:.4f}".replace(".", ",")) if layout == "percent" else "{:.9f}".format
+    )
+    lines = (f"{h};{up};{a};{form(v)}\n" for h, up, ev in hands for a, v in ev.items())
+    return "My table\n\nPlayer;Dealer;Action;EV\n" + "".join(lines)
+
+
+@pytest.mark.parametrize("layout", ["long", "best", "percent"])
+def test_layouts_and_precision(cli, layout):
+    text = table("", layout)
+    Path("evs.csv").write_text(text)
+    assert cli("check evs evs.csv").status == 0
+    wrong = {
+        "long": ("-0.500000000", "-0.500000003"),
+        "best": (",-0.5\n", ",-0.6\n"),
+        "percent": ("-50,0000", "-50,0003"),
+    }
+    Path("evs.csv").write_text(text.replace(*wrong[layout], 1))
+    assert len(check_evs("evs.csv").mismatches) == 1
+
+
+@pytest.mark.parametrize(
+    ("rules", "layout", "splits", "says"),
+    [
+        ("OBO", "long", "cdp1", ["not conditioned on the peek"]),
+        ("blackjack-surrender INF", "percent", "cdp1", ["infinite deck"]),
+        ("blackjack-surrender 2D H17", "best", "cdp1", ["2 decks", "hits soft 17"]),
+        ("", "long", "cdz", ["another split convention"]),
+    ],
+)
+def test_diagnosis(tmp_path, rules, layout, splits, says):
+    (tmp_path / "evs.csv").write_text(table(rules, layout, splits))
+    result = check_evs(tmp_path / "evs.csv")
+    assert result.fits_better.distance == 0
+    assert all(part in cause for part, cause in zip(says, result.diagnosis, strict=True))
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("a,b,c\n1,2,3", "needs a header"),
+        ("hand,up,ev\n16,5,0.1", "line 2: '16' is a total"),
+        ("hand,up,ev\nT6,5,=1+1", "line 2: '=1+1' under 'ev' is not a number"),
+        ("hand,up,ev\nT,6,5,0.1", "line 2: 4 cells"),
+    ],
+)
+def test_bad_tables(cli, text, cause):
+    Path("evs.csv").write_text(text)
+    assert cli("check evs evs.csv").refused(cause)
+
+
+def test_noise_and_a_bug(cli):
+    noise = cli("check result --ev -0.65% --rounds 1e6 --json")
+    assert (noise.status, noise.json["expected"]) == (0, close(-0.004099625668806))
+    assert noise.json["z"] == close((-0.0065 + 0.004099625668806) / 1.13340026079e-3, 1e-8)
+    bug = cli("check result --ev -0.0053138 --rounds 1e11 --json")
+    assert (bug.status, bug.json["explanations"][0]["changes"]) == (1, ["NDAS"])

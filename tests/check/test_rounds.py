@@ -1,0 +1,194 @@
+import csv
+import json
+import runpy
+from dataclasses import asdict
+from functools import cache
+from pathlib import Path
+
+import pytest
+
+from bjcalc import Rules, check_rounds, deals, solve
+from tests.check.small_engine import FAULTS, Engine
+from tests.support import ROOT, close
+
+NDAS = Rules(das=False)
+stacked = cache(deals)
+
+
+@pytest.fixture
+def check(tmp_path):
+    def run(rounds, rules=NDAS):
+        (tmp_path / "log.jsonl").write_text("".join(json.dumps(r) + "\n" for r in rounds))
+        return check_rounds(tmp_path / "log.jsonl", rules)
+
+    return run
+
+
+def logged(player, dealer, actions, net, **more):
+    return {"player": player, "dealer": dealer, "actions": actions, "net": net, **more}
+
+
+def passes_the_deals(engine):
+    def plays(deal):
+        cards, actions = deal.shoe.split()[::-1], deal.actions.split()[::-1]
+        try:
+            played, legal = engine.play(
+                lambda _: cards.pop(), lambda *_: actions.pop(), deal.insurance
+            )
+        except IndexError:
+            return False
+        return played.items() <= asdict(deal).items() and legal == list(map(list, deal.legal))
+
+    return all(map(plays, stacked(NDAS)))
+
+
+def test_a_sound_engine_passes(check):
+    assert passes_the_deals(Engine(das=False))
+    result = check(Engine(das=False).log(60_000, seed=1))
+    assert (result.rounds, result.faults, result.fair) == (60_000, (), True)
+    assert max(abs(frequency.z) for frequency in result.frequencies) < 4
+
+
+@pytest.mark.parametrize("fault", FAULTS)
+def test_each_fault_is_caught(check, fault):
+    assert not passes_the_deals(Engine(fault, das=False))
+    assert check(Engine(fault, das=False).log(6000, seed=2)).faults
+
+
+def test_a_dealer_saved_from_one_bust_in_ten_raises_the_alarm(check):
+    result = check(Engine(das=False).log(30_000, seed=3, rescues=0.1))
+    assert not result.faults
+    assert "dealer bust" in [f.event for f in result.frequencies if f.alarm and f.z < 0]
+
+
+@pytest.mark.slow
+def test_a_long_honest_log_raises_no_alarm(check):
+    assert check(Engine().log(500_000, seed=4), Rules()).agrees
+
+
+@pytest.mark.parametrize(
+    ("round_", "kind", "says"),
+    [
+        (logged("A A T 8", "9 T", "hit hit stand", -1), "wrong_payout", "20 against 19: net +1,"),
+        (logged("T 9", "A 4 7", "stand", 1), "dealer_stop", "must draw on 12"),
+        (logged("T 3", "6 9", "stand", -1), "dealer_stop", "must draw on 15"),
+        (logged("T 8", "6 A 4", "stand", -1), "dealer_draw", "soft 17; the right net is +1"),
+        (logged("A K", "6 5 T", "", 0), "wrong_payout", "net +1.5,"),
+        (logged("A K", "A Q", "", -1), "wrong_payout", "net +0,"),
+        (logged("A A K 5", "9 T", "split", 0.5), "wrong_payout", "net +0,"),
+        (logged("6 6 A", "5 T", "hit split", 0), "illegal_action", "split on 6,6,A"),
+        (logged("8 8 5 K T", "8 K", "split hit stand", 1), "wrong_payout", "net -1,"),
+        (logged("T 9", "A K", "", -0.5, insurance=True), "wrong_payout", "net +0,"),
+        (logged("6 5 9", "T A", "double", -2), "illegal_action", "the right net is -1"),
+        (logged("8 8 3 9 T", "6 T 5", "split double stand", -3), "illegal_action", "after a split"),
+        (logged("A A T", "9 T", "hit", -1), "unfinished_hand", "(12)"),
+        (logged("T 9", "9 T", "stand", 0, insurance=True), "illegal_action", "only against an ace"),
+        (logged("T 9", "9 T", "stand", 0, legal=[["stand", "hit"]]), "wrong_offer", "surrender"),
+        (logged("T 9", "9 X", "stand", 0), "malformed", "unknown card"),
+        (logged("T 9", "9 T", "stand", "NaN"), "malformed", "not a number"),
+        ([1, 2], "malformed", "not a JSON object"),
+    ],
+)
+def test_faults_are_named_with_the_right_result(check, round_, kind, says):
+    sound = logged("T T", "9 T", "stand", 5, bet=5)
+    (fault,) = check([sound, round_, sound]).faults
+    assert (fault.line, fault.kind) == (2, kind)
+    assert says in fault.message
+
+
+def test_cards_that_one_deck_cannot_hold(check):
+    rounds = [logged("A A A A", "A 6", "hit hit stand", -1), logged("Ks Ks", "9 T", "stand", 1)]
+    assert check(rounds, Rules(decks=1)).fault_counts == {"impossible_card": 2}
+
+
+def test_forced_stands_may_be_written_and_a_hole_card_left_out(check):
+    rounds = [
+        logged("T T A 9", "9 T", "split stand", 1),
+        logged("T T A 9", "9 T", "split stand stand", 1),
+        logged("A A 9 9", "9 T", "split stand stand", 2),
+        logged("5 6 T", "9 T", "double stand", 2),
+        logged("A K", "A K", "stand", 0),
+        logged("T 6 T", "A", "hit", -1),
+        logged("T 6 T", "5 5 5 5", "hit", -1),
+    ]
+    assert check(rounds).faults == ()
+
+
+def test_misplays_cost_their_difference_in_value(check):
+    result = check([logged("A 7", "9 T", "stand", -10, bet=10)] * 2, Rules())
+    assert result.misplay_cost == close(20 * (0.182777442880 - 0.099038801610), 1e-10)
+    early = check([logged("T 2", "A 8", "stand", -1)], Rules(surrender="ES"))
+    stand = solve().hand("T2", "A").ev["stand"] * 286 / 413 - 127 / 413
+    assert -0.5 - stand <= early.misplay_cost
+
+
+@pytest.mark.parametrize("delimiter", [",", ";", "\t"])
+def test_csv_as_people_save_it(check, tmp_path, delimiter):
+    rounds = list(Engine("insurance pays 1:1", das=False).log(500, seed=5))
+    with (tmp_path / "log.csv").open("w", encoding="utf-8-sig", newline="") as file:
+        rows = [["My log"], [], [name.title() for name in rounds[0]], *map(dict.values, rounds)]
+        csv.writer(file, delimiter=delimiter).writerows(rows)
+    ours, theirs = check_rounds(tmp_path / "log.csv", NDAS), check(rounds)
+    assert [f.line - 3 for f in ours.faults] == [f.line for f in theirs.faults] != []
+    assert ours.frequencies == theirs.frequencies
+
+
+def test_deals_reach_the_corners_of_other_rules(check):
+    rules = Rules.parse("1D H17 DAS SPL3 RSA HSA ES ENHC DAN CHARLIE7 6:5")
+    dealt = deals(rules)
+    result = check(map(asdict, dealt), rules)
+    assert result.agrees
+    assert len(dealt) < 300
+    for other in (
+        "S17",
+        "NDAS",
+        "SPL2",
+        "NRSA",
+        "NHSA",
+        "LS",
+        "OBO",
+        "NDAN",
+        "CHARLIE8",
+        "3:2",
+        "D9",
+    ):
+        (change,) = {w for w in Rules.parse(other).words + Rules().words if w.text == other}
+        assert check(map(asdict, dealt), rules.amend(**{change.rule: other})).faults, other
+
+
+def test_the_stored_deals_still_pass(cli):
+    assert cli(f"check rounds {ROOT / 'tables/deals.jsonl'}").status == 0
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("", "expected UTF-8"),
+        ('{"a": 1}', "no readable round"),
+        ("{}\n" + "x" * 70_000, "line 2 is over"),
+    ],
+)
+def test_bad_files(cli, text, cause):
+    Path("log.jsonl").write_text(text)
+    assert cli("check rounds log.jsonl").refused(cause)
+
+
+def example(name, cli, capsys):
+    runpy.run_path(str(ROOT / f"docs/examples/log_{name}.py"), run_name="__main__")
+    Path("log.jsonl").write_text(capsys.readouterr().out)
+
+
+@pytest.mark.slow
+def test_gymnasium(cli, capsys):
+    example("gymnasium", cli, capsys)
+    result = cli("check rounds log.jsonl -r 'INF S17 ND SPL0 NS ENHC 1:1' --json").json
+    assert result["fair"]
+    assert {f["message"] for f in result["faults"]} == {"21 against a natural: net -1, not +0"}
+
+
+@pytest.mark.slow
+def test_blackjack21(cli, capsys):
+    example("blackjack21", cli, capsys)
+    result = cli("check rounds log.jsonl -r '8D S17 DAS SPL3 LS' --json").json
+    assert result["fair"]
+    assert all(f["message"].startswith("split on") for f in result["faults"])
