@@ -109,6 +109,7 @@ class _OddTable:
             ("offer", legal, origin, size),
             ("action", action, origin, size, hand.soft),
             ("aces", min(cards.count(ACE), 3), hand.soft, action == "stand"),
+            ("two aces", cards.count(ACE) > 1 and (hand.total, hand.soft, hand.size == 3)),
             ("length", hand.size),
             ("upcard", up, "surrender" in legal and action == "surrender"),
             ("pair", hand.pair, splits if hand.pair in (ACE, 8, TEN) else 0, action == "split"),

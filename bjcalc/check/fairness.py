@@ -16,7 +16,7 @@ from bjcalc.engine.multisets import Array, key_of
 from bjcalc.engine.removals import Removals
 from bjcalc.engine.weights import Weights
 from bjcalc.game.cards import RANKS, card_name
-from bjcalc.game.hand import natural_hole
+from bjcalc.game.hand import Hand, natural_hole
 from bjcalc.game.round import Outcome
 from bjcalc.game.rules import Rules
 from bjcalc.game.shoe import Shoe
@@ -49,22 +49,27 @@ class Fairness:
         self.batch: Counter[tuple[tuple[int, ...], tuple[int, ...], int, int]] = Counter()
         self.observed, self.expected, self.variance = np.zeros((3, len(_EVENTS)))
 
-    def add(self, player: tuple[int, ...], dealer: tuple[int, ...], outcome: Outcome) -> None:
-        """Of the dealer's cards, only those that had to be shown count."""
-        total, played = outcome.dealer.total, outcome.dealer_played
-        ending = (
-            NATURAL
-            if outcome.dealer.natural
-            else (BUST if total > 21 else total - 17)
-            if played
-            else -1
-        )
+    def add(
+        self, player: tuple[int, ...], dealer: tuple[int, ...], outcome: Outcome | None
+    ) -> None:
+        """A faulty round's cards count too, as leaving them out would itself skew the rest.
+
+        Of the dealer's cards, only those count that the rules had to show.
+        """
+        shown, ending = 1, -1
+        if outcome and outcome.dealer_played:
+            shown, ending = (
+                outcome.dealer.size,
+                BUST if outcome.dealer.busted else outcome.dealer.total - 17,
+            )
+        elif Hand.of(dealer[:2]).natural:
+            player, ending = player[:2] if self.rules.peeks(dealer[0]) else player, NATURAL
         if len(player) <= _LONGEST:
-            self.batch[player, dealer if played else dealer[:1], ending, len(dealer) > 1] += 1
+            self.batch[player, dealer[:shown], ending, len(dealer) > 1] += 1
         if len(self.batch) >= _BATCH:
             self._flush()
 
-    def frequencies(self, false_alarms: float) -> tuple[Frequency, ...]:
+    def frequencies(self, false_alarms: float, *, with_dealer: bool) -> tuple[Frequency, ...]:
         self._flush()
         excess = self.observed - self.expected
         growth = np.exp(abs(_STAKES)) - 1 - abs(_STAKES)
@@ -79,7 +84,7 @@ class Fairness:
                 alarm=bool(odds[n] > np.log(len(_EVENTS) / false_alarms)),
             )
             for n, event in enumerate(_EVENTS)
-            if self.variance[n] > 0
+            if self.variance[n] > 0 and (with_dealer or event.startswith("player"))
         )
 
     def _flush(self) -> None:

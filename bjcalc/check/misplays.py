@@ -8,7 +8,7 @@ from bjcalc.analysis.insurance import insurance
 from bjcalc.check.replay import Decision
 from bjcalc.engine.solve import Solution
 from bjcalc.engine.weights import TIE
-from bjcalc.game.hand import Hand
+from bjcalc.game.hand import Action, Hand
 from bjcalc.game.round import INSURANCE_STAKE
 
 _Name = tuple[str, int, str, str]
@@ -30,16 +30,17 @@ class Misplays:
         self.solution = solution
         self.times: Counter[_Name] = Counter()
         self.cost: dict[_Name, float] = {}
+        self._insurance = lru_cache(lambda cards: float(insurance(solution.shoe, cards).ev))
         self._regret = lru_cache(maxsize=50_000)(self._value)
 
     def add(self, decisions: tuple[Decision, ...], up: int, bet: float) -> None:
         for cards, after_split, legal, action in decisions:
-            held = (cards[0], *sorted(cards[1:]))
-            if regret := self._regret(Decision(held, after_split, legal, action), up):
+            held = (*cards[:after_split], *sorted(cards[after_split:]))
+            if regret := self._regret(held, after_split, legal, action, up):
                 self._record(*regret, bet)
 
     def add_insurance(self, cards: tuple[int, ...], up: int, bet: float, *, taken: bool) -> None:
-        gain = INSURANCE_STAKE * _insurance(self.solution, cards) * (1 if taken else -1)
+        gain = INSURANCE_STAKE * self._insurance(cards) * (1 if taken else -1)
         if gain < 0:
             choices = ("insure", "decline") if taken else ("decline", "insure")
             self._record(("any hand", up, *choices), -gain, bet)
@@ -61,8 +62,14 @@ class Misplays:
         self.times[name] += 1
         self.cost[name] = self.cost.get(name, 0) + cost * bet
 
-    def _value(self, decision: Decision, up: int) -> tuple[_Name, float] | None:
-        cards, after_split, legal, action = decision
+    def _value(
+        self,
+        cards: tuple[int, ...],
+        after_split: bool,
+        legal: tuple[Action, ...],
+        action: Action,
+        up: int,
+    ) -> tuple[_Name, float] | None:
         values = self.solution.hand(cards, up, after_split=after_split)
         ev = {choice: values.ev[choice] for choice in legal}
         best = max(ev, key=ev.__getitem__)
@@ -76,8 +83,3 @@ class Misplays:
                 else max(lead, 0) + max(playing.values()) - ev[action]
             )
         return ((str(Hand.of(cards)), up, action, best), cost) if cost > TIE else None
-
-
-@lru_cache(maxsize=200)
-def _insurance(solution: Solution, cards: tuple[int, ...]) -> float:
-    return float(insurance(solution.shoe, cards).ev)

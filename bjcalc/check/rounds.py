@@ -40,8 +40,8 @@ class RoundsCheck:
     """The first 1,000 of each kind, in order of line."""
     fault_counts: Mapping[FaultKind, int]
     frequencies: tuple[Frequency, ...]
-    """Of the rounds that were played by the rules, each taken to start from a fresh shoe.
-    Stacked rounds, which list their legal actions, are left out."""
+    """Each round is taken to start from a fresh shoe. Stacked rounds, which list their legal
+    actions, are left out. So is the dealer's side if the dealer ever stops short."""
     false_alarms: float
     """At most this share of honest logs raises an alarm."""
     misplays: tuple[Misplay, ...]
@@ -90,7 +90,7 @@ def check_rounds(
         rounds=rounds,
         faults=tuple(faults),
         fault_counts=FrozenDict(counts),
-        frequencies=judge.fairness.frequencies(false_alarms),
+        frequencies=judge.fairness.frequencies(false_alarms, with_dealer=not counts["dealer_stop"]),
         false_alarms=false_alarms,
         misplays=judge.misplays.dearest_first(),
         wagered=judge.wagered,
@@ -113,11 +113,13 @@ class _Judge:
             yield "impossible_card", impossible
             return
         up = logged.dealer[0]
+        replayed = self.replay(logged.player, logged.dealer, logged.actions)
+        outcome, decisions, fault = replayed
+        if logged.legal is None:
+            self.fairness.add(logged.player, logged.dealer, outcome)
         if logged.insurance and up != ACE:
             yield "illegal_action", "insurance is offered only against an ace"
             return
-        replayed = self.replay(logged.player, logged.dealer, logged.actions)
-        outcome, decisions, fault = replayed
         right = 0.0
         if outcome:
             right = logged.bet * (outcome.net + logged.insurance * insurance_net(outcome))
@@ -130,9 +132,7 @@ class _Judge:
                 "wrong_payout",
                 f"{_showdown(replayed, logged)}: net {right:+z.12g}, not {logged.net:+z.12g}",
             )
-        if logged.legal is None:
-            self.fairness.add(logged.player, logged.dealer, outcome)
-        elif offer := _wrong_offer(replayed, logged):
+        if logged.legal and (offer := _wrong_offer(replayed, logged)):
             yield "wrong_offer", offer
         self.wagered += logged.bet
         self.misplays.add(decisions, up, logged.bet)

@@ -71,6 +71,10 @@ class Play:
         options[STAND][natural] = masses.weights.number(rules.natural_pays) * live[natural]
         return options
 
+    @cached_property
+    def all_options(self) -> list[Array]:
+        return self.options(np.arange(self.masses.lattice.count))
+
     def naturals(self, states: Array) -> Array:
         lattice = self.masses.lattice
         two_card_21 = (lattice.size[states] == 2) & (lattice.total[states] == 21)

@@ -3,8 +3,6 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-import numpy as np
-
 from bjcalc.engine.lattice import lattice_for
 from bjcalc.engine.play import Play
 from bjcalc.engine.player import Masses
@@ -100,9 +98,8 @@ def _look_up(play: Play, situation: Situation) -> HandValues:
     state = masses.lattice.find(situation.cards, situation.hand.split_from)
     column = masses.ups.index(situation.up)
     dealt, live = masses.dealt[state, column], masses.live[state, column]
-    options = play.options(np.array([state]))
     before = {
-        action: ratio(options[ACTIONS.index(action)][0, column], dealt)
+        action: ratio(play.all_options[ACTIONS.index(action)][state, column], dealt)
         for action in situation.legal_actions(masses.rules)
     }
     return hand_values(masses.rules, situation, before, ratio(dealt - live, dealt))

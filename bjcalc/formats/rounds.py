@@ -3,7 +3,6 @@
 import json
 import math
 import re
-from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 from functools import lru_cache
 from itertools import chain, islice
@@ -13,10 +12,11 @@ from bjcalc.errors import InputError, quote
 from bjcalc.formats import labels
 from bjcalc.formats.files import FileName, naming, stream_lines
 from bjcalc.formats.sheets import splitter, trimmed
-from bjcalc.game.cards import parse_cards, parse_faces
+from bjcalc.game.cards import RANK_OF, parse_faces
 from bjcalc.game.hand import ACTIONS, Action
 
 _REQUIRED = ("player", "dealer", "net")
+_LARGEST = 1e18
 _TRUTH = {
     **dict.fromkeys(("", "none", "false", "no", "n", "0", "0.0"), False),
     **dict.fromkeys(("true", "yes", "y", "1", "1.0"), True),
@@ -43,7 +43,7 @@ def read_rounds(path: FileName) -> Iterator[tuple[int, LoggedRound | InputError]
         head = list(islice(lines, 50))
         start, fields = _layout([text for _, text in head])
         for number, text in chain(head[start:], lines):
-            if text.lstrip().startswith(("#", "//")):
+            if text.startswith(("#", "//")):
                 continue
             try:
                 if (found := fields(text)) is not None:
@@ -120,10 +120,11 @@ def _text(value: object) -> str:
     return text
 
 
-@lru_cache(maxsize=20_000)
+@lru_cache(maxsize=50_000)
 def _cards(text: str) -> tuple[tuple[int, ...], tuple[tuple[str, str], ...]]:
-    faces = Counter(card for card in parse_faces(text) if card[1] or card[0] in "JQK")
-    return parse_cards(text), tuple(faces.elements())
+    faces = parse_faces(text)
+    named = [card for card in faces if card[1] or card[0] in "JQK"]
+    return tuple([RANK_OF[face] for face, _ in faces]), tuple(named)
 
 
 @lru_cache(maxsize=5_000)
@@ -136,7 +137,9 @@ def _actions(text: str) -> tuple[Action, ...]:
     return tuple(actions)
 
 
-def _number(name: str, value: object) -> float:
+def _number(name: str, value: Any) -> float:
+    if type(value) in (int, float) and abs(value) < _LARGEST:
+        return float(value)
     text = str(value).replace("\N{MINUS SIGN}", "-")
     if re.fullmatch(r"[+-]?[1-9]\d{0,2},\d{3}", text):
         raise InputError(
@@ -146,6 +149,6 @@ def _number(name: str, value: object) -> float:
         number = float(text.replace(",", "."))
     except ValueError:
         number = math.nan
-    if not abs(number) < 1e18:
+    if not abs(number) < _LARGEST:
         raise InputError(f"the {name} {quote(text)} is not a number")
     return number

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 
 from bjcalc.errors import InputError, quote
 
@@ -13,7 +14,7 @@ UPCARDS = (*RANKS[1:], ACE)
 Cards = str | Iterable[int | str]
 """Cards as users give them: `"A7"`, `"10, 6"`, `"A♠ J♠"` or `[1, 7]`."""
 
-_RANK_OF = {"A": ACE, **{str(rank): rank for rank in RANKS[1:]}, **dict.fromkeys("TJQK", TEN)}
+RANK_OF = {"A": ACE, **{str(rank): rank for rank in RANKS[1:]}, **dict.fromkeys("TJQK", TEN)}
 _SUIT_OF = dict(zip("SHDC♠♥♦♣♤♡♢♧", "SHDC" * 3, strict=True))
 _CARD = re.compile(f"(10|[2-9ATJQK])([{''.join(_SUIT_OF)}]?)\ufe0f?")
 _SEPARATOR = re.compile(r"[\s,;+/|-]+")
@@ -22,19 +23,20 @@ _SEPARATOR = re.compile(r"[\s,;+/|-]+")
 def parse_faces(cards: Cards) -> list[tuple[str, str]]:
     """Each card's face (`A`, `2`..`10`, `T`, `J`, `Q`, `K`) and its suit, if it has one."""
     text = cards if isinstance(cards, str) else " ".join(map(str, cards))
-    faces: list[tuple[str, str]] = []
-    for word in _SEPARATOR.split(text):
-        if word in ("1", "11"):
-            faces.append(("A", ""))
-        elif _CARD.sub("", word.upper()):
-            raise InputError(f"unknown card {quote(word)}; cards are A, 2 to 10, T, J, Q and K")
-        else:
-            faces += [(face, _SUIT_OF.get(suit, "")) for face, suit in _CARD.findall(word.upper())]
-    return faces
+    return [face for word in _SEPARATOR.split(text) for face in _faces_in(word)]
+
+
+@lru_cache(maxsize=1000)
+def _faces_in(word: str) -> tuple[tuple[str, str], ...]:
+    if word in ("1", "11"):
+        return (("A", ""),)
+    if _CARD.sub("", word.upper()):
+        raise InputError(f"unknown card {quote(word)}; cards are A, 2 to 10, T, J, Q and K")
+    return tuple((face, _SUIT_OF.get(suit, "")) for face, suit in _CARD.findall(word.upper()))
 
 
 def parse_cards(cards: Cards) -> tuple[int, ...]:
-    return tuple(_RANK_OF[face] for face, _ in parse_faces(cards))
+    return tuple(RANK_OF[face] for face, _ in parse_faces(cards))
 
 
 def parse_card(card: int | str) -> int:

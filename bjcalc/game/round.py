@@ -67,7 +67,9 @@ def _play_box(rules: Rules, table: Table, cards: list[int], hand: Hand, up: int)
     bets: list[Bet] = []
     hands = 1
     while len(bets) < hands:
-        action = "stand" if hand.busted else _ask(rules, table, cards, hand, up, hands)
+        action: Action = "stand"
+        if not hand.busted:
+            action = table.decide(cards, hand, up, rules.legal_actions(hand, up, hands))
         if action in ("hit", "double"):
             cards = [*cards, table.player_card()]
             hand = hand.add(cards[-1])
@@ -81,10 +83,6 @@ def _play_box(rules: Rules, table: Table, cards: list[int], hand: Hand, up: int)
             cards = [cards[0], table.player_card()]
             hand = Hand.of(cards, split_from=cards[0])
     return bets
-
-
-def _ask(rules: Rules, table: Table, cards: list[int], hand: Hand, up: int, hands: int) -> Action:
-    return table.decide(cards, hand, up, rules.legal_actions(hand, up, hands))
 
 
 def _contests(rules: Rules, bet: Bet) -> bool:

@@ -216,11 +216,7 @@ def _closest_data(closest: Closest | None) -> dict[str, object] | None:
 
 def _fairness(check: RoundsCheck) -> list[Block]:
     if not check.frequencies:
-        return [
-            Text(
-                "The cards were not tested: no round was both sound and dealt by chance.", "heading"
-            )
-        ]
+        return [Text("The cards were not tested: no round was dealt by chance.", "heading")]
     furthest = sorted(check.frequencies, key=lambda f: (not f.alarm, -abs(f.z)))
     rows = [
         [f.event, f"{f.observed:,}", decimal(f.expected, 1), signed(f.z, 1), "alarm" * f.alarm]

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from hypothesis import given, settings
 
-from bjcalc import Rules, Shoe, risk, solve
+from bjcalc import Rules, Shoe, best_chart, risk, solve
 from bjcalc.analysis.session import Walk
 from tests.brute_force import best_player, chart_player, every_round, net
 from tests.support import TEXTBOOK, any_charts, close, reference, small_games
@@ -33,7 +33,10 @@ def test_published_variance_and_covariance(row):
         resplit_aces=row["rsa"] == "1",
         max_hands=4,
     )
-    result = risk(rules, strategy="basic", boxes=2)
+    # The source does not print its chart. Its two-deck variance, 1.341, fits the multi-deck one; the
+    # best two-deck chart doubles and splits more, and has 1.353.
+    chart = best_chart(rules.amend(decks=max(rules.decks, 6)))
+    result = risk(rules, strategy=chart, boxes=2)
     assert result.box_variance == close(row["variance"], 0.01)
     assert result.covariance == close(row["covariance"], 0.01)
 
