@@ -1,5 +1,6 @@
 """Judging a table of hand values, and diagnosing a pattern of mismatches."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -63,6 +64,8 @@ def check_evs(
     compared = _compare(values, rules, shoe, splits)
     if not compared:
         raise InputError(f"{path}: none of its values is for a legal play under {rules}")
+    for stated in (pair.stated for pair in compared if math.isnan(pair.stated.value)):
+        raise InputError(f"{path}: line {stated.line}: a legal play's value is NaN")
     mismatches = _mismatches(compared)
     diagnosis, closest = _diagnose(compared, rules, shoe, splits) if mismatches else ([], None)
     return EvsCheck(

@@ -19,8 +19,8 @@ _COLUMNS = {
     "action": r"action|play|move|decision",
     "value": r"(best|max|optimal)?(ev|value|odds|return|expectation|expected(value|return))|best",
 }
-_NUMBER = re.compile(r"([+-]?(?:\d{1,20}(?:[.,]\d{0,40})?|[.,]\d{1,40})(?:e[+-]?\d{1,2})?) ?(%?)")
-_BLANK = ("", "-", "--", "na", "n/a", "nan", "none", "null")
+_NUMBER = re.compile(r"(nan|[+-]?(?:\d{1,20}(?:[.,]\d{0,40})?|[.,]\d{1,40})(?:e[+-]?\d{1,2})?) ?(%?)")
+_BLANK = ("", "-", "--", "na", "n/a", "none", "null")
 _LARGEST_VALUE = 8
 """Four doubled hands. A larger value shows that the table is in percent."""
 
@@ -57,9 +57,9 @@ def read_evs(path: FileName) -> tuple[list[StatedValue], list[str]]:
                 "or action and ev, or a column for each action"
             )
     marked = any(percent for *_, percent in found)
-    all_percent = not marked and max(abs(entry[4]) for entry in found) > _LARGEST_VALUE
+    all_percent = not marked and any(abs(float(entry[4])) > _LARGEST_VALUE for entry in found)
     numbers = [n.scaleb(-2) if percent or all_percent else n for *_, n, percent in found]
-    places = [-int(number.as_tuple().exponent) for number in numbers]
+    places = [0 if number.is_nan() else -int(number.as_tuple().exponent) for number in numbers]
     usual = median_low([n for n in places if n > 1] or places)
     values = [
         # Far fewer places than usual are trailing zeros that were dropped: -0.5 is not rough.
@@ -69,7 +69,7 @@ def read_evs(path: FileName) -> tuple[list[StatedValue], list[str]]:
             up=up,
             action=action,
             value=float(number),
-            precision=10.0 ** -(own if own >= usual - (abs(number) >= 1) else usual),
+            precision=10.0 ** -(own if own >= usual - (abs(float(number)) >= 1) else usual),
         )
         for (line, cards, up, action, *_), number, own in zip(found, numbers, places, strict=True)
     ]

@@ -33,8 +33,8 @@ def test_published_variance_and_covariance(row):
         resplit_aces=row["rsa"] == "1",
         max_hands=4,
     )
-    # The source does not print its chart. Its two-deck variance, 1.341, fits the multi-deck one; the
-    # best two-deck chart doubles and splits more, and has 1.353.
+    # The source does not print its chart. Its two-deck variance, 1.341, fits the multi-deck one;
+    # the best two-deck chart doubles and splits more, and has 1.353.
     chart = best_chart(rules.amend(decks=max(rules.decks, 6)))
     result = risk(rules, strategy=chart, boxes=2)
     assert result.box_variance == close(row["variance"], 0.01)

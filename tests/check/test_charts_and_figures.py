@@ -94,6 +94,7 @@ def test_diagnosis(tmp_path, rules, layout, splits, says):
         ("a,b,c\n1,2,3", "needs a header"),
         ("hand,up,ev\n16,5,0.1", "line 2: '16' is a total"),
         ("hand,up,ev\nT6,5,=1+1", "line 2: '=1+1' under 'ev' is not a number"),
+        ("hand,up,hit,split\nT6,5,0.1,nan\nT5,5,nan,", "line 3: a legal play's value is NaN"),
         ("hand,up,ev\nT,6,5,0.1", "line 2: 4 cells"),
     ],
 )
