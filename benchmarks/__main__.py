@@ -10,8 +10,10 @@ from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import numpy as np
+
 import bjcalc
-from benchmarks.measure import best_of, command, peer_seconds, process, python, show
+from benchmarks.measure import best_of, command, peer_seconds, process, python, seconds, show
 from tests.check.small_engine import Engine
 
 GAMES = {"one split": bjcalc.Rules(), "resplits to four": bjcalc.Rules(max_hands=4)}
@@ -75,7 +77,46 @@ def logs(_):
             show(f"check rounds, {count:,}", f"{elapsed:.1f} s, {peak:.0f} MB")
 
 
-PARTS = {part.__name__: part for part in (solves, exact, commands, charts, risks, logs)}
+def shoes(options):
+    rules, chart = bjcalc.Rules(), bjcalc.best_chart()
+    show("compiling a chart", f"{seconds(partial(bjcalc.CompiledChart, rules, chart)):.1f} s")
+    (time,) = best_of(5, partial(bjcalc.CompiledChart(rules, chart).ev, random_shoes(2000)))
+    show("a compiled chart, on 200 shoes", f"{time * 100:.0f} ms")
+    in_peer_solves(options, time / 10)
+    show("edge --penetration 75%", "{:.1f} s, {:.0f} MB".format(*process("edge --penetration 75%")))
+
+
+def sweeps(_):
+    with TemporaryDirectory() as folder:
+
+        def sweep(count, more):
+            source, results = Path(folder, "shoes.csv"), Path(folder, "edges.csv")
+            np.savetxt(
+                source, random_shoes(count), "%d", ",", header="A,2,3,4,5,6,7,8,9,10", comments=""
+            )
+            results.unlink(missing_ok=True)
+            return process(shlex.join(["sweep", "--shoes", str(source), "-o", str(results), *more]))
+
+        turns = [[sweep(1000, ["--jobs", jobs])[0] for jobs in "12"] for _ in range(2)]
+        one, two = map(min, zip(*turns, strict=True))
+        show(
+            "best play on 1,000 shoes", f"{one:.1f} s on one core, {one / two:.2f}x as fast on two"
+        )
+        for count in (100_000, 1_000_000):
+            show(
+                f"a chart on {count:,} shoes",
+                "{:.1f} s, {:.0f} MB".format(*sweep(count, ["--strategy", "basic"])),
+            )
+
+
+def random_shoes(count):
+    full = bjcalc.Shoe.of(bjcalc.Rules()).counts
+    return np.random.default_rng(0).multivariate_hypergeometric(full, 208, count)
+
+
+PARTS = {
+    part.__name__: part for part in (solves, exact, commands, charts, risks, logs, shoes, sweeps)
+}
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks")
 parser.add_argument("parts", nargs="*", help=f"any of {', '.join(PARTS)}; all by default")

@@ -25,6 +25,13 @@ if TYPE_CHECKING:
     from bjcalc.analysis.chart import ChartException as ChartException
     from bjcalc.analysis.chart import ValuedChart as ValuedChart
     from bjcalc.analysis.chart import value_chart as value_chart
+    from bjcalc.analysis.compiled import CompiledChart as CompiledChart
+    from bjcalc.analysis.count import CountEdge as CountEdge
+    from bjcalc.analysis.count import Counting as Counting
+    from bjcalc.analysis.count import Index as Index
+    from bjcalc.analysis.count import count as count
+    from bjcalc.analysis.cut_card import CutCardEdge as CutCardEdge
+    from bjcalc.analysis.cut_card import cut_card_edge as cut_card_edge
     from bjcalc.analysis.dealer import DealerOutcomes as DealerOutcomes
     from bjcalc.analysis.dealer import dealer_outcomes as dealer_outcomes
     from bjcalc.analysis.edge import Edge as Edge
@@ -39,6 +46,10 @@ if TYPE_CHECKING:
     from bjcalc.analysis.side import SideBets as SideBets
     from bjcalc.analysis.side import side_bets as side_bets
     from bjcalc.analysis.strategy import best_chart as best_chart
+    from bjcalc.analysis.sweep import Swept as Swept
+    from bjcalc.analysis.sweep import rule_grid as rule_grid
+    from bjcalc.analysis.sweep import sweep_rules as sweep_rules
+    from bjcalc.analysis.sweep import sweep_shoes as sweep_shoes
     from bjcalc.analysis.tables import ReferenceTables as ReferenceTables
     from bjcalc.analysis.tables import reference_tables as reference_tables
     from bjcalc.analysis.verify import Verification as Verification
@@ -80,6 +91,9 @@ _PUBLIC = {
     "analysis.audit": "Audit Evidence Reading audit",
     "analysis.changes": "Explanation",
     "analysis.chart": "CellValues ChartException ValuedChart value_chart",
+    "analysis.compiled": "CompiledChart",
+    "analysis.count": "CountEdge Counting Index count",
+    "analysis.cut_card": "CutCardEdge cut_card_edge",
     "analysis.dealer": "DealerOutcomes dealer_outcomes",
     "analysis.edge": "Edge house_edge",
     "analysis.insurance": "Wager insurance",
@@ -87,6 +101,7 @@ _PUBLIC = {
     "analysis.session": "Ruin Session",
     "analysis.side": "SideBet SideBets side_bets",
     "analysis.strategy": "best_chart",
+    "analysis.sweep": "Swept rule_grid sweep_rules sweep_shoes",
     "analysis.tables": "ReferenceTables reference_tables",
     "analysis.verify": "Verification verify_edge verify_hand",
     "check.chart": "ChartCheck Mistake check_chart",

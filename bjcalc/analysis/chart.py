@@ -8,15 +8,16 @@ from fractions import Fraction
 import numpy as np
 
 from bjcalc.analysis.cells import DEALT, LIVE, decisions, own_row, tally
-from bjcalc.analysis.insurance import insurance
+from bjcalc.analysis.insurance import insurance_ev
 from bjcalc.analysis.strategy import Strategy, play_for, strategy_name
 from bjcalc.engine.multisets import cards_of
 from bjcalc.engine.play import Play
 from bjcalc.engine.player import pick
 from bjcalc.errors import InputError
 from bjcalc.frozen import FrozenDict
-from bjcalc.game.cards import ACE, RANKS
+from bjcalc.game.cards import ACE, RANKS, TEN
 from bjcalc.game.chart import Chart, Row
+from bjcalc.game.counting import System, SystemLike
 from bjcalc.game.hand import ACTIONS, DRAWING, Action
 from bjcalc.game.rules import DEFAULT_RULES, Rules
 from bjcalc.game.shoe import Shoe, ShoeLike
@@ -51,6 +52,9 @@ class ValuedChart:
     rules: Rules
     shoe: Shoe
     strategy: str
+    true_count: float | None
+    """If there is one, every figure is approximate: for the mix of cards expected at that count."""
+    system: str
     chart: Chart
     ev: float
     """A round's value when this chart is played."""
@@ -68,18 +72,25 @@ def value_chart(
     strategy: Strategy = "basic",
     shoe: ShoeLike = None,
     exceptions: bool = False,
+    true_count: float | None = None,
+    system: SystemLike = "hi-lo",
 ) -> ValuedChart:
-    shoe = Shoe.of(rules, shoe)
-    play = play_for(rules, shoe, strategy)
+    """With `true_count`, for the mix of cards that is expected at that count before the deal."""
+    shoe, counter = Shoe.of(rules, shoe), System.of(system)
+    mix = () if true_count is None else counter.counts_at(true_count, shoe)
+    play = play_for(rules, shoe, strategy, mix=mix)
+    ten = Fraction((mix or shoe.counts)[TEN - 1]) / (shoe.size - (not shoe.infinite))
     if (chart := play.chart) is None:
         raise InputError("optimal play fits no chart; ask for basic, with its exceptions")
     return ValuedChart(
         rules=rules,
         shoe=shoe,
         strategy=strategy_name(strategy),
+        true_count=true_count,
+        system=counter.name,
         chart=chart,
         ev=play.ev,
-        insurance=insurance(shoe).ev if shoe.count(ACE) else None,
+        insurance=insurance_ev(ten) if shoe.count(ACE) else None,
         values=_cell_values(play, chart),
         exceptions=_exceptions(play) if exceptions else None,
     )

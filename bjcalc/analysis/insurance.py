@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from fractions import Fraction
+from typing import Any
 
 from bjcalc.errors import ImpossibleError
 from bjcalc.game.cards import ACE, TEN, Cards, parse_cards
@@ -23,4 +24,9 @@ def insurance(shoe: Shoe, seen: Cards = ()) -> Wager:
     if not any(left):
         raise ImpossibleError("the shoe has no card left for the hole")
     chance = Fraction(left[TEN - 1], sum(left))
-    return Wager(probability=chance, ev=chance * (INSURANCE_PAYS + 1) - 1)
+    return Wager(probability=chance, ev=insurance_ev(chance))
+
+
+def insurance_ev(chance: Any) -> Any:
+    """Per unit staked, from the chance of a ten as a number or as a formula."""
+    return chance * (INSURANCE_PAYS + 1) - 1

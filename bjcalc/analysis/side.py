@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 
-from bjcalc.analysis.insurance import insurance
+from bjcalc.analysis.insurance import insurance, insurance_ev
 from bjcalc.engine.solve import solve
 from bjcalc.engine.weights import Number
 from bjcalc.errors import ImpossibleError, InputError, quote
@@ -170,7 +170,7 @@ def _against_an_ace(
     shoe.require_round(1)
 
     def insured(chance: Any) -> dict[str, Any]:
-        return {"probability": chance, "ev": chance * (INSURANCE_PAYS + 1) - 1}
+        return {"probability": chance, "ev": insurance_ev(chance)}
 
     def even_money(chance: Any) -> dict[str, Any]:
         return {"probability": chance, "ev": 1 - rules.natural_pays * (1 - chance)}

@@ -1,5 +1,6 @@
 """The best chart by totals, and the other strategies that have a name."""
 
+from collections.abc import Sequence
 from itertools import count
 
 import numpy as np
@@ -55,9 +56,16 @@ def chart_for(rules: Rules, shoe: Shoe, strategy: Strategy) -> Chart | None:
     return mimic_chart(rules) if name == "mimic" else None
 
 
-def play_for(rules: Rules, shoe: Shoe, strategy: Strategy, splits: Splits = "cdp1") -> Play:
+def play_for(
+    rules: Rules,
+    shoe: Shoe,
+    strategy: Strategy,
+    splits: Splits = "cdp1",
+    *,
+    mix: Sequence[float] = (),
+) -> Play:
     """A strategy played out in floats."""
-    masses = game_masses(rules, shoe)
+    masses = game_masses(rules, shoe, mix=mix)
     basic = strategy_name(strategy) == "basic"
     chart = improved_chart(masses) if basic else chart_for(rules, shoe, strategy)
     return Play(masses, splits, chart)

@@ -21,6 +21,8 @@ COMMANDS = {
     "side": "audits",
     "check": "checks",
     "deals": "checks",
+    "count": "shoes",
+    "sweep": "shoes",
     "rules": "values",
     "tables": "charts",
 }

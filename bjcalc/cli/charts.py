@@ -5,7 +5,7 @@ from typing import Annotated
 
 import bjcalc
 from bjcalc.analysis.strategy import Strategy
-from bjcalc.cli.options import command, note, option, output_option, write_output
+from bjcalc.cli.options import SystemName, command, note, option, output_option, write_output
 from bjcalc.errors import InputError, unknown
 from bjcalc.formats.files import naming
 from bjcalc.game.game import Game, preset, preset_names
@@ -29,6 +29,10 @@ def chart(
     exceptions: Annotated[
         bool, option("--exceptions", help="Add the hands whose exact cards call for another play.")
     ] = False,
+    true_count: Annotated[
+        float | None, option("--true-count", metavar="N", help="The chart for this count.")
+    ] = None,
+    system: SystemName = "hi-lo",
 ) -> Report | None:
     """The best strategy chart, in the terminal or as a file.
 
@@ -41,7 +45,12 @@ def chart(
         raise unknown("paper", paper, PAPERS)
     extension = require_output(output, EXTENSIONS) if output else ""
     valued = bjcalc.value_chart(
-        game.rules, strategy=strategy or "basic", shoe=shoe, exceptions=exceptions
+        game.rules,
+        strategy=strategy or "basic",
+        shoe=shoe,
+        exceptions=exceptions,
+        true_count=true_count,
+        system=system,
     )
     printed = sheet(valued, game.name)
     if output:

@@ -33,6 +33,15 @@ def _rule(names: str, help: str, metavar: str | None = None) -> Any:
 
 
 Exact = Annotated[bool, option("--exact", help="Also give true fractions.")]
+SystemName = Annotated[
+    str,
+    option(
+        "--system",
+        "--tags",
+        metavar="NAME|TAGS",
+        help="hi-lo, ko, zen..., or ten tags from the ace.",
+    ),
+]
 
 
 def _game(

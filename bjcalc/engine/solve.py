@@ -1,6 +1,6 @@
 """The engine's entry points: solve a whole game, or value one hand."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from bjcalc.engine.lattice import lattice_for
@@ -87,10 +87,12 @@ def solve_hand(
     return _look_up(Play(masses, splits), situation)
 
 
-def game_masses(rules: Rules, shoe: Shoe, *, exact: bool = False) -> Masses:
+def game_masses(
+    rules: Rules, shoe: Shoe, *, exact: bool = False, mix: Sequence[float] = ()
+) -> Masses:
     """The masses of every hand against every upcard, for a shoe that lasts the round."""
     shoe.require_round(shoe.most_hands(rules))
-    return Masses(rules, Weights(shoe, exact=exact), lattice_for(rules), RANKS)
+    return Masses(rules, Weights(shoe, exact=exact, mix=mix), lattice_for(rules), RANKS)
 
 
 def _look_up(play: Play, situation: Situation) -> HandValues:

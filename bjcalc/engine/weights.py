@@ -1,5 +1,6 @@
 """The chance that given cards come off the top of the shoe, in floats or in integers."""
 
+from collections.abc import Sequence
 from fractions import Fraction
 from itertools import accumulate
 from operator import mul
@@ -32,10 +33,12 @@ class Weights:
     integer denominator, `scale[0]`.
     """
 
-    def __init__(self, shoe: Shoe, *, exact: bool = False) -> None:
+    def __init__(self, shoe: Shoe, *, exact: bool = False, mix: Sequence[float] = ()) -> None:
+        """`mix` replaces the counts by expected ones, which need not be whole but sum the same."""
         self.shoe, self.exact = shoe, exact
+        self._counts = np.array(mix or shoe.counts, float if mix else np.int16)
         self.dtype: np.dtype[Any] = np.dtype(object if exact else float)
-        self.draws = np.array([self._ordered_draws(n) for n in shoe.counts], self.dtype)
+        self.draws = np.array([self._ordered_draws(n) for n in self._counts.tolist()], self.dtype)
         orders = self._ordered_draws(shoe.size)
         if exact:
             denominator = max(orders[:_DEEPEST_BOX])
@@ -55,8 +58,11 @@ class Weights:
 
     def left(self, counts: Array) -> Array:
         """The shoe's counts once each multiset is out; both are [rank - 1, multiset]."""
-        shoe = np.array(self.shoe.counts, np.int16)[:, None]
-        return np.broadcast_to(shoe, counts.shape) if self.shoe.infinite else shoe - counts
+        shoe = self._counts[:, None]
+        if self.shoe.infinite:
+            return np.broadcast_to(shoe, counts.shape)
+        left: Array = np.maximum(shoe - counts, 0)
+        return left
 
     def number(self, value: Fraction) -> Number:
         return value if self.exact else float(value)

@@ -19,7 +19,9 @@ _COLUMNS = {
     "action": r"action|play|move|decision",
     "value": r"(best|max|optimal)?(ev|value|odds|return|expectation|expected(value|return))|best",
 }
-_NUMBER = re.compile(r"(nan|[+-]?(?:\d{1,20}(?:[.,]\d{0,40})?|[.,]\d{1,40})(?:e[+-]?\d{1,2})?) ?(%?)")
+_NUMBER = re.compile(
+    r"(nan|[+-]?(?:\d{1,20}(?:[.,]\d{0,40})?|[.,]\d{1,40})(?:e[+-]?\d{1,2})?) ?(%?)"
+)
 _BLANK = ("", "-", "--", "na", "n/a", "none", "null")
 _LARGEST_VALUE = 8
 """Four doubled hands. A larger value shows that the table is in percent."""

@@ -5,9 +5,11 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from operator import mul
+from typing import Any
 
 from bjcalc.errors import ImpossibleError, InputError, quote
-from bjcalc.game.cards import RANKS, Cards, card_name, parse_cards
+from bjcalc.game.cards import RANKS, TEN, Cards, card_name, parse_cards
 from bjcalc.game.rules import Rules
 from bjcalc.game.words import MAX_DECKS
 
@@ -24,7 +26,7 @@ class Shoe:
 
     def __post_init__(self) -> None:
         texts = [str(count).removesuffix(".0") for count in self.counts]
-        if len(texts) != len(RANKS) or not all(re.fullmatch(r"[0-9]{1,18}", t) for t in texts):
+        if not re.fullmatch(r"(?:[0-9]{1,18},){10}", ",".join(texts) + ","):
             raise InputError(
                 f"a shoe is ten counts, ace to ten, such as 4 4 4 4 4 4 4 4 4 16, "
                 f"not {quote(' '.join(texts))}"
@@ -82,9 +84,11 @@ class Shoe:
         A hand draws on at most 20 pips (ace 1), and then takes at worst one of the highest
         cards. The dealer draws on at most 16.
         """
-        pips = sum(rank * self.count(rank) for rank in RANKS)
+        pips = sum(map(mul, RANKS, self.counts))
+        if surely_lasts(pips, hands):
+            return True
         highest = [rank for rank in RANKS[::-1] for _ in range(min(self.count(rank), hands))]
-        return self.infinite or pips - sum(highest[:hands]) > 20 * hands + 16
+        return self.infinite or pips - sum(highest[:hands]) > _pips_needed(hands)
 
     def require_round(self, hands: int) -> None:
         """Refuse a shoe that could run out, which would pass for a dealer's bust."""
@@ -92,11 +96,20 @@ class Shoe:
             players = f"{hands} hand{'s' * (hands != 1)}"
             raise ImpossibleError(
                 f"the shoe {self} could run out during a round of {players}: without its "
-                f"{hands} highest cards it must hold over {20 * hands + 16} pips (ace 1)"
+                f"{hands} highest cards it must hold over {_pips_needed(hands)} pips (ace 1)"
             )
 
     def __str__(self) -> str:
         return " ".join(map(str, self.counts))
+
+
+def _pips_needed(hands: int) -> int:
+    return 20 * hands + 16
+
+
+def surely_lasts(pips: Any, hands: int) -> Any:
+    """Whether a shoe of this many pips lasts even if its highest cards are tens. Takes arrays."""
+    return pips - TEN * hands > _pips_needed(hands)
 
 
 ShoeLike = Shoe | str | Iterable[int] | None

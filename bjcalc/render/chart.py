@@ -72,6 +72,8 @@ def _data(valued: ValuedChart, sheet: Sheet) -> dict[str, Any]:
             for row in chart.rows
         },
     }
+    if valued.true_count is not None:
+        data |= {"true_count": valued.true_count, "system": valued.system}
     if valued.exceptions is not None:
         data["exceptions"] = [
             {

@@ -4,6 +4,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
+from bjcalc.analysis.count import Counting
 from bjcalc.analysis.risk import Risk
 from bjcalc.game.rules import Rules
 from bjcalc.render.figure import figure_bytes
@@ -27,6 +28,33 @@ def risk_plot(risk: Risk, extension: str) -> bytes:
         title = f"{plural(session.rounds, 'round')}: ahead {percent(session.ahead, 1)} of the time"
         label = f"Net result, in bets\n{session_method(session)}"
         panels[-1].set(title=title, xlabel=label, ylabel="Chance per bet")
+    return figure_bytes(figure, extension)
+
+
+def count_plot(counting: Counting, extension: str) -> bytes:
+    figure, (removal, edge) = _panels(counting.rules, 2)
+    effects = list(counting.removal.values())
+    bars = removal.bar(list(counting.removal), effects, color=list(map(_colour, effects)))
+    removal.bar_label(bars, [percent(effect, 3, "+") for effect in effects], size=8, padding=2)
+    removal.set(title="The exact effect of removing one card", ylabel="Change in the player's EV")
+    removal.margins(y=0.1)
+    counts = [point.true_count for point in counting.edges]
+    edge.plot(
+        counts, [point.optimal for point in counting.edges], "o-", color=_GAIN, label="best play"
+    )
+    edge.plot(
+        counts,
+        [point.basic for point in counting.edges],
+        "--",
+        color=_LOSS,
+        label="best chart at 0",
+    )
+    title = f"The player's edge by true count ({counting.system}; approximate)"
+    edge.set(title=title, xlabel="True count", ylabel="Player's EV", xticks=counts[::2])
+    edge.legend(frameon=False)
+    for panel in (removal, edge):
+        panel.axhline(0, color=_PUSH, linewidth=0.8)
+        panel.yaxis.set_major_formatter(PercentFormatter(1))
     return figure_bytes(figure, extension)
 
 

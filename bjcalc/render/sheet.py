@@ -65,14 +65,23 @@ def colours(cell: Cell) -> tuple[str, str]:
     return _COLOURS[cell[0] if cell else None]
 
 
-def sheet(valued: ValuedChart, name: str = "", detail: str = "") -> Sheet:
+def sheet(valued: ValuedChart, name: str = "") -> Sheet:
     rules, chart = valued.rules, valued.chart
-    kind = _SUBTITLES.get(valued.strategy, "Strategy chart") + f" {detail}" * bool(detail)
+    kind = _SUBTITLES.get(valued.strategy, "Strategy chart")
     notes = ["A pair that cannot be split plays its total."]
     if len(chart.rows) > len(_rows(chart, 2)):
         notes.append("A row for more cards overrides the usual row for its total.")
     if valued.shoe != Shoe.of(rules):
         notes.append(f"Shoe, ace to ten: {valued.shoe}.")
+    edge = percent(abs(valued.ev))
+    if valued.true_count is not None:
+        kind, edge = (
+            f"Strategy at true count {valued.true_count:+g}",
+            f"about {percent(abs(valued.ev), 2)}",
+        )
+        notes.append(
+            f"For the mix of cards expected at that count ({valued.system}) before the deal."
+        )
     side = "House" if valued.ev <= 0 else "Player's"
     return Sheet(
         title=name or f"Blackjack: {kind[0].lower()}{kind[1:]}",
@@ -81,7 +90,7 @@ def sheet(valued: ValuedChart, name: str = "", detail: str = "") -> Sheet:
         shorthand=str(rules),
         sections=[Section(title, _lines(chart, kind)) for kind, title in _TITLES.items()],
         legend=_legend(chart, early=rules.early_surrender),
-        edge=f"{side} edge with this chart: {percent(abs(valued.ev))}",
+        edge=f"{side} edge with this chart: {edge}",
         insurance=_insurance(valued),
         notes=notes,
         exceptions=exceptions_table(valued, MOST_EXCEPTIONS),
@@ -146,6 +155,8 @@ def _insurance(valued: ValuedChart) -> str:
         return "Insurance cannot arise: the shoe has no ace."
     if valued.insurance > 0:
         return f"Take insurance: it gains {percent(valued.insurance, 1)} of its stake."
+    if valued.true_count is not None:
+        return f"Decline insurance: it loses {percent(-valued.insurance, 1)} of its stake."
     return f"Never take insurance: it loses {percent(-valued.insurance, 1)} of its stake."
 
 

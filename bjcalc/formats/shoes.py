@@ -1,0 +1,56 @@
+"""Reading files of shoes, one line at a time."""
+
+import re
+from collections.abc import Iterator
+from itertools import chain, islice
+
+from bjcalc.errors import InputError, quote
+from bjcalc.formats import labels
+from bjcalc.formats.files import FileName, naming, stream_lines
+from bjcalc.formats.sheets import splitter, trimmed
+from bjcalc.game.cards import RANKS
+
+_COUNT = re.compile(r"\s*([0-9]{1,9})(\.0*)?\s*")
+
+
+def read_shoes(path: FileName) -> Iterator[tuple[int, list[int] | InputError]]:
+    """Each line's number, with its ten counts or with why it has none.
+
+    The header names the ranks in any order. J, Q and K add to the tens; other columns are ignored.
+    """
+    with naming(path):
+        lines = stream_lines(path)
+        head = list(islice(lines, 50))
+        split = splitter([text for _, text in head], _is_header)
+        start = next(
+            (n for n, (_, text) in enumerate(head) if _is_header(trimmed(split(text)))), None
+        )
+        if start is None:
+            raise InputError("expected UTF-8 CSV with a header that names the ranks: A,2,...,9,10")
+        header = trimmed(split(head[start][1]))
+        ranks = [
+            (column, rank) for column, name in enumerate(header) if (rank := labels.upcard(name))
+        ]
+        for number, text in chain(head[start + 1 :], lines):
+            if not text.startswith("#") and (cells := trimmed(split(text))) and cells != header:
+                yield number, _counts(cells, header, ranks)
+
+
+def _is_header(cells: list[str]) -> bool:
+    ranks = [rank for rank in map(labels.upcard, cells[:64]) if rank]
+    return set(ranks) == set(RANKS) and len(ranks) in (10, 13) and ranks.count(10) in (1, 4)
+
+
+def _counts(
+    cells: list[str], header: list[str], ranks: list[tuple[int, int]]
+) -> list[int] | InputError:
+    if not ranks[-1][0] < len(cells) <= len(header):
+        return InputError(f"the row has {len(cells)} cells under {len(header)} headings")
+    counts = [0] * len(RANKS)
+    for column, rank in ranks:
+        if not (count := _COUNT.fullmatch(cells[column])):
+            return InputError(
+                f"the count {quote(cells[column])} under {header[column]} is no whole number"
+            )
+        counts[rank - 1] += int(count[1])
+    return counts

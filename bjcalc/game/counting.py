@@ -1,0 +1,74 @@
+"""Counting systems, and the shoe that a true count stands for."""
+
+import math
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from bjcalc.errors import ImpossibleError, InputError, quote, unknown
+from bjcalc.game.cards import RANKS
+from bjcalc.game.shoe import DECK, Shoe
+
+SYSTEMS = {
+    "hi-lo": "-1 1 1 1 1 1 0 0 0 -1",
+    "ko": "-1 1 1 1 1 1 1 0 0 -1",
+    "red-7": "-1 1 1 1 1 1 0.5 0 0 -1",
+    "hi-opt-1": "0 0 1 1 1 1 0 0 0 -1",
+    "hi-opt-2": "0 1 1 2 2 1 1 0 0 -2",
+    "omega-2": "0 1 1 2 2 2 1 0 -1 -2",
+    "zen": "-1 1 1 2 2 2 1 0 0 -2",
+    "halves": "-1 0.5 1 1 1.5 1 0.5 0 -0.5 -1",
+    "uston-apc": "0 1 2 2 3 2 2 1 -1 -3",
+}
+"""The well-known systems' tags, ace to ten."""
+
+SystemLike = str | Iterable[float]
+"""A name from `SYSTEMS`, or ten tags from ace to ten."""
+
+
+@dataclass(frozen=True)
+class System:
+    name: str
+    tags: tuple[float, ...]
+
+    @staticmethod
+    def of(system: SystemLike) -> "System":
+        text = system if isinstance(system, str) else " ".join(map(str, system))
+        name = "own tags"
+        if re.match(r"\s*[a-zA-Z]", text):
+            letters = re.sub("ii$", "2", re.sub(r"[\s_-]", "", text.lower())).replace(
+                "opti", "opt1"
+            )
+            name = {known.replace("-", ""): known for known in SYSTEMS}.get(letters, "")
+            if not name:
+                raise unknown("counting system", text, SYSTEMS)
+        tags = re.findall(r"[^\s,;]+", SYSTEMS.get(name, text))
+        if len(tags) != len(RANKS) or not all(re.fullmatch(r"[+-]?\d{0,3}\.?\d+", t) for t in tags):
+            raise InputError(
+                f"tags are ten numbers, ace to ten, as in {SYSTEMS['hi-lo']}, not {quote(text)}"
+            )
+        return System(name, tuple(map(float, tags)))
+
+    def balanced(self, shoe: Shoe) -> list[float]:
+        """The tags less their mean over the shoe, so that a whole shoe counts to zero."""
+        mean = sum(t * n for t, n in zip(self.tags, shoe.counts, strict=True)) / shoe.size
+        return [tag - mean for tag in self.tags]
+
+    def spread(self, shoe: Shoe) -> float:
+        """The standard deviation of one card's tag."""
+        if shoe.infinite:
+            raise InputError("an infinite shoe (INF) cannot be counted")
+        squares = sum(t * t * n for t, n in zip(self.balanced(shoe), shoe.counts, strict=True))
+        if squares < 1e-9:
+            raise InputError("those tags count every card in the shoe alike")
+        return math.sqrt(squares / shoe.size)
+
+    def counts_at(self, true_count: float, shoe: Shoe) -> tuple[float, ...]:
+        """A shoe of the same size, with the mix that is expected at this count per deck."""
+        tilt = true_count / sum(DECK) / self.spread(shoe) ** 2
+        counts = [n * (1 - tilt * t) for t, n in zip(self.balanced(shoe), shoe.counts, strict=True)]
+        if not all(count >= 0 for count in counts):
+            raise ImpossibleError(
+                f"a true count of {true_count:+g} is out of reach for {self.name}"
+            )
+        return tuple(counts)

@@ -1,0 +1,142 @@
+"""Compiled charts, the cut card and counting."""
+
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from bjcalc import CompiledChart, InputError, Row, Rules, count, cut_card_edge, solve, value_chart
+from bjcalc.game.counting import System
+from bjcalc.game.round import play_round
+from tests.support import TEXTBOOK, any_charts, any_rules, close, reference
+
+counted = cache(count)
+
+
+@settings(max_examples=4)
+@given(any_rules(), any_charts(), st.sampled_from([8, 1, "INF"]))
+def test_a_compiled_chart_equals_the_engine(rules, chart, decks):
+    rules, random = rules.amend(decks=decks), np.random.default_rng(0)
+    shoes = random.integers(0, 30, (6, 10)) * (random.random((6, 10)) < 0.7) + 14 * (
+        np.arange(10) == 9
+    )
+    expected = [solve(rules, shoe=shoe, chart=chart).ev for shoe in shoes]
+    assert CompiledChart(rules, chart).ev(shoes) == close(expected)
+
+
+def test_a_compiled_chart_gives_an_outside_figure_and_checks_its_shoes():
+    compiled = CompiledChart(Rules(), TEXTBOOK)
+    assert compiled.ev([20, 9, 14, 12, 10, 15, 17, 13, 16, 70]) == close(0.036833064042030)
+    for bad in ([[9] * 10, [1] * 10], [[9] * 10, [9.5] * 10], [[9] * 10, [np.nan] * 10]):
+        with pytest.raises(InputError, match="shoe 1"):
+            compiled.ev(bad)
+
+
+def test_the_cut_card_at_three_quarters():
+    # -0.0184% +- 0.0004% comes from a separate implementation, over 20,000 shoes.
+    edge = cut_card_edge(penetration="75%", strategy=TEXTBOOK, samples=1500)
+    assert edge.change == close(-0.000184, 3 * np.hypot(edge.standard_error, 0.000004))
+    assert edge.standard_error < 2e-5
+
+
+@pytest.mark.slow
+def test_one_deck_agrees_with_a_plain_simulation():
+    """A fixed number of rounds has no cut-card effect, which takes most noise out of the rest."""
+    rules, random = Rules(decks=1), np.random.default_rng(1)
+    deck, choose = np.repeat(range(1, 11), [4] * 9 + [16]), cache(TEXTBOOK.action)
+
+    class Table:
+        def player_card(self):
+            return cards.pop()
+
+        def decide(self, _, hand, up, legal):
+            return choose(hand, up, legal)
+
+        dealer_card = player_card
+
+    top, gains, rounds = solve(rules, chart=TEXTBOOK).ev, [], []
+    for _ in range(1_000_000):
+        cards, nets = random.permutation(deck).tolist(), []
+        while len(cards) > 52 - 21:
+            nets.append(play_round(rules, Table()).net - top)
+        rounds.append(len(nets))
+        while len(nets) < 4:
+            nets.append(play_round(rules, Table()).net - top)
+        gains.append(sum(nets[: rounds[-1]]) - sum(nets[:4]))
+    change, error = np.sum(gains) / np.sum(rounds), np.std(gains) / np.mean(rounds) / 1000
+    edge = cut_card_edge(rules, penetration="40%", strategy=TEXTBOOK)
+    assert edge.change == close(change, 3 * np.hypot(error, edge.standard_error))
+    assert edge.change < -6 * error
+
+
+def test_the_cut_card_is_seeded_and_says_that_it_samples(cli):
+    line = "edge --decks 2 --penetration 70 --samples 100"
+    first, again, other = (cli(f"{line} --seed {seed} --json").json for seed in (1, 1, 2))
+    assert first == again != other
+    assert first["standard_error"] > 0
+    assert "Sampled" in cli(line).out
+
+
+def test_effects_of_removal():
+    expected = [float(row["change_in_ev"]) for row in reference("effects_of_removal")]
+    assert list(counted().removal.values()) == close(expected)
+
+
+@pytest.mark.parametrize(
+    "row",
+    [
+        pytest.param(r, marks=[pytest.mark.slow] * (r["system"] != "ko"), id=r["system"])
+        for r in reference("count_systems")
+    ],
+)
+def test_published_systems(row):
+    result = count(system=row["system"])
+    assert list(result.tags.values()) == [float(row[rank]) for rank in "A23456789T"]
+    assert result.betting_correlation == close(row["bc"], 0.03)
+    assert result.insurance_correlation == close(row["ic"], 0.01)
+
+
+@pytest.mark.parametrize("row", reference("hilo_indices"), ids=lambda row: "-".join(row.values()))
+def test_published_indices(row):
+    play = (row["hand"], int(row["upcard"]), row["action_at_or_above"])
+    (index,) = [i for i in counted().indices if (i.hand.replace(" ", ""), i.up, i.action) == play]
+    assert index.true_count == close(row["true_count"], 1)
+
+
+def test_a_true_count_that_whole_cards_can_make():
+    # 10 fewer of each low rank, and as many more aces and tens in proportion, count +100 in 8 decks.
+    shoe, true_count = [42, 22, 22, 22, 22, 22, 32, 32, 32, 168], 100 / 8
+    valued = value_chart(true_count=true_count)
+    assert valued.ev == close(solve(shoe=shoe, chart=valued.chart).ev)
+    assert valued.chart.cells[Row("pair", 10), 6] == ("split",)
+    assert valued.insurance > 0
+
+
+def test_own_tags_and_the_plot(cli):
+    assert System.of("Hi-Opt II").tags == System.of("0,1,1,2,2,1,1,0,0,-2").tags
+    result = cli("count --decks 1 --system '1 1 1 1 1 1 1 1 1 -2' -o count.svg --json").json
+    assert result["insurance_correlation"] == close(1)
+    assert "<svg" in Path("count.svg").read_text()
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("edge --penetration 99%", "too few"),
+        ("edge --penetration 500", "too few"),
+        ("edge --penetration deep", "75% or 312"),
+        ("edge --penetration 75% --strategy optimal", "fixed strategy"),
+        ("edge --penetration 75% --exact", "sampled"),
+        ("edge --penetration 75% --decks INF", "infinite"),
+        ("count --system high-low", "did you mean hi-lo"),
+        ("count --system '1 2 3'", "ten numbers"),
+        ("count --system '1 1 1 1 1 1 1 1 1 1'", "alike"),
+        ("chart --true-count 90", "out of reach"),
+        ("chart --true-count nan", "out of reach"),
+    ],
+)
+def test_bad_input(cli, line, cause):
+    assert cli(line).refused(cause)
