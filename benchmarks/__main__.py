@@ -109,13 +109,18 @@ def sweeps(_):
             )
 
 
+def full(_):
+    show("edge --splits full", "{:.1f} s, {:.0f} MB".format(*process("edge --splits full")))
+
+
 def random_shoes(count):
     full = bjcalc.Shoe.of(bjcalc.Rules()).counts
     return np.random.default_rng(0).multivariate_hypergeometric(full, 208, count)
 
 
 PARTS = {
-    part.__name__: part for part in (solves, exact, commands, charts, risks, logs, shoes, sweeps)
+    part.__name__: part
+    for part in (solves, exact, commands, charts, risks, logs, shoes, sweeps, full)
 }
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks")

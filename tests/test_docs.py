@@ -8,7 +8,7 @@ import pytest
 import bjcalc
 from tests.support import ROOT
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
 def blocks(page, language):
@@ -41,3 +41,11 @@ def test_the_package_docstring():
 def test_links_lead_somewhere(page):
     targets = re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text(encoding="utf-8"))
     assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("line", re.findall(r"(?m)^\| `bjcalc (.*?)`", PAGES[0].read_text("utf-8")))
+def test_the_readmes_table_of_commands(cli, line):
+    ran = cli(line.replace("tables/", f"{ROOT}/tables/"))
+    assert ran.status == ("--h17" in line)  # that one finds an S17 chart wanting
+    assert ran.out or "wrote" in ran.err

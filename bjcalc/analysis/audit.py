@@ -11,12 +11,12 @@ from bjcalc.analysis.changes import Explanation, changed, explain, measure_chang
 from bjcalc.analysis.risk import Risk, risk
 from bjcalc.analysis.strategy import improved_chart
 from bjcalc.engine.play import Play
-from bjcalc.engine.solve import game_masses, solve
+from bjcalc.engine.solve import game_masses, solve, splits_for
 from bjcalc.engine.wager import average_wager
 from bjcalc.errors import InputError
 from bjcalc.frozen import FrozenDict
 from bjcalc.game.game import DEFAULT_PRESET, Game, parse_open, parse_rtp, preset
-from bjcalc.game.rules import Rules, Splits, parse_splits
+from bjcalc.game.rules import Rules, Splits
 from bjcalc.game.shoe import Shoe, ShoeLike
 from bjcalc.game.words import words_of
 from bjcalc.progress import track
@@ -58,6 +58,8 @@ class Audit:
     stated: Decimal
     computed: float
     """Best play's RTP per initial bet, under the rules as given."""
+    bound: float | None
+    """With `full` splits: the RTP that no play of one box can beat. `splits` is then `cdp1`."""
     readings: tuple[Reading, ...]
     """The first is the rules as given."""
     explanations: tuple[Explanation, ...]
@@ -89,7 +91,9 @@ def audit(
     game = Game(
         rules=game.rules, name=game.name, stated_rtp=stated, open=names, assumed=game.assumed
     )
-    rules, shoe, splits = game.rules, Shoe.of(game.rules, shoe), parse_splits(splits)
+    rules, shoe, splits = game.rules, Shoe.of(game.rules, shoe), splits_for(game.rules, splits)
+    bound = 1 + solve(rules, shoe=shoe, splits=splits).ev if splits == "full" else None
+    splits = "cdp1" if splits == "full" else splits
 
     tolerance = 10.0 ** int(stated.as_tuple().exponent) / 2
     readings = _readings(game, shoe, float(stated), tolerance)
@@ -100,6 +104,7 @@ def audit(
         splits=splits,
         stated=stated,
         computed=readings[0].figures[splits],
+        bound=bound,
         readings=readings,
         explanations=() if fits else explain(rules, shoe, _figures, float(stated), tolerance),
         evidence=_evidence(rules, shoe, splits) if evidence else None,

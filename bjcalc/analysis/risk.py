@@ -46,7 +46,10 @@ def risk(
     bankroll: float | None = None,
 ) -> Risk:
     """Each box is played by its own cards, against one dealer's hand."""
-    shoe, splits = Shoe.of(rules, shoe), parse_splits(splits)
+    shoe, splits = (
+        Shoe.of(rules, shoe),
+        parse_splits(splits, not_full="give a mean, but no deviation"),
+    )
     if boxes not in range(1, MAX_BOXES + 1):
         raise InputError(f"boxes run from 1 to {MAX_BOXES}, not {quote(boxes)}")
     rounds = None if rounds is None else whole_rounds(rounds)

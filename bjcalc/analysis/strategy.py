@@ -10,7 +10,7 @@ from bjcalc.engine.lattice import DOUBLE, SPLIT, SURRENDER
 from bjcalc.engine.multisets import Array
 from bjcalc.engine.play import Play
 from bjcalc.engine.player import Masses
-from bjcalc.engine.solve import game_masses
+from bjcalc.engine.solve import game_masses, splits_for
 from bjcalc.errors import unknown
 from bjcalc.game.cards import RANKS
 from bjcalc.game.chart import ROWS, Cell, Chart, Row, mimic_chart
@@ -68,7 +68,7 @@ def play_for(
     masses = game_masses(rules, shoe, mix=mix)
     basic = strategy_name(strategy) == "basic"
     chart = improved_chart(masses) if basic else chart_for(rules, shoe, strategy)
-    return Play(masses, splits, chart)
+    return Play(masses, splits_for(rules, splits), chart)
 
 
 def improved_chart(masses: Masses, *, never_bust: bool = False) -> Chart:

@@ -9,7 +9,7 @@ from bjcalc.analysis.batches import in_batches
 from bjcalc.analysis.changes import changed
 from bjcalc.analysis.compiled import CompiledChart
 from bjcalc.analysis.strategy import Strategy, chart_for, play_for, strategy_name
-from bjcalc.engine.solve import solve
+from bjcalc.engine.solve import solve, splits_for
 from bjcalc.errors import InputError
 from bjcalc.game.chart import Chart
 from bjcalc.game.rules import Rules, Splits, parse_splits
@@ -74,7 +74,7 @@ def sweep_shoes(
 ) -> Iterator[Swept]:
     """One result for each shoe, in order. `basic` is the full shoe's best chart, held fixed."""
     chart = chart_for(rules, Shoe.of(rules), strategy)
-    work = partial(_shoes, rules, chart, parse_splits(splits))
+    work = partial(_shoes, rules, chart, splits_for(rules, splits))
     size = _SHOES_A_BATCH if chart else _SOLVES_A_BATCH
     return in_batches(work, shoes, size, jobs=jobs, scheduler=scheduler)
 

@@ -14,6 +14,7 @@ from bjcalc.game.shoe import Shoe, ShoeLike
 
 TOLERANCE = 1e-12
 """How far floats may differ. Fractions must be equal."""
+_NO_RECURSION = "have no plain recursion to verify them"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -32,7 +33,7 @@ def verify_hand(
 ) -> Verification:
     """Recompute a hand's values, in fractions if they are fractions."""
     exact = isinstance(values.ev[values.best], Fraction)
-    shoe, splits = Shoe.of(rules, shoe), parse_splits(splits)
+    shoe, splits = Shoe.of(rules, shoe), parse_splits(splits, not_full=_NO_RECURSION)
     defined = define_hand(rules, shoe, values.situation, splits, exact=exact).ev
     return Verification(
         recursion=FrozenDict(defined.items()),
@@ -43,6 +44,10 @@ def verify_hand(
 def verify_edge(edge: Edge) -> Verification:
     """Recompute a round's value, in fractions if it is one. With 8 decks this takes minutes."""
     ev = define_ev(
-        edge.rules, edge.shoe, edge.splits, edge.chart, exact=isinstance(edge.ev, Fraction)
+        edge.rules,
+        edge.shoe,
+        parse_splits(edge.splits, not_full=_NO_RECURSION),
+        edge.chart,
+        exact=isinstance(edge.ev, Fraction),
     )
     return Verification(recursion=FrozenDict(ev=ev), difference=abs(ev - edge.ev))

@@ -49,7 +49,11 @@ def check_result(
     """`ev` is the mean net a round, in initial bets. Under other rules, a chart is held fixed."""
     if not abs(ev) <= 8:
         raise InputError(f"the mean is the net a round in bets, such as -0.0041, not {ev:g}")
-    rounds, shoe, splits = whole_rounds(rounds), Shoe.of(rules, shoe), parse_splits(splits)
+    rounds, shoe, splits = (
+        whole_rounds(rounds),
+        Shoe.of(rules, shoe),
+        parse_splits(splits, not_full="give a mean, but no deviation"),
+    )
     play = play_for(rules, shoe, strategy, splits)
     sd, gap = math.sqrt(spread(play).variance), ev - play.ev
     error = max(sd / math.sqrt(rounds), 1e-12)

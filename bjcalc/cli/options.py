@@ -91,7 +91,8 @@ def _shoe(
 
 def _splits(
     splits: Annotated[
-        str, option("--splits", metavar="HOW", help="How split hands are played: cdp1 or cdz.")
+        str,
+        option("--splits", metavar="HOW", help="How split hands are played: cdp1, cdz or full."),
     ] = "cdp1",
 ) -> Splits:
     return parse_splits(splits)

@@ -19,6 +19,10 @@ LOWEST_SCORE, CHARLIE_SCORE = 16, 22
 """A standing hand's score is its total, with all below 17 alike and a Charlie above 21."""
 
 
+def score_of(total: Array, size: Array, charlie: int | None) -> Array:
+    return np.where(size >= (charlie or np.inf), CHARLIE_SCORE, np.maximum(total, LOWEST_SCORE))
+
+
 class Family(NamedTuple):
     """The unbusted hands that grow from `root`."""
 
@@ -57,9 +61,7 @@ class Lattice:
         self.pair = np.where((self.size == 2) & (counts.max(1) == 2), counts.argmax(1) + 1, 0)
         self.charlie = charlie
         self._hands: dict[int, tuple[list[Hand], Array]] = {}
-        self.score = np.maximum(self.total, LOWEST_SCORE)
-        if charlie:
-            self.score[self.size >= charlie] = CHARLIE_SCORE
+        self.score = score_of(self.total, self.size, charlie)
         self.removals = Removals(self.out, self.score)
         starts = np.searchsorted(counts @ PIPS, np.arange(23)).tolist()
         self.levels = [

@@ -28,6 +28,10 @@ def counts_of(keys: Array) -> Array:
     return counts
 
 
+def count_of(keys: Array, rank: int) -> Array:
+    return (keys >> (BITS * (rank - 1))) & ((1 << BITS) - 1)
+
+
 def cards_of(key: int) -> tuple[int, ...]:
     return tuple(np.repeat(PIPS, counts_of(np.array(key))).tolist())
 

@@ -32,6 +32,12 @@ class Play:
         self._hands = split_hands(masses, self.drawing)
         self.limit, self.split = self._best_split(others=0)
         """[pair card, upcard]: the hands to resplit up to, and the mass of doing so."""
+        self.split_doubles: Array | None = None
+        """Under `full`, where split hands do not follow `drawing`: the stakes that they add."""
+        if splits == "full" and not chart:
+            from bjcalc.engine.full_split import full_splits
+
+            self.split, self.split_doubles = full_splits(masses)
 
     def _best_split(self, others: int) -> tuple[Array, Array]:
         """The best allowed number of hands, or for a chart the most, beside `others` hands."""

@@ -9,6 +9,7 @@ from bjcalc.engine.player import Masses
 from bjcalc.engine.situation import HandValues, Situation, hand_values
 from bjcalc.engine.wager import average_wager
 from bjcalc.engine.weights import Number, Weights
+from bjcalc.errors import InputError
 from bjcalc.frozen import FrozenDict
 from bjcalc.game.cards import RANKS, Cards, card_name
 from bjcalc.game.chart import Chart
@@ -50,7 +51,7 @@ def solve(
     exact: bool = False,
 ) -> Solution:
     """Value every hand against every upcard, under best play or under `chart`."""
-    shoe, splits = Shoe.of(rules, shoe), parse_splits(splits)
+    shoe, splits = Shoe.of(rules, shoe), splits_for(rules, splits, exact=exact)
     play = Play(game_masses(rules, shoe, exact=exact), splits, chart)
     weights = play.masses.weights
     whole = weights.scale[0]
@@ -80,11 +81,18 @@ def solve_hand(
     exact: bool = False,
 ) -> HandValues:
     """What `solve(...).hand(...)` gives, computing only what this one hand needs."""
-    shoe, splits = Shoe.of(rules, shoe), parse_splits(splits)
+    shoe, splits = Shoe.of(rules, shoe), splits_for(rules, splits, exact=exact)
     situation = Situation.read(rules, shoe, cards, up, after_split=after_split)
     lattice = lattice_for(rules, situation.cards, situation.hand.split_from)
     masses = Masses(rules, Weights(shoe, exact=exact), lattice, (situation.up,))
     return _look_up(Play(masses, splits), situation)
+
+
+def splits_for(rules: Rules, splits: str, *, exact: bool = False) -> Splits:
+    """The convention named, if the engine has it for these rules."""
+    if rules.max_hands > 2:
+        return parse_splits(splits, not_full="are for games with one split (SPL1), not resplits")
+    return parse_splits(splits, not_full="are computed in floats only" * exact)
 
 
 def game_masses(
@@ -97,6 +105,10 @@ def game_masses(
 
 def _look_up(play: Play, situation: Situation) -> HandValues:
     masses, ratio = play.masses, play.masses.weights.ratio
+    if situation.after_split and play.split_doubles is not None:
+        raise InputError(
+            "under full splits, a split hand depends on the other one; use cdp1 or cdz"
+        )
     state = masses.lattice.find(situation.cards, situation.hand.split_from)
     column = masses.ups.index(situation.up)
     dealt, live = masses.dealt[state, column], masses.live[state, column]

@@ -38,7 +38,11 @@ def average_wager(play: Play) -> Number:
     raised = 0
     for extra in extra_cards(play):
         begun = starts(play, extra)
-        stakes = begun + follow(lattice, play.drawing.choice, begun).doubles
+        doubles = follow(lattice, play.drawing.choice, begun).doubles
+        if play.split_doubles is not None:
+            doubles[lattice.split_from > 0] = 0
+            raised += play.split_doubles[play.split_limits > 0].sum()
+        stakes = begun + doubles
         if extra == 0:  # the first bet is counted apart, as it is placed whatever the peek finds
             splits = play.split_limits[lattice.pair[lattice.deals]] > 0
             stakes[lattice.deals] -= DEAL_ORDERS * play.played + splits

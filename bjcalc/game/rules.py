@@ -2,19 +2,20 @@
 
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from typing import Any, Literal, get_args
+from typing import Any, Literal
 
-from bjcalc.errors import unknown
+from bjcalc.errors import InputError, unknown
 from bjcalc.game.cards import ACE
 from bjcalc.game.hand import Action, Hand, natural_hole
 from bjcalc.game.words import RULE_NAMES, Word, word_for
 
-Splits = Literal["cdp1", "cdz"]
+Splits = Literal["cdp1", "cdz", "full"]
 """What a player takes into account when playing a split hand."""
 
 SPLITS: dict[Splits, str] = {
     "cdp1": "split hands are played best for their own cards and the other pair card",
     "cdz": "split hands are played as the same cards would be unsplit",
+    "full": "split hands are played best for every card on the table",
 }
 
 _HARD_DOUBLES = {"D9": (9, 10, 11), "D10": (10, 11), "ND": ()}
@@ -121,8 +122,11 @@ class Rules:
 DEFAULT_RULES = Rules()
 
 
-def parse_splits(text: str) -> Splits:
+def parse_splits(text: str, *, not_full: str = "") -> Splits:
+    """`not_full` says why `full` will not do, where it will not."""
     for splits in SPLITS:
         if splits == str(text).lower():
+            if splits == "full" and not_full:
+                raise InputError(f"full splits {not_full}; use cdp1 or cdz")
             return splits
-    raise unknown("split convention", text, get_args(Splits))
+    raise unknown("split convention", text, SPLITS)

@@ -39,6 +39,9 @@ def audit_report(audit: Audit) -> Report:
         Text(_verdict(audit), "good" if audit.agrees else "bad"),
         Table(figures, ["RTP, rules as given", "per initial bet", "per total wagered"]),
     ]
+    if audit.bound is not None:
+        bound = f"No play of one box can beat {percent(audit.bound, 8)} under the rules as given"
+        blocks.append(Text(f"{bound}: there, {SPLITS['full']}.", "strong"))
     if audit.game.open:
         rows = [
             [" ".join(r.words), _rtp(audit, r.figures[audit.splits]), _fitting(r.fits) or "nothing"]
@@ -54,6 +57,7 @@ def audit_report(audit: Audit) -> Report:
     data = {
         "stated": float(audit.stated),
         "computed": audit.computed,
+        "bound": audit.bound,
         "agrees": audit.agrees,
         "open": audit.game.open,
         "readings": [
@@ -167,4 +171,5 @@ def _command(audit: Audit, extension: str) -> str:
     words = ["bjcalc", "audit", "--rules", str(rules), "--rtp", _stated(audit)]
     words += ["--open", ",".join(audit.game.open)] * bool(audit.game.open)
     words += ["--shoe", str(audit.shoe)] * (audit.shoe != Shoe.of(rules))
-    return shlex.join([*words, "--splits", audit.splits, "-o", f"audit.{extension}"])
+    splits = audit.splits if audit.bound is None else "full"
+    return shlex.join([*words, "--splits", splits, "-o", f"audit.{extension}"])

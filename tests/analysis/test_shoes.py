@@ -30,7 +30,7 @@ def test_a_compiled_chart_equals_the_engine(rules, chart, decks):
 def test_a_compiled_chart_gives_an_outside_figure_and_checks_its_shoes():
     compiled = CompiledChart(Rules(), TEXTBOOK)
     assert compiled.ev([20, 9, 14, 12, 10, 15, 17, 13, 16, 70]) == close(0.036833064042030)
-    for bad in ([[9] * 10, [1] * 10], [[9] * 10, [9.5] * 10], [[9] * 10, [np.nan] * 10]):
+    for bad in ([[9] * 10, [1] * 5 + [0] * 5], [[9] * 10, [9.5] * 10], [[9] * 10, [np.nan] * 10]):
         with pytest.raises(InputError, match="shoe 1"):
             compiled.ev(bad)
 
@@ -107,7 +107,7 @@ def test_published_indices(row):
 
 
 def test_a_true_count_that_whole_cards_can_make():
-    # 10 fewer of each low rank, and as many more aces and tens in proportion, count +100 in 8 decks.
+    # 50 fewer low cards, and 50 more aces and tens in proportion, count +100 in 8 decks.
     shoe, true_count = [42, 22, 22, 22, 22, 22, 32, 32, 32, 168], 100 / 8
     valued = value_chart(true_count=true_count)
     assert valued.ev == close(solve(shoe=shoe, chart=valued.chart).ev)
