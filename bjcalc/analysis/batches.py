@@ -1,5 +1,6 @@
 """Work in batches on all cores or on a Dask cluster, in order and in bounded memory."""
 
+import warnings
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from itertools import islice
@@ -30,6 +31,8 @@ def in_batches(
 
     if jobs is not None and not 1 <= jobs <= 1024:
         raise InputError(f"jobs run from 1 to 1024, not {jobs}")
+    # A reader may stop early, as `head` does, and joblib's advice on that is not for our users.
+    warnings.filterwarnings("ignore", r"\d+ tasks ", UserWarning, "joblib")
     with _backend(scheduler), Parallel(jobs or -1, return_as="generator", batch_size=1) as parallel:
         batches, ahead = _chunks(items, size), _BATCHES_AHEAD * effective_n_jobs(jobs or -1)
         for window in _chunks(batches, ahead):
@@ -52,9 +55,8 @@ def _backend(scheduler: str | None) -> Iterator[None]:
     from joblib import parallel_config
 
     with ExitStack() as stack:
-        if (
-            scheduler is None
-        ):  # workers that each start many BLAS threads only get in each other's way
+        if scheduler is None:
+            # Workers that each start many BLAS threads only get in each other's way.
             stack.enter_context(parallel_config("loky", inner_max_num_threads=1))
         else:
             stack.enter_context(_client(scheduler))

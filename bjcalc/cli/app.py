@@ -32,19 +32,20 @@ COMMANDS = {
 def run(arguments: list[str]) -> int:
     """Run a command line. The exit status is 0 if done, 1 on a disagreement, 2 on bad input."""
     try:
-        with progress_bar():
-            command = typer.main.get_command(_app(arguments[:1]))
-            status = command.main(arguments or ["--help"], "bjcalc", standalone_mode=False)
+        command = typer.main.get_command(_app(arguments[:1]))
+        # Not `command.main`, which would report a closed pipe as 1, a disagreement.
+        with progress_bar(), command.make_context("bjcalc", arguments or ["--help"]) as context:
+            command.invoke(context)
+    except typer.Exit as done:
+        return done.exit_code
     except InputError as error:
         return _refuse(str(error))
     except typer.TyperException as error:
         return _refuse(error.format_message())
-    except typer.Abort:
-        return 130
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 141
-    return status or 0
+    return 0
 
 
 def _refuse(message: str) -> int:

@@ -11,6 +11,7 @@ import typer
 
 import bjcalc
 from bjcalc.errors import InputError, quote
+from bjcalc.formats.files import naming
 from bjcalc.formats.rules import read_game
 from bjcalc.game.game import Game
 from bjcalc.game.rules import Splits, parse_splits
@@ -181,7 +182,8 @@ def command(function: Callable[..., Report | None]) -> Callable[..., None]:
 
 
 def show(text: str) -> None:
-    typer.echo(text, color=in_colour())
+    with naming("stdout"):
+        typer.echo(text, color=in_colour())
 
 
 def note(text: str) -> None:

@@ -166,9 +166,8 @@ class Definition:
                 return max(self.split(left, hand.pair, n, others) for n in limits) - box_lost
             return self.action(action, left, hand, 0) - box_lost
 
-        return {
-            action: self.number(0) + value(action) for action in situation.legal_actions(self.rules)
-        }
+        legal = track(situation.legal_actions(self.rules), "Recursion on a hand")
+        return {action: self.number(0) + value(action) for action in legal}
 
     def left(self, situation: Situation) -> Left:
         return self.shoe.left_after(situation.out)

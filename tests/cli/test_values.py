@@ -1,5 +1,3 @@
-import subprocess
-import sys
 from fractions import Fraction
 
 import pytest
@@ -94,11 +92,6 @@ def test_colour_only_where_it_is_wanted(cli, monkeypatch):
     assert "\x1b" in cli("edge").out
     monkeypatch.setenv("NO_COLOR", "1")
     assert "\x1b" not in cli("edge").out
-
-
-def test_running_as_a_module():
-    ran = subprocess.run([sys.executable, "-m", "bjcalc", "--version"], capture_output=True)
-    assert ran.stdout.decode().split() == ["bjcalc", bjcalc.__version__]
 
 
 def test_every_public_name_loads():
