@@ -39,8 +39,7 @@ class CompiledChart:
             sound = ((rows >= 0) & (rows % 1 == 0)).all(1) & (rows.sum(1) <= MAX_CARDS)
         for row in np.flatnonzero(~(sound & surely_lasts(rows @ RANKS, self._rules.max_hands))):
             try:
-                shoe = Shoe.of(self._rules, rows[row].tolist())
-                shoe.require_round(shoe.most_hands(self._rules))
+                Shoe.of(self._rules, rows[row].tolist()).require_game(self._rules)
             except InputError as error:
                 raise type(error)(f"shoe {row}: {error}") from None
         return self._polynomial(rows).reshape(counts.shape[:-1])

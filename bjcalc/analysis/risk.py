@@ -13,6 +13,7 @@ from bjcalc.game.rules import DEFAULT_RULES, Rules, Splits, parse_splits
 from bjcalc.game.shoe import Shoe, ShoeLike
 
 MAX_BOXES, MAX_ROUNDS = 7, 10**15
+NO_DEVIATION = "give a mean, but no deviation"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -46,16 +47,13 @@ def risk(
     bankroll: float | None = None,
 ) -> Risk:
     """Each box is played by its own cards, against one dealer's hand."""
-    shoe, splits = (
-        Shoe.of(rules, shoe),
-        parse_splits(splits, not_full="give a mean, but no deviation"),
-    )
+    shoe, splits = Shoe.of(rules, shoe), parse_splits(splits, not_full=NO_DEVIATION)
     if boxes not in range(1, MAX_BOXES + 1):
         raise InputError(f"boxes run from 1 to {MAX_BOXES}, not {quote(boxes)}")
     rounds = None if rounds is None else whole_rounds(rounds)
     if bankroll is not None and not (rounds and 0 < bankroll < MAX_ROUNDS):
         raise InputError("a bankroll is a positive number of bets, and needs a number of rounds")
-    shoe.require_round(boxes * shoe.most_hands(rules))
+    shoe.require_game(rules, boxes)
 
     play = play_for(rules, shoe, strategy, splits)
     variance, distribution = spread(play)

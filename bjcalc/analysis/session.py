@@ -76,10 +76,9 @@ class Walk:
             below = np.cumsum(chances)
             ahead = float(chances[nets > 0].sum())
             percentiles = {p: float(nets[np.searchsorted(below, p - 1e-12)]) for p in PERCENTILES}
-            unit = float(self.step) * math.ceil(max((edges[1] - edges[0]) / float(self.step), 1))
-            edges = (np.arange(edges[0] // unit, edges[-1] // unit + 2)) * unit - float(
-                self.step
-            ) / 2
+            step = float(self.step)
+            unit = step * math.ceil(max((edges[1] - edges[0]) / step, 1))
+            edges = np.arange(edges[0] // unit, edges[-1] // unit + 2) * unit - step / 2
             shares = np.histogram(nets, edges, weights=chances)[0]
         else:
             normal = NormalDist(mean, max(sd, 1e-300))

@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import partial
 from typing import Any
 
 from bjcalc.analysis.insurance import insurance, insurance_ev
@@ -21,6 +22,7 @@ PayTable = str | Iterable[float | Fraction]
 """What each winning hand pays to 1, best first: `"25/12/6"` or `[25, 12, 6]`."""
 Amount = str | float | Fraction
 _Choose = Callable[[Any, int], Any]
+_Figures = Callable[[Any], dict[str, Any]]
 
 _BY_SUITS = "it depends on suits, and this shoe is given only by ranks"
 
@@ -149,11 +151,8 @@ def _priced(
         return found | ({"break_even": 1 / sum(chances)} if hands is _jackpot else {})
 
     infinite = rules.decks == math.inf
-    found = (
-        figures(Fraction(1), _choose_with_replacement)
-        if infinite
-        else figures(Fraction(rules.decks))
-    )
+    decks, choose = (1, _choose_with_replacement) if infinite else (rules.decks, _choose)
+    found = figures(Fraction(decks), choose)
     return SideBet(
         probability=found["probability"],
         ev=found.get("ev"),
@@ -175,16 +174,13 @@ def _against_an_ace(
     def even_money(chance: Any) -> dict[str, Any]:
         return {"probability": chance, "ev": 1 - rules.natural_pays * (1 - chance)}
 
+    def in_decks(figures: _Figures, seen: tuple[int, ...], d: Any) -> dict[str, Any]:
+        return figures((16 * d - seen.count(TEN)) / (52 * d - 1 - len(seen)))
+
     bets, refused = {}, {}
-    for name, seen, pays, figures, in_decks in (
-        ("insurance", (), INSURANCE_PAYS, insured, lambda d: insured(16 * d / (52 * d - 1))),
-        (
-            "even_money",
-            (ACE, TEN),
-            1,
-            even_money,
-            lambda d: even_money((16 * d - 1) / (52 * d - 3)),
-        ),
+    for name, seen, pays, figures in (
+        ("insurance", (), INSURANCE_PAYS, insured),
+        ("even_money", (ACE, TEN), 1, even_money),
     ):
         try:
             wager = insurance(shoe, seen)
@@ -194,12 +190,12 @@ def _against_an_ace(
         bets[name] = SideBet(
             **figures(wager.probability),
             pays=FrozenDict(natural=Fraction(pays)),
-            formulas=_closed_forms(in_decks) if formulas else None,
+            formulas=_closed_forms(partial(in_decks, figures, seen)) if formulas else None,
         )
     return bets, refused
 
 
-def _closed_forms(figures: Callable[[Any], dict[str, Any]]) -> Mapping[str, str]:
+def _closed_forms(figures: _Figures) -> Mapping[str, str]:
     import sympy
 
     forms = figures(sympy.Symbol("d"))

@@ -104,7 +104,7 @@ def _checked(rules: Rules, row: Counts) -> Shoe | InputError:
         return row
     try:
         shoe = Shoe.of(rules, row)  # type: ignore[arg-type]
-        shoe.require_round(shoe.most_hands(rules))
+        shoe.require_game(rules)
     except InputError as error:
         return error
     return shoe

@@ -59,10 +59,8 @@ class EvsCheck:
 def check_evs(
     path: FileName, rules: Rules = DEFAULT_RULES, *, shoe: ShoeLike = None, splits: Splits = "cdp1"
 ) -> EvsCheck:
-    shoe, splits = (
-        Shoe.of(rules, shoe),
-        parse_splits(splits, not_full="are too slow to diagnose with"),
-    )
+    shoe = Shoe.of(rules, shoe)
+    splits = parse_splits(splits, not_full="are too slow to diagnose with")
     values, assumptions = read_evs(path)
     compared = _compare(values, rules, shoe, splits)
     if not compared:

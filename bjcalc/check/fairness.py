@@ -13,7 +13,7 @@ import numpy as np
 
 from bjcalc.engine.dealer import BUST, NATURAL, OUTCOMES, dealer_masses
 from bjcalc.engine.multisets import Array, key_of
-from bjcalc.engine.removals import Removals
+from bjcalc.engine.removals import TOTALS, Removals
 from bjcalc.engine.weights import Weights
 from bjcalc.game.cards import RANKS, card_name
 from bjcalc.game.hand import Hand, natural_hole
@@ -58,10 +58,8 @@ class Fairness:
         """
         shown, ending = 1, -1
         if outcome and outcome.dealer_played:
-            shown, ending = (
-                outcome.dealer.size,
-                BUST if outcome.dealer.busted else outcome.dealer.total - 17,
-            )
+            shown = outcome.dealer.size
+            ending = BUST if outcome.dealer.busted else TOTALS.index(outcome.dealer.total)
         elif Hand.of(dealer[:2]).natural:
             player, ending = player[:2] if self.rules.peeks(dealer[0]) else player, NATURAL
         if len(player) <= _LONGEST:

@@ -77,9 +77,6 @@ class Misplays:
         if early := values.before_peek:  # surrender was weighed before the peek, the rest after it
             playing = {choice: value for choice, value in ev.items() if choice != "surrender"}
             lead, best = early["surrender"] - early["play"], values.best
-            cost = (
-                -lead
-                if action == "surrender"
-                else max(lead, 0) + max(playing.values()) - ev[action]
-            )
+            later = max(playing.values()) - ev[action]
+            cost = -lead if action == "surrender" else max(lead, 0) + later
         return ((str(Hand.of(cards)), up, action, best), cost) if cost > TIE else None

@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 
 from bjcalc.analysis.changes import Explanation, explain
-from bjcalc.analysis.risk import whole_rounds
+from bjcalc.analysis.risk import NO_DEVIATION, whole_rounds
 from bjcalc.analysis.strategy import Strategy, play_for, strategy_name
 from bjcalc.engine.moments import spread
 from bjcalc.engine.solve import solve
@@ -49,11 +49,8 @@ def check_result(
     """`ev` is the mean net a round, in initial bets. Under other rules, a chart is held fixed."""
     if not abs(ev) <= 8:
         raise InputError(f"the mean is the net a round in bets, such as -0.0041, not {ev:g}")
-    rounds, shoe, splits = (
-        whole_rounds(rounds),
-        Shoe.of(rules, shoe),
-        parse_splits(splits, not_full="give a mean, but no deviation"),
-    )
+    rounds, shoe = whole_rounds(rounds), Shoe.of(rules, shoe)
+    splits = parse_splits(splits, not_full=NO_DEVIATION)
     play = play_for(rules, shoe, strategy, splits)
     sd, gap = math.sqrt(spread(play).variance), ev - play.ev
     error = max(sd / math.sqrt(rounds), 1e-12)

@@ -6,14 +6,13 @@ from typing import NamedTuple
 import numpy as np
 
 from bjcalc.engine.multisets import LOW_RANKS, UNIT, Array, Factored, counts_of, runs, totals_of
-from bjcalc.engine.removals import Removals
+from bjcalc.engine.removals import TOTALS, Removals
 from bjcalc.engine.weights import Weights
 from bjcalc.game.hand import natural_hole
 from bjcalc.game.rules import Rules
 from bjcalc.game.shoe import Shoe
 from bjcalc.progress import track
 
-TOTALS = (17, 18, 19, 20, 21)
 OUTCOMES = (*map(str, TOTALS), "blackjack", "bust")
 NATURAL, BUST = OUTCOMES.index("blackjack"), OUTCOMES.index("bust")
 

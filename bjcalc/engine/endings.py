@@ -10,12 +10,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bjcalc.engine.dealer import NATURAL, OUTCOMES, TOTALS, dealer_masses
+from bjcalc.engine.dealer import NATURAL, OUTCOMES, dealer_masses
 from bjcalc.engine.lattice import CHARLIE_SCORE, LOWEST_SCORE, SURRENDER
 from bjcalc.engine.multisets import UNIT, Array, distinct
 from bjcalc.engine.play import DEAL_ORDERS, Play
 from bjcalc.engine.player import follow
-from bjcalc.engine.removals import Removals
+from bjcalc.engine.removals import TOTALS, Removals
 from bjcalc.engine.splits import split_starts, split_terms
 from bjcalc.engine.wager import extra_cards, starts
 from bjcalc.game.rules import Rules

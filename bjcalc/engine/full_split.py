@@ -92,20 +92,15 @@ class _Walk:
     def ends(self, layers: Layers) -> Array:
         """Every set of cards with which the hand can be over, busts included."""
         drawn = (keys for layer in layers.items() for _, _, keys in self.draws(*layer))
-        return distinct(np.concatenate([*drawn]))
+        return distinct(np.concatenate(list(drawn)))
 
 
 class _Table:
     """The dealer's masses for every set of cards, against some upcards."""
 
     def __init__(self, walk: _Walk, keys: Array, removals: Removals, ups: tuple[int, ...]) -> None:
-        self.walk, self.rules, self.keys, self.rows, self.ups = (
-            walk,
-            walk.rules,
-            keys,
-            removals.row,
-            ups,
-        )
+        self.walk, self.rules, self.ups = walk, walk.rules, ups
+        self.keys, self.rows = keys, removals.row
         self.dealer = dealer_masses(walk.weights, walk.rules, removals, ups)
 
     def standing(self, hand: Hand, keys: Array) -> Standing:
@@ -143,10 +138,8 @@ class _Table:
             if "double" in legal:
                 bet = np.stack([-own.stake, np.where(peeked, own.live, own.dealt)], axis=-1)
                 options.append(drawing(hand, plays_on=False) + bet)
-            payouts, slack = (
-                [option[..., PAYOUT] for option in options],
-                self.walk.weights.slack(own.dealt),
-            )
+            payouts = [option[..., PAYOUT] for option in options]
+            slack = self.walk.weights.slack(own.dealt)
             choice = first_best(payouts, np.ones((len(options), 1, 1), bool), slack)
             values[hand] = pick(options, choice[..., None])
             if hand.size == 1:

@@ -11,15 +11,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bjcalc.engine.dealer import TOTALS, DealerMasses, dealer_masses
-from bjcalc.engine.lattice import (
-    DOUBLE,
-    HIT,
-    STAND,
-    Lattice,
-    legal_actions,
-)
+from bjcalc.engine.dealer import DealerMasses, dealer_masses
+from bjcalc.engine.lattice import DOUBLE, HIT, STAND, Lattice, legal_actions
 from bjcalc.engine.multisets import Array, distinct
+from bjcalc.engine.removals import TOTALS
 from bjcalc.engine.weights import Weights
 from bjcalc.game.hand import natural_hole
 from bjcalc.game.rules import Rules

@@ -21,7 +21,7 @@ class Polynomial:
         keys, factors = _collected(
             [_terms(rules, up, box) for up, box in track(boxes, "Compiling")]
         )
-        self.terms, self.infinite = len(keys), play.masses.weights.shoe.infinite
+        self.infinite = play.masses.weights.shoe.infinite
         parts = Factored(keys)
         self._lows, self._highs, self._longest = parts.lows, parts.highs, int(parts.size.max())
         high_size = parts.highs.sum(1)[parts.high]

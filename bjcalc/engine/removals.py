@@ -6,7 +6,8 @@ import numpy as np
 
 from bjcalc.engine.multisets import Array, Factored, runs
 
-_TOTALS = range(17, 22)
+TOTALS = (17, 18, 19, 20, 21)
+"""The totals on which the dealer stands."""
 _COMMON = 24
 """High parts with more rows than this get a block of their own, so that grids stay well filled."""
 
@@ -37,9 +38,9 @@ class Removals:
     A key may come with the lowest dealer total that matters to it. Lower ones are not computed.
     """
 
-    def __init__(self, keys: Array, lowest: Array | int = _TOTALS[0]) -> None:
+    def __init__(self, keys: Array, lowest: Array | int = TOTALS[0]) -> None:
         distinct, row = np.unique(keys.ravel(), return_inverse=True)
-        needs = np.full(len(distinct), _TOTALS[-1])
+        needs = np.full(len(distinct), TOTALS[-1])
         np.minimum.at(needs, row, np.broadcast_to(lowest, keys.shape).ravel())
         parts = Factored(distinct)
         common = np.bincount(parts.high) > _COMMON
@@ -62,7 +63,7 @@ class Removals:
         lows, low = _in_order_of_use(self.low[rows])
         highs, high = _in_order_of_use(self.high[rows])
         needs = []
-        for count in np.searchsorted(self._needs[rows], _TOTALS, side="right").tolist():
+        for count in np.searchsorted(self._needs[rows], TOTALS, side="right").tolist():
             low_count, high_count = (int(part[:count].max(initial=-1)) + 1 for part in (low, high))
             places = high[:count] * low_count + low[:count]
             needs.append(

@@ -99,7 +99,7 @@ def game_masses(
     rules: Rules, shoe: Shoe, *, exact: bool = False, mix: Sequence[float] = ()
 ) -> Masses:
     """The masses of every hand against every upcard, for a shoe that lasts the round."""
-    shoe.require_round(shoe.most_hands(rules))
+    shoe.require_game(rules)
     return Masses(rules, Weights(shoe, exact=exact, mix=mix), lattice_for(rules), RANKS)
 
 

@@ -89,10 +89,8 @@ def _round(fields: Mapping[str, Any]) -> LoggedRound:
     for name in _REQUIRED:
         if fields.get(name) is None:
             raise InputError(f"it has no {name}")
-    (player, faces), (dealer, more) = (
-        _cards(_text(fields["player"])),
-        _cards(_text(fields["dealer"])),
-    )
+    player, faces = _cards(_text(fields["player"]))
+    dealer, more = _cards(_text(fields["dealer"]))
     if len(player) < 2 or not dealer:
         raise InputError("a round needs the player's two cards and the dealer's upcard")
     bet, insured = _number("bet", fields.get("bet", 1)), fields.get("insurance", False)

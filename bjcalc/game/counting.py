@@ -36,9 +36,8 @@ class System:
         text = system if isinstance(system, str) else " ".join(map(str, system))
         name = "own tags"
         if re.match(r"\s*[a-zA-Z]", text):
-            letters = re.sub("ii$", "2", re.sub(r"[\s_-]", "", text.lower())).replace(
-                "opti", "opt1"
-            )
+            letters = re.sub(r"[\s_-]", "", text.lower())
+            letters = re.sub("ii$", "2", letters).replace("opti", "opt1")  # Roman numerals
             name = {known.replace("-", ""): known for known in SYSTEMS}.get(letters, "")
             if not name:
                 raise unknown("counting system", text, SYSTEMS)

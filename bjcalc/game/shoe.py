@@ -99,6 +99,10 @@ class Shoe:
                 f"{hands} highest cards it must hold over {_pips_needed(hands)} pips (ace 1)"
             )
 
+    def require_game(self, rules: Rules, boxes: int = 1) -> None:
+        """The same for any round that these rules allow."""
+        self.require_round(boxes * self.most_hands(rules))
+
     def __str__(self) -> str:
         return " ".join(map(str, self.counts))
 

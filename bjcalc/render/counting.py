@@ -5,7 +5,7 @@ from dataclasses import asdict
 from bjcalc.analysis.count import PENETRATION, Counting
 from bjcalc.analysis.cut_card import CutCardEdge
 from bjcalc.game.cards import card_name
-from bjcalc.render.report import Block, Report, Table, Text, game_report, percent, signed
+from bjcalc.render.report import Block, Report, Table, Text, game_report, percent, short, signed
 from bjcalc.render.values import STRATEGIES
 
 _INDICES_SHOWN = 25
@@ -48,11 +48,11 @@ def cut_card_report(edge: CutCardEdge) -> Report:
 
 def count_report(counting: Counting) -> Report:
     removal = [
-        [rank, f"{counting.tags[rank]:+g}".replace("+0", "0"), percent(effect, 6, "+")]
+        [rank, short(counting.tags[rank]), percent(effect, 6, "+")]
         for rank, effect in counting.removal.items()
     ]
     edges = [
-        [f"{e.true_count:+g}", percent(e.basic, 2, "+"), percent(e.optimal, 2, "+")]
+        [short(e.true_count), percent(e.basic, 2, "+"), percent(e.optimal, 2, "+")]
         for e in counting.edges
     ]
     indices = [

@@ -85,6 +85,11 @@ def signed(value: Number, places: int = 6) -> str:
     return decimal(value, places, "+")
 
 
+def short(value: float) -> str:
+    """A signed number in as few digits as it takes: +1.5, 0, -2."""
+    return f"{value:+g}" if value else "0"
+
+
 def percent(value: Number, places: int = 4, sign: str = "") -> str:
     return decimal(100 * value, places, sign) + "%"
 

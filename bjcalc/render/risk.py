@@ -13,6 +13,7 @@ from bjcalc.render.report import (
     game_report,
     percent,
     plural,
+    short,
     signed,
 )
 from bjcalc.render.values import STRATEGIES, strategy_note
@@ -48,7 +49,7 @@ def distribution_blocks(risk: Risk) -> list[Block]:
     if risk.distribution is None:
         why = "for several boxes" if risk.boxes > 1 else "with resplits"
         return [Text(f"The distribution of the net result is not given {why}.")]
-    rows = [[f"{net:+g}" if net else "0", decimal(p, 9)] for net, p in risk.distribution.items()]
+    rows = [[short(net), decimal(p, 9)] for net, p in risk.distribution.items()]
     return [Table(rows, ["net", "chance"], ">")]
 
 
