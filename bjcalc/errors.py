@@ -1,6 +1,6 @@
 """The errors that bjcalc raises. Each message is one line that quotes the input at fault."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 
 class InputError(ValueError):
@@ -30,3 +30,11 @@ def unknown(kind: str, given: object, known: Iterable[str], accepted: str = "") 
     hint = f" (did you mean {names[nearest[0]]}?)" if nearest else ""
     accepted = accepted or "use one of " + ", ".join(names.values())
     return InputError(f"unknown {kind} {quote(given)}{hint}; {accepted}")
+
+
+def require_format(stored: Mapping[str, object], known: int) -> None:
+    """Refuse what a later release stored."""
+    if str(stored.get("format", known)) != str(known):
+        raise InputError(
+            f"format {quote(stored['format'])} is not known; this bjcalc reads {known}"
+        )

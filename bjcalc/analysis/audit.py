@@ -13,6 +13,7 @@ from bjcalc.analysis.strategy import improved_chart
 from bjcalc.engine.play import Play
 from bjcalc.engine.solve import game_masses, solve, splits_for
 from bjcalc.engine.wager import average_wager
+from bjcalc.engine.weights import TIE
 from bjcalc.errors import InputError
 from bjcalc.frozen import FrozenDict
 from bjcalc.game.game import DEFAULT_PRESET, Game, parse_open, parse_rtp, preset
@@ -80,7 +81,10 @@ def audit(
     splits: Splits = "cdp1",
     evidence: bool = False,
 ) -> Audit:
-    """`rtp` and `open` take the place of the game's own. `evidence` takes some seconds more."""
+    """`rtp` and `open` take the place of the game's own. `evidence` takes some seconds more.
+
+    The digits of `rtp` are its precision, so give it as text: the float 99.60 is 99.6.
+    """
     game = Game(rules=game) if isinstance(game, Rules) else game or preset(DEFAULT_PRESET)
     stated = game.stated_rtp if rtp is None else parse_rtp(rtp)
     if stated is None:
@@ -95,7 +99,7 @@ def audit(
     bound = 1 + solve(rules, shoe=shoe, splits=splits).ev if splits == "full" else None
     splits = "cdp1" if splits == "full" else splits
 
-    tolerance = 10.0 ** int(stated.as_tuple().exponent) / 2
+    tolerance = max(10.0 ** int(stated.as_tuple().exponent) / 2, TIE)
     readings = _readings(game, shoe, float(stated), tolerance)
     fits = any(reading.fits for reading in readings)
     return Audit(
@@ -140,7 +144,7 @@ def _evidence(rules: Rules, shoe: Shoe, splits: Splits) -> Evidence:
     others = measure_changes(
         rules,
         shoe,
-        [(word,) for word in single_changes(rules, shoe)],
+        single_changes(rules),
         lambda other, dealt: {"ev": solve(other, shoe=dealt, splits=splits).ev},
     )
     return Evidence(

@@ -1,7 +1,9 @@
 """Work in batches on all cores or on a Dask cluster, in order and in bounded memory."""
 
+import asyncio
 import warnings
 from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from itertools import islice
 from typing import Any, TypeVar
@@ -70,9 +72,16 @@ def _client(address: str) -> Any:
     except ImportError:
         raise InputError("a scheduler needs Dask: install bjcalc's extra `cluster`") from None
     dask: Any = distributed
+
+    async def greet() -> None:
+        """A client would wait for ever on a port that opens but is no scheduler's."""
+        (await asyncio.wait_for(dask.comm.connect(address, _PATIENCE), _PATIENCE)).abort()
+
     try:
+        with ThreadPoolExecutor(1) as thread:  # the caller's may have an event loop running
+            thread.submit(asyncio.run, greet()).result()
         client = dask.Client(address, timeout=_PATIENCE)
-    except (OSError, ValueError, TypeError):
+    except Exception:  # whatever listens there may answer anything
         raise InputError(f"cannot reach a Dask scheduler at {quote(address)}") from None
     try:
         client.wait_for_workers(1, timeout=_PATIENCE)

@@ -29,15 +29,19 @@ class Explanation:
     fits: bool
 
 
-def single_changes(rules: Rules, shoe: Shoe) -> list[Word]:
-    """Every other usual value of each rule. The decks do not matter to a shoe that was given."""
-    names = [name for name in RULE_NAMES if name != "decks" or shoe == Shoe.of(rules)]
-    return [word for name in names for word in words_of(name) if word not in rules.words]
+def single_changes(rules: Rules) -> list[tuple[Word, ...]]:
+    """Every other usual value of each rule."""
+    return [(word,) for name in RULE_NAMES for word in words_of(name) if word not in rules.words]
 
 
 def changed(rules: Rules, shoe: Shoe, words: Iterable[Word]) -> tuple[Rules, Shoe]:
-    other = rules.amend(**{word.rule: word.value for word in words})
-    return other, Shoe.of(other) if shoe == Shoe.of(rules) else shoe
+    changes = {word.rule: word.value for word in words}
+    other = rules.amend(**changes)
+    if shoe == Shoe.of(rules):
+        return other, Shoe.of(other)
+    if "decks" in changes:
+        raise ImpossibleError("the decks cannot vary, as --shoe or --seen has fixed the cards")
+    return other, shoe
 
 
 def measure_changes(
@@ -61,7 +65,7 @@ def explain(
     Pairs are screened by adding their two effects, and the most promising are then computed.
     """
     own = measure(rules, shoe)
-    figures = measure_changes(rules, shoe, [(w,) for w in single_changes(rules, shoe)], measure)
+    figures = measure_changes(rules, shoe, single_changes(rules), measure)
 
     def miss(values: Iterable[float]) -> float:
         return min(abs(value - target) for value in values)
@@ -122,10 +126,10 @@ def descend(
     def neighbours(game: Closest) -> Iterator[Closest]:
         for text in track(suspects.split(), "Looking for a cause"):
             word = read_word(text)
-            other = changed(game.rules, game.shoe, [word] if word else [])
             convention = game.splits if word else parse_splits(text)
-            if (*other, convention) != game[1:4]:
-                with suppress(ImpossibleError):
+            with suppress(ImpossibleError):
+                other = changed(game.rules, game.shoe, [word] if word else [])
+                if (*other, convention) != game[1:4]:
                     yield Closest((), *other, convention, distance(*other, convention))
 
     game = Closest((), rules, shoe, splits, distance(rules, shoe, splits))

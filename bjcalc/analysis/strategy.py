@@ -42,7 +42,7 @@ def strategy_name(strategy: Strategy) -> str:
     if isinstance(strategy, Chart):
         return "chart"
     if str(strategy).lower() not in NAMES:
-        raise unknown("strategy", strategy, NAMES, f"use {', '.join(NAMES)} or a chart file")
+        raise unknown("strategy", strategy, NAMES, f"use {', '.join(NAMES)} or a chart")
     return strategy.lower()
 
 

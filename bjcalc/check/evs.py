@@ -19,7 +19,7 @@ _ROUNDING = 1e-12
 _SAMPLE = 100
 """About how many values steer the search for a cause. Its result is then held against them all."""
 _SUSPECTS = (
-    "1D 2D 4D 5D 6D 8D INF H17 S17 PEEK OBO ENHC cdp1 cdz "
+    "1D 2D 3D 4D 5D 6D 7D 8D INF H17 S17 PEEK OBO ENHC cdp1 cdz "
     "DAS NDAS SPL1 SPL2 SPL3 RSA NRSA NS LS 6:5"
 )
 _CAUSES = {
@@ -65,8 +65,8 @@ def check_evs(
     compared = _compare(values, rules, shoe, splits)
     if not compared:
         raise InputError(f"{path}: none of its values is for a legal play under {rules}")
-    for stated in (pair.stated for pair in compared if math.isnan(pair.stated.value)):
-        raise InputError(f"{path}: line {stated.line}: a legal play's value is NaN")
+    if lines := [pair.stated.line for pair in compared if math.isnan(pair.stated.value)]:
+        raise InputError(f"{path}: line {lines[0]}: a legal play's value is NaN")
     mismatches = _mismatches(compared)
     diagnosis, closest = _diagnose(compared, rules, shoe, splits) if mismatches else ([], None)
     return EvsCheck(

@@ -30,6 +30,8 @@ class ResultCheck:
     z: float
     rounds_needed: int | None
     """To make a gap of this size three standard errors; None if there is no gap."""
+    slip: str | None
+    """If it fails: another unit or sign in which the figure would pass."""
     explanations: tuple[Explanation, ...]
 
     @property
@@ -59,6 +61,13 @@ def check_result(
         return {"ev": solve(other, shoe=dealt, splits=splits, chart=play.chart).ev}
 
     off = abs(gap) > ALARM * error
+    slips = {
+        "the house's edge: the player's mean has the other sign": -ev,
+        "a percentage: write it with %": ev / 100,
+        "the house's edge in percent: write it with a minus and %": -ev / 100,
+        "an RTP: the mean is that less 1": ev - 1,
+    }
+    passing = (slip for slip, mean in slips.items() if abs(mean - play.ev) <= ALARM * error)
     return ResultCheck(
         rules=rules,
         shoe=shoe,
@@ -69,5 +78,6 @@ def check_result(
         standard_error=error,
         z=gap / error,
         rounds_needed=math.ceil((ALARM * sd / gap) ** 2) if abs(gap) > 1e-12 else None,
+        slip=next(passing, None) if off else None,
         explanations=explain(rules, shoe, measure, ev, ALARM * error) if off else (),
     )

@@ -9,11 +9,12 @@ from bjcalc.check.fairness import Fairness, Frequency
 from bjcalc.check.misplays import Misplay, Misplays
 from bjcalc.check.replay import FaultKind, Replay, replay
 from bjcalc.engine.solve import solve
-from bjcalc.errors import ImpossibleError, InputError
+from bjcalc.errors import ImpossibleError, InputError, quote
 from bjcalc.formats.files import FileName
 from bjcalc.formats.rounds import LoggedRound, read_rounds
 from bjcalc.frozen import FrozenDict
 from bjcalc.game.cards import ACE
+from bjcalc.game.hand import natural_hole
 from bjcalc.game.round import insurance_net
 from bjcalc.game.rules import DEFAULT_RULES, Rules
 from bjcalc.game.shoe import Shoe, ShoeLike
@@ -21,6 +22,7 @@ from bjcalc.progress import track
 
 MOST_LISTED = 1000
 """Of each kind of fault; the rest are only counted, so that memory does not grow."""
+_MOST_UNREAD = 20
 _PAYOUT_ROUNDING = 1e-6
 
 
@@ -40,14 +42,15 @@ class RoundsCheck:
     """The first 1,000 of each kind, in order of line."""
     fault_counts: Mapping[FaultKind, int]
     frequencies: tuple[Frequency, ...]
-    """Each round is taken to start from a fresh shoe. Stacked rounds, which list their legal
-    actions, are left out. So is the dealer's side if the dealer ever stops short."""
+    """Each round is taken to start from a fresh shoe. Stacked rounds, which give their
+    `shoe`, are left out. So is the dealer's side if the dealer ever stops short."""
     false_alarms: float
     """At most this share of honest logs raises an alarm."""
     misplays: tuple[Misplay, ...]
     """Dearest first."""
     wagered: float
     """The initial bets of the rounds whose choices were valued."""
+    assumptions: tuple[str, ...]
 
     @property
     def fair(self) -> bool:
@@ -94,12 +97,14 @@ def check_rounds(
         false_alarms=false_alarms,
         misplays=judge.misplays.dearest_first(),
         wagered=judge.wagered,
+        assumptions=tuple(f"the field {quote(name)} is not read" for name in sorted(judge.unread)),
     )
 
 
 class _Judge:
     def __init__(self, rules: Rules, shoe: Shoe) -> None:
         self.shoe, self.wagered = shoe, 0.0
+        self.unread: set[str] = set()
         self.decks = rules.decks if shoe == Shoe.of(rules) else float("inf")
         self.fewest = shoe.size if shoe.infinite and all(shoe.counts) else min(shoe.counts)
         self.replay = lru_cache(maxsize=20_000)(partial(replay, rules))
@@ -109,13 +114,15 @@ class _Judge:
         if isinstance(logged, InputError):
             yield "malformed", str(logged)
             return
+        if len(self.unread) < _MOST_UNREAD:
+            self.unread |= logged.unread
         if impossible := self.impossible_card(logged):
             yield "impossible_card", impossible
             return
         up = logged.dealer[0]
         replayed = self.replay(logged.player, logged.dealer, logged.actions)
         outcome, decisions, fault = replayed
-        if logged.legal is None:
+        if not logged.stacked:
             self.fairness.add(logged.player, logged.dealer, outcome)
         if logged.insurance and up != ACE:
             yield "illegal_action", "insurance is offered only against an ace"
@@ -123,15 +130,13 @@ class _Judge:
         right = 0.0
         if outcome:
             right = logged.bet * (outcome.net + logged.insurance * insurance_net(outcome))
-        if fault or not outcome:
-            kind, message = fault or ("malformed", "")
+        if fault:
+            kind, message = fault
             yield kind, message + f"; the right net is {right:+z.12g}" * bool(outcome)
             return
         if abs(logged.net - right) > _PAYOUT_ROUNDING * logged.bet:
-            yield (
-                "wrong_payout",
-                f"{_showdown(replayed, logged)}: net {right:+z.12g}, not {logged.net:+z.12g}",
-            )
+            nets = f"the right net is {right:+z.12g}, not {logged.net:+z.12g}"
+            yield "wrong_payout", f"{_showdown(replayed, logged)}: {nets}"
         if logged.legal and (offer := _wrong_offer(replayed, logged)):
             yield "wrong_offer", offer
         self.wagered += logged.bet
@@ -165,6 +170,8 @@ def _showdown(replayed: Replay, logged: LoggedRound) -> str:
         for bet in bets
     )
     against = " against a natural" if dealer.natural else f" against {dealer.total}" * played
+    if len(logged.dealer) == 1 and natural_hole(logged.dealer[0]):
+        against = " with no hole card logged"
     return hands + against + ", insured" * logged.insurance
 
 

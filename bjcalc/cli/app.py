@@ -9,6 +9,7 @@ import typer
 
 import bjcalc
 from bjcalc.cli.progress import progress_bar
+from bjcalc.cli.usage import Command, usage_message
 from bjcalc.errors import InputError
 
 COMMANDS = {
@@ -41,7 +42,7 @@ def run(arguments: list[str]) -> int:
     except InputError as error:
         return _refuse(str(error))
     except typer.TyperException as error:
-        return _refuse(error.format_message())
+        return _refuse(usage_message(error))
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 141
@@ -63,7 +64,7 @@ def _app(first: list[str]) -> typer.Typer:
         if isinstance(command, typer.Typer):
             app.add_typer(command, name=name)
         else:
-            app.command(name)(command)
+            app.command(name, cls=Command)(command)
     return app
 
 

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import bjcalc
 from bjcalc.analysis.strategy import Strategy
-from bjcalc.cli.options import Exact, command, option, output_option, write_output
+from bjcalc.cli.options import Exact, amount, command, note, option, output_option, write_output
 from bjcalc.errors import InputError
 from bjcalc.game.game import Game
 from bjcalc.game.rules import Splits
@@ -26,7 +26,8 @@ def audit(
         str | None, option("--rtp", metavar="RTP", help="The stated figure: 99.59% or 0.9959.")
     ] = None,
     open: Annotated[
-        str | None, option("--open", metavar="RULES", help="Rules left unstated: das,surrender.")
+        str | None,
+        option("--open", metavar="RULES", help="Unstated rules, in place of the file's: das,peek."),
     ] = None,
     output: Annotated[Path | None, output_option(EXTENSIONS)] = None,
 ) -> Report:
@@ -37,6 +38,8 @@ def audit(
       bjcalc audit --rules "6D H17 DAS" --rtp 99.47 --open surrender -o audit.html
     """
     extension = require_output(output, EXTENSIONS) if output else ""
+    if rtp is None and game.stated_rtp and not game.name:
+        note(f"assuming the stated RTP of the preset or file, {game.stated_rtp:%}; see --rtp")
     result = bjcalc.audit(game, rtp=rtp, open=open, shoe=shoe, splits=splits, evidence=bool(output))
     if output:
         write_output(output, audit_file(result, extension))
@@ -51,10 +54,10 @@ def risk(
     splits: Splits,
     boxes: Annotated[int, option("--boxes", metavar="N", help="Hands a round, 1 to 7.")] = 1,
     rounds: Annotated[
-        float | None, option("--rounds", metavar="N", help="A session of this many rounds.")
+        str | None, option("--rounds", metavar="N", help="A session of this many rounds.")
     ] = None,
     bankroll: Annotated[
-        float | None, option("--bankroll", metavar="BETS", help="The chance of losing this much.")
+        str | None, option("--bankroll", metavar="BETS", help="The chance of losing this much.")
     ] = None,
     output: Annotated[Path | None, output_option(PICTURES)] = None,
 ) -> Report:
@@ -76,8 +79,8 @@ def risk(
         shoe=shoe,
         splits=splits,
         boxes=boxes,
-        rounds=rounds,
-        bankroll=bankroll,
+        rounds=None if rounds is None else amount(rounds),
+        bankroll=None if bankroll is None else amount(bankroll),
     )
     if output:
         from bjcalc.render.plots import risk_plot

@@ -9,6 +9,7 @@ import bjcalc
 from bjcalc.analysis.strategy import Strategy
 from bjcalc.cli.options import (
     Codes,
+    amount,
     chart_in,
     command,
     number,
@@ -17,6 +18,7 @@ from bjcalc.cli.options import (
     show,
     write_output,
 )
+from bjcalc.cli.usage import Command
 from bjcalc.game.game import Game
 from bjcalc.game.rules import Splits
 from bjcalc.game.shoe import Shoe
@@ -31,12 +33,16 @@ from bjcalc.render.output import require_output
 from bjcalc.render.report import Report
 
 check = typer.Typer(
-    help="Check another program's chart, EVs, rounds or result. Exits 1 on a fault."
+    help="""Check another program's chart, EVs, rounds or result. Exits 1 on a fault.
+
+    Example:
+      bjcalc check chart strategy.csv --rules "6D H17 DAS"
+    """
 )
 File = Annotated[str, typer.Argument(metavar="FILE", show_default=False)]
 
 
-@check.command()
+@check.command(cls=Command)
 @command
 def chart(
     game: Game,
@@ -60,7 +66,7 @@ def chart(
     return chart_check_report(result, reading.assumptions)
 
 
-@check.command()
+@check.command(cls=Command)
 @command
 def evs(game: Game, shoe: Shoe, splits: Splits, file: File) -> Report:
     """Compare a table of hand values, and diagnose a pattern of mismatches.
@@ -71,7 +77,7 @@ def evs(game: Game, shoe: Shoe, splits: Splits, file: File) -> Report:
     return evs_check_report(bjcalc.check_evs(file, game.rules, shoe=shoe, splits=splits))
 
 
-@check.command()
+@check.command(cls=Command)
 @command
 def rounds(
     game: Game,
@@ -83,8 +89,9 @@ def rounds(
 ) -> Report:
     """Replay a log of rounds: the rules, the payouts, the cards and the player's choices.
 
-    Example:
+    Examples:
       bjcalc check rounds log.jsonl --rules "6D H17 DAS"
+      my-engine | bjcalc check rounds -
 
     A round is a JSON object on one line, or a CSV row:
       {"player": "8 8 3 9 T", "dealer": "6 T 5", "actions": "split double stand", "net": -3}
@@ -94,7 +101,7 @@ def rounds(
     )
 
 
-@check.command()
+@check.command(cls=Command)
 @command
 def result(
     game: Game,
@@ -114,7 +121,7 @@ def result(
     return result_check_report(
         bjcalc.check_result(
             number(ev),
-            number(rounds),
+            amount(rounds),
             game.rules,
             strategy=strategy or "optimal",
             shoe=shoe,

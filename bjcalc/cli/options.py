@@ -2,6 +2,7 @@
 
 import inspect
 import os
+import re
 from collections.abc import Callable, Sequence
 from functools import wraps
 from pathlib import Path
@@ -79,6 +80,8 @@ def _game(
     game = read_game(rules or "").amend({k: v for k, v in flags.items() if v is not None})
     if assumed := assumed_note(game):
         note(assumed)
+    if game.rules.resplit_aces and game.rules.max_hands <= 2:
+        note("RSA has no effect without resplits, as in --max-hands 4")
     return game
 
 
@@ -106,10 +109,8 @@ Codes = Annotated[
 
 
 def chart_in(files: Sequence[str], game: Game, codes: list[str] | None) -> "bjcalc.ChartReading":
-    pairs = (code.rpartition("=") for code in codes or ())
-    return bjcalc.read_chart(
-        *files, rules=game.rules, codes={x: meaning for x, _, meaning in pairs}
-    )
+    meanings = {x: meaning for x, _, meaning in (code.partition("=") for code in codes or ())}
+    return bjcalc.read_chart(*files, rules=game.rules, codes=meanings)
 
 
 def _strategy(
@@ -171,6 +172,8 @@ def command(function: Callable[..., Report | None]) -> Callable[..., None]:
     def run(**given: Any) -> None:
         for name, group in groups.items():
             given[name] = _SHARED[name](**{key: given[key] for key in group})
+        if given.get("splits", "cdp1") != "cdp1" and given.get("strategy") not in (None, "optimal"):
+            note("--splits has no effect with a chart, which split hands follow too")
         if report := function(**{name: given[name] for name in wanted}):
             show(report.json() if given["json"] else terminal_text(report.blocks))
             raise typer.Exit(0 if report.agrees else 1)
@@ -198,8 +201,13 @@ def write_output(path: Path, content: str | bytes) -> None:
 
 
 def number(text: str) -> float:
-    """`0.01`, `1e-2` or `1%`."""
+    """`0.01`, `0,01`, `1e-2` or `1%`."""
     try:
-        return float(text.strip().removesuffix("%")) / (100 if "%" in text else 1)
+        return float(text.strip().removesuffix("%").replace(",", ".")) / (100 if "%" in text else 1)
     except ValueError:
         raise InputError(f"{quote(text)} is not a number such as 0.01, 1e6 or 1%") from None
+
+
+def amount(text: str) -> float:
+    """A number of rounds or bets, which may also be written as bjcalc prints it: `1,000`."""
+    return number(text.replace(",", "") if re.fullmatch(r"[1-9]\d{0,2}(,\d{3})+", text) else text)

@@ -2,11 +2,12 @@
 
 import math
 from functools import partial
-from itertools import islice, tee
+from itertools import product
 from pathlib import Path
 from typing import Annotated, Any
 
 import bjcalc
+from bjcalc.analysis.changes import changed
 from bjcalc.analysis.strategy import Strategy
 from bjcalc.analysis.sweep import variations
 from bjcalc.cli.options import SystemName, command, note, option, output_option, write_output
@@ -17,11 +18,13 @@ from bjcalc.game.cards import RANKS, card_name
 from bjcalc.game.game import Game
 from bjcalc.game.rules import Rules, Splits
 from bjcalc.game.shoe import Shoe
-from bjcalc.game.words import word_for
+from bjcalc.game.words import Word
 from bjcalc.render.counting import count_report
 from bjcalc.render.output import PICTURES, require_output
 from bjcalc.render.report import Report, plural
 from bjcalc.render.sweep import Rows, write_sweep
+
+_RANK_NAMES = list(map(card_name, RANKS))
 
 
 @command
@@ -73,23 +76,32 @@ def sweep(
     """
     rules, strategy = game.rules, strategy or "optimal"
     own_shoe = None if shoe == Shoe.of(rules) else shoe
-    if bool(vary) == bool(shoes) or (shoes and own_shoe):
+    if bool(vary) == bool(shoes):
         raise InputError("sweep either rules, as in --vary decks=1,2,6, or a file: --shoes FILE")
+    if shoes and own_shoe:
+        raise InputError("the file gives each shoe whole, so --shoes takes no --shoe or --seen")
     if output:
         require_output(output, ["csv"])
-    how = {"strategy": strategy, "splits": splits, "jobs": jobs, "scheduler": scheduler}
+    how: dict[str, Any] = {
+        "strategy": strategy,
+        "splits": splits,
+        "jobs": jobs,
+        "scheduler": scheduler,
+    }
     if shoes:
         mark = job_mark(rules, strategy, splits, source=shoes)
         if not (total := sum(1 for _ in read_shoes(shoes))):
             raise InputError(f"{shoes}: it has a header, but no shoes")
-        columns = ["line", *map(card_name, RANKS)]
-        rows = partial(_shoe_rows, rules, shoes, how)
+        columns = ["line", *_RANK_NAMES]
+        rows, value = partial(_shoe_rows, rules, shoes), partial(bjcalc.sweep_shoes, rules, **how)
     else:
         axes = variations(vary or ())
         mark = job_mark(rules, strategy, splits, own_shoe, *(w.text for axis in axes for w in axis))
-        total, columns = math.prod(map(len, axes)), [axis[0].rule for axis in axes]
-        rows = partial(_grid_rows, rules, vary or [], columns, {**how, "shoe": own_shoe})
-    done, new, bad = write_sweep(output, [*columns, "rules"], mark, total, rows)
+        total = math.prod(map(len, axes))
+        columns = [axis[0].rule for axis in axes] + _RANK_NAMES * bool(own_shoe)
+        rows = partial(_grid_rows, rules, own_shoe, axes)
+        value = partial(bjcalc.sweep_rules, shoe=own_shoe, **how)
+    done, new, bad = write_sweep(output, [*columns, "rules"], mark, total, rows, value)
     if output:
         note(
             f"wrote {plural(new, 'row')} to {output}" + f", after the {done:,} it had" * bool(done)
@@ -98,24 +110,20 @@ def sweep(
         note(f"{plural(bad, 'row')} could not be valued; see the error column")
 
 
-def _shoe_rows(rules: Rules, path: Path, how: dict[str, Any], done: int) -> Rows:
-    shown, valued = tee(islice(read_shoes(path), done, None))
-    results, shorthand = bjcalc.sweep_shoes(rules, (row for _, row in valued), **how), str(rules)
-    for swept, (line, row) in zip(results, shown, strict=True):
-        yield [line, *([""] * len(RANKS) if isinstance(row, InputError) else row), shorthand], swept
+def _shoe_rows(rules: Rules, path: Path) -> Rows:
+    shorthand = str(rules)
+    for line, row in read_shoes(path):
+        yield [line, *([""] * len(RANKS) if isinstance(row, InputError) else row), shorthand], row
 
 
-def _grid_rows(
-    rules: Rules, vary: list[str], names: list[str], how: dict[str, Any], done: int
-) -> Rows:
-    shown, valued = tee(islice(bjcalc.rule_grid(rules, *vary), done, None))
-    for swept, game in zip(bjcalc.sweep_rules(valued, **how), shown, strict=True):
-        yield [*(_value(game, name) for name in names), game], swept
+def _grid_rows(rules: Rules, shoe: Shoe | None, axes: list[tuple[Word, ...]]) -> Rows:
+    for words in product(*axes):
+        game, _ = changed(rules, Shoe.of(rules, shoe), words)
+        yield [*map(_value, words), *(shoe.counts if shoe else ()), game], game
 
 
-def _value(rules: Rules, name: str) -> object:
+def _value(word: Word) -> object:
     """Numbers as numbers, and the rest as shorthand. A spreadsheet would read 3:2 as a time."""
-    value = getattr(rules, name)
-    if name == "natural_pays":
-        return float(value)
-    return value if type(value) is int else word_for(name, value).text
+    if word.rule == "natural_pays":
+        return float(word.value)
+    return word.value if type(word.value) is int else word.text

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-from bjcalc.errors import AmbiguousError, InputError, quote
+from bjcalc.errors import AmbiguousError, InputError, quote, require_format
 from bjcalc.formats import labels
 from bjcalc.formats.chart_layout import Block, find_blocks, is_header
 from bjcalc.formats.files import FileName, naming, read_text
@@ -67,8 +67,7 @@ def _sheets(path: FileName) -> list[Sheet]:
         rows += [[hand, *(line[up] for up in rows[0][1:])] for hand, line in data["chart"].items()]
     except (ValueError, LookupError, TypeError, AttributeError, StopIteration, RecursionError):
         raise InputError("not a chart that bjcalc wrote") from None
-    if data.get("format", FORMAT) != FORMAT:
-        raise InputError(f"format {quote(data['format'])} is not known; this bjcalc reads 1")
+    require_format(data, FORMAT)
     return [Sheet("", [Line(n, list(map(str, row))) for n, row in enumerate(rows)])]
 
 
@@ -96,9 +95,10 @@ class _Reader:
             raise InputError("no chart found: it needs a header of upcards, and rows of actions")
         for name, blocks in sheets:
             title = name if len(sheets) > 1 else Path(path).stem if one_of_several else ""
+            in_parts = one_of_several or len(sheets) > 1 or len(blocks) > 1
             for block in blocks:
                 kind = block.section or labels.section_in_name(title)
-                kind = kind or (self.kind_by_range(block) if len(blocks) > 1 else None)
+                kind = kind or (self.kind_by_range(block) if in_parts else None)
                 for entry in block.entries:
                     place = ", ".join(filter(None, (str(path), name, entry.place)))
                     for row in entry.label.rows(kind):

@@ -1,6 +1,8 @@
 """Finding a chart's cells among a sheet's lines, whichever way it is laid out."""
 
 from collections.abc import Callable, Iterator
+from itertools import dropwhile
+from operator import not_
 from typing import NamedTuple
 
 from bjcalc.errors import InputError, quote
@@ -8,6 +10,9 @@ from bjcalc.formats import labels
 from bjcalc.formats.sheets import Line
 from bjcalc.game.cards import RANKS
 from bjcalc.game.chart import Kind
+
+_MOST_CODES = 4
+"""A row with so few different cells is a chart's, whatever they say. A table of values has more."""
 
 
 class Entry(NamedTuple):
@@ -51,8 +56,11 @@ def find_blocks(lines: list[Line], is_code: Callable[[str], bool]) -> list[Block
                 blocks.append(Block(title, []))
         elif title := labels.section(" ".join(cells)):
             blocks.append(Block(title, []))
-        elif entry := _entry(place, cells, header, is_code):
-            blocks[-1].entries.append(entry)
+        else:
+            beside = labels.section(cells[0])  # a title in a column of its own, left of the labels
+            if entry := _entry(place, [beside or cells[0], *cells[1:]], header, is_code):
+                blocks += [Block(beside, [])] * bool(beside)
+                blocks[-1].entries.append(entry)
     return [block for block in blocks if block.entries]
 
 
@@ -76,13 +84,16 @@ def _entry(
     place: str, cells: list[str], header: _Header | None, is_code: Callable[[str], bool]
 ) -> Entry | None:
     """Cells are counted from the right, so a label may be cut in two (`8,8`) and shift nothing."""
-    cells = cells[: header.width] if header else cells
-    while cells and not cells[0]:
-        cells = cells[1:]
     count = len(header.ups) if header else len(RANKS)
+    cells = list(dropwhile(not_, _without_notes(cells, header, is_code) if header else cells))
+    if header and _only_surrenders(cells, count):
+        raise InputError(
+            f"{place}: a separate table of surrenders is not read; "
+            "write Rh, Rs or Rp in the chart's own cells"
+        )
     label = labels.label(",".join(filter(None, cells[:-count])))
     known = sum(map(is_code, cells))
-    full = label and header and known >= 3
+    full = label and header and (known >= 3 or len(set(cells[-count:])) <= _MOST_CODES)
     short = known >= max(len(cells) - 2, 1) and labels.label(cells[0])
     if not (full or short or known >= max(5, 0.75 * len(cells))):
         return None  # a title, a legend, or some other table
@@ -95,6 +106,23 @@ def _entry(
             f"not {quote(' '.join(cells))}"
         )
     return Entry(place, label, list(zip(header.ups, cells[-count:], strict=True)))
+
+
+def _without_notes(cells: list[str], header: _Header, is_code: Callable[[str], bool]) -> list[str]:
+    """Drop what stands right of the chart: under other headings, or beyond an empty column."""
+    count = len(header.ups)
+    if header.width:
+        first = "".join(cells[header.width - count :][:1])
+        return cells[: header.width + bool(labels.upcard(first) and not is_code(first))]
+    gaps = (
+        n for n in range(count + 1, len(cells)) if not cells[n] and all(cells[n - count - 1 : n])
+    )
+    return cells[: next(gaps, None)]
+
+
+def _only_surrenders(cells: list[str], count: int) -> bool:
+    codes = [labels.cell(cell) for cell in cells[1:] if cell]
+    return set(codes) == {("surrender",)} and len(codes) < count and bool(labels.label(cells[0]))
 
 
 def _is_hands(cells: list[str]) -> bool:

@@ -1,14 +1,16 @@
 """Reading tables of hand values."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from decimal import Decimal
 from statistics import median_low
+from typing import NamedTuple
 
 from bjcalc.errors import InputError, quote
 from bjcalc.formats import labels
 from bjcalc.formats.files import FileName, naming
-from bjcalc.formats.sheets import Line, read_sheets
+from bjcalc.formats.sheets import Line, Sheet, read_sheets
 from bjcalc.game.cards import parse_hand
 from bjcalc.game.hand import ACTIONS, Action
 
@@ -16,15 +18,26 @@ _COLUMNS = {
     "up": r"(dealer'?s?)?(up|upcard|card)|dealer",
     "hand": r"(player'?s?)?(hand|cards)|player",
     "card": r"(player)?(card|c|p)\d",
-    "action": r"action|play|move|decision",
+    "action": r"action|play|move|decision|option|choice",
     "value": r"(best|max|optimal)?(ev|value|odds|return|expectation|expected(value|return))|best",
 }
+_VALUES = ("value", *ACTIONS)
 _NUMBER = re.compile(
     r"(nan|[+-]?(?:\d{1,20}(?:[.,]\d{0,40})?|[.,]\d{1,40})(?:e[+-]?\d{1,2})?) ?(%?)"
 )
-_BLANK = ("", "-", "--", "na", "n/a", "none", "null")
-_LARGEST_VALUE = 8
-"""Four doubled hands. A larger value shows that the table is in percent."""
+_BLANK = ("", "-", "--", "na", "n/a", "none", "null", "-inf")
+_DASHES = str.maketrans(dict.fromkeys("\N{MINUS SIGN}\N{EN DASH}\N{EM DASH}", "-"))
+_USUAL_BOUND = 2
+"""Most values lie within two bets, so a table whose values mostly do not is in percent."""
+
+
+class _Entry(NamedTuple):
+    line: int
+    cards: tuple[int, ...]
+    up: int
+    action: Action | None
+    number: Decimal
+    percent: bool
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -41,41 +54,62 @@ class StatedValue:
 
 def read_evs(path: FileName) -> tuple[list[StatedValue], list[str]]:
     """A table's values, and what had to be assumed about them."""
-    found: list[tuple[int, tuple[int, ...], int, Action | None, Decimal, bool]] = []
+    assumptions: list[str] = []
     with naming(path):
-        for sheet in read_sheets(path, lambda cells: _header(cells) is not None):
-            columns, titles = None, []
-            for line in sheet.lines:
-                if header := _header(line.cells):
-                    columns, titles = header, line.cells
-                elif columns and sum(map(bool, line.cells)) > 1 and line.cells[0][:1] != "#":
-                    try:
-                        found += [(line.number, *entry) for entry in _row(line, columns, titles)]
-                    except InputError as error:
-                        raise InputError(f"line {line.number}: {error}") from None
+        sheets = read_sheets(path, lambda cells: _header(cells) is not None)
+        found = [entry for sheet in sheets for entry in _entries(sheet, assumptions)]
         if not found:
             raise InputError(
                 "no values found: the table needs a header with hand, upcard, and then ev, "
                 "or action and ev, or a column for each action"
             )
-    marked = any(percent for *_, percent in found)
-    all_percent = not marked and any(abs(float(entry[4])) > _LARGEST_VALUE for entry in found)
-    numbers = [n.scaleb(-2) if percent or all_percent else n for *_, n, percent in found]
+    sizes = {abs(float(entry.number)) for entry in found if not entry.number.is_nan()}
+    unmarked = not any(entry.percent for entry in found)
+    if all_percent := unmarked and median_low(sizes or {0.0}) > _USUAL_BOUND:
+        assumptions.append("the values are percentages")
+    numbers = [e.number.scaleb(-2) if e.percent or all_percent else e.number for e in found]
     places = [0 if number.is_nan() else -int(number.as_tuple().exponent) for number in numbers]
     usual = median_low([n for n in places if n > 1] or places)
     values = [
-        # Far fewer places than usual are trailing zeros that were dropped: -0.5 is not rough.
         StatedValue(
-            line=line,
-            cards=cards,
-            up=up,
-            action=action,
+            line=entry.line,
+            cards=entry.cards,
+            up=entry.up,
+            action=entry.action,
             value=float(number),
-            precision=10.0 ** -(own if own >= usual - (abs(float(number)) >= 1) else usual),
+            # -0.5 is not rough: it has dropped its zeros. 1.5 may have had one place fewer.
+            precision=10.0 ** -(own if own > 1 else max(own, usual - (abs(float(number)) >= 1))),
         )
-        for (line, cards, up, action, *_), number, own in zip(found, numbers, places, strict=True)
+        for entry, number, own in zip(found, numbers, places, strict=True)
     ]
-    return values, ["the values are percentages"] * all_percent
+    return values, list(dict.fromkeys(assumptions))
+
+
+def _entries(sheet: Sheet, assumptions: list[str]) -> Iterator[_Entry]:
+    roles: list[str] = []
+    titles: list[str] = []
+    for line in sheet.lines:
+        if header := _header(line.cells):
+            roles, titles = header, line.cells
+            unread = (
+                title for title, role in zip(titles, roles, strict=False) if title and not role
+            )
+            assumptions += [f"the column {quote(title)} is not read" for title in unread]
+        elif roles and not _is_remark(line.cells, roles):
+            try:
+                if sheet.spaced and len(line.cells) < len(roles):
+                    raise InputError("a cell is missing; between spaces, write - for an empty one")
+                yield from _row(line, roles, titles)
+            except InputError as error:
+                raise InputError(f"line {line.number}: {error}") from None
+
+
+def _is_remark(cells: list[str], roles: list[str]) -> bool:
+    """A comment, a title or a footer: it has neither an upcard nor a value in its place."""
+    return cells[0].startswith("#") or not any(
+        labels.upcard(text) if role == "up" else role in _VALUES and _NUMBER.fullmatch(text)
+        for role, text in zip(roles, cells if sum(map(bool, cells)) > 1 else (), strict=False)
+    )
 
 
 def _role(title: str) -> str:
@@ -91,17 +125,14 @@ def _header(cells: list[str]) -> list[str] | None:
     roles = list(map(_role, cells[:64]))
     if "up" not in roles or not {"hand", "card"} & set(roles):
         return None
-    if set(ACTIONS) & set(roles):
-        return ["" if role in ("value", "action") else role for role in roles]
-    values = [index for index, role in enumerate(roles) if role == "value"]
-    if len(values) > 1:  # `best` beside `ev` names the action
+    if sum(role in _VALUES for role in roles) > 1:  # `best` beside values names the action
         roles = ["" if cell.lower() == "best" else r for r, cell in zip(roles, cells, strict=False)]
-    return roles if values else None
+    if set(ACTIONS) & set(roles):
+        return ["" if role == "action" else role for role in roles]
+    return roles if "value" in roles else None
 
 
-def _row(
-    line: Line, roles: list[str], titles: list[str]
-) -> list[tuple[tuple[int, ...], int, Action | None, Decimal, bool]]:
+def _row(line: Line, roles: list[str], titles: list[str]) -> Iterator[_Entry]:
     if len(line.cells) > len(roles):
         raise InputError(f"{len(line.cells)} cells under {len(roles)} headings; quote any comma")
     cells = list(zip(roles, line.cells + [""] * len(roles), titles, strict=False))
@@ -113,13 +144,10 @@ def _row(
     named = labels.action(first["action"]) if "action" in first else None
     if "action" in first and named is None:
         raise InputError(f"unknown action {quote(first['action'])}; use {', '.join(ACTIONS)}")
-    entries = []
     for role, text, title in cells:
-        if (role == "value" or role in ACTIONS) and text.lower() not in _BLANK:
-            number = _NUMBER.fullmatch(text.lower().replace("\N{MINUS SIGN}", "-"))
-            if not number:
+        if role in _VALUES and (plain := text.lower().translate(_DASHES)) not in _BLANK:
+            if not (number := _NUMBER.fullmatch(plain)):
                 raise InputError(f"{quote(text)} under {quote(title)} is not a number")
             percent = bool(number[2] or re.search("(?i)%|percent|pct", title))
             value = Decimal(number[1].replace(",", "."))
-            entries.append((hand, up, labels.action(role) or named, value, percent))
-    return entries
+            yield _Entry(line.number, hand, up, labels.action(role) or named, value, percent)

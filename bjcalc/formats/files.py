@@ -41,8 +41,9 @@ def read_text(path: FileName) -> str:
 
 
 def stream_lines(path: FileName) -> Iterator[tuple[int, str]]:
-    """Numbered lines of a file of any size. A byte that is not UTF-8 spoils only its own line."""
-    with Path(path).open(encoding=ENCODING, errors="replace") as file:
+    """Numbered lines of any file, or of stdin for `-`. A byte that is not UTF-8 spoils one line."""
+    piped = path == "-"
+    with open(0 if piped else path, encoding=ENCODING, errors="replace", closefd=not piped) as file:
         for number, line in enumerate(iter(lambda: file.readline(MAX_LINE + 2), ""), 1):
             require_line(number, line := line.rstrip("\n"))
             yield number, line

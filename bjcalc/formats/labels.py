@@ -15,11 +15,12 @@ _KINDS: dict[str, Kind] = {
     **dict.fromkeys(("soft", "s"), "soft"),
     **dict.fromkeys(("pair", "pairs", "split", "splits", "splitting", "p"), "pair"),
 }
+_FILLERS = {"total", "totals", "hand", "hands", "player", "table", "chart", "strategy"}
 _SYNONYMS: dict[Action, str] = {
-    "stand": "stand s st stay stick",
-    "hit": "hit h draw",
-    "double": "double d dd db dbl doubledown",
-    "split": "split p sp spl",
+    "stand": "stand s st stay stick standing",
+    "hit": "hit h draw hitting",
+    "double": "double d dd db dbl doubledown dbldown doubling",
+    "split": "split p sp spl splitting",
     "surrender": "surrender r sr su sur surr",
 }
 _ACTION_OF = {word: action for action, words in _SYNONYMS.items() for word in words.split()}
@@ -47,10 +48,13 @@ def upcard(text: str) -> int | None:
 
 def section(text: str) -> Kind | None:
     """The kind of rows that a title such as `Soft totals` or `## Pairs` announces."""
-    words = set(re.findall("[a-z]+|[0-9]+", text.lower()))
-    words -= {"total", "totals", "hand", "hands", "player", "table", "chart", "strategy"}
-    kinds = {_KINDS.get(word) if len(word) > 1 else None for word in words}
-    return kinds.pop() if len(kinds) == 1 else None
+    text = re.sub(r"^\W*(table|chart|part) ?\d+", "", text.lower())
+    for title in (text, re.sub(r"\([^()]*\)", "", text)):  # brackets may hold the kind, or a remark
+        words = set(re.findall("[a-z]+|[0-9]+", title)) - _FILLERS
+        kinds = {_KINDS.get(word) if len(word) > 1 else None for word in words}
+        if len(kinds) == 1 and (kind := kinds.pop()):
+            return kind
+    return None
 
 
 def section_in_name(name: str) -> Kind | None:
@@ -75,11 +79,12 @@ class Label(NamedTuple):
 
 
 def label(text: str) -> Label | None:
-    """`16`, `Hard 5-8`, `17+`, `s18`, `A,7`, `A2-A3`, `88`, `P8,8`, `hard 16 (4+ cards)`."""
+    """`16`, `Hard 5-8`, `17+`, `s18`, `A,7`, `A2-A3`, `A4/A5`, `P8,8`, `hard 16 (4+ cards)`."""
     text = re.sub(r"\.0$", "", _squeezed(text))
     cards = 2
     if longer := re.search(r",?\((\d+)\+cards\)$", text):
         text, cards = text[: longer.start()], max(int(longer[1][:2]), 2)
+    text = re.sub(r"\(\d+\)$", "", re.sub(r"\bace(?!s)", "a", text))
     parts = re.fullmatch(r"(hard|soft|pairs?|[hsp]|)(?:of|,|-)?(.{1,16}?),?(hard|soft|)", text)
     if not parts:
         return None
@@ -90,11 +95,13 @@ def label(text: str) -> Label | None:
     if bound := re.fullmatch(f"{_FROM}|{_UP_TO}", body):
         value = min(int(bound[bound.lastindex or 0]), 22)
         return Label(kind, range(value, 22) if bound[1] or bound[2] else range(2, value + 1), cards)
-    first, _, last = body.replace("to", "-").partition("-")
+    first, joint, last = body.replace("to", "-").partition("/" if "/" in body else "-")
+    last = f"a,{last}" if re.fullmatch(r"a,?\d", first) and re.fullmatch(r"\d|10", last) else last
     start, stop = _single(first, kind), _single(last, kind)
     if start and stop and start[0] == stop[0]:
         values = sorted(11 if value == ACE else value for _, value in (start, stop))
-        return Label(start[0], range(values[0], values[1] + 1), cards)
+        if joint == "-" or values[1] == values[0] + 1:
+            return Label(start[0], range(values[0], values[1] + 1), cards)
     return None
 
 

@@ -3,9 +3,9 @@
 import json
 import math
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Set
 from functools import lru_cache
-from itertools import chain, islice
+from itertools import chain, islice, takewhile
 from typing import Any, NamedTuple
 
 from bjcalc.errors import InputError, quote
@@ -16,7 +16,9 @@ from bjcalc.game.cards import RANK_OF, parse_faces
 from bjcalc.game.hand import ACTIONS, Action
 
 _REQUIRED = ("player", "dealer", "net")
+_KNOWN = {*_REQUIRED, "actions", "bet", "insurance", "shoe"}
 _LARGEST = 1e18
+_LIST_MARKS = str.maketrans("", "", "[]'\"")
 _TRUTH = {
     **dict.fromkeys(("", "none", "false", "no", "n", "0", "0.0"), False),
     **dict.fromkeys(("true", "yes", "y", "1", "1.0"), True),
@@ -34,6 +36,10 @@ class LoggedRound(NamedTuple):
     """The actions on offer at each step, if the log gives them."""
     faces: tuple[tuple[str, str], ...]
     """The cards that are written with more than their rank: a suit, or J, Q or K."""
+    stacked: bool
+    """Whether it gives the cards of its `shoe`, as `deals` does, and so was not dealt by chance."""
+    unread: Set[str]
+    """The names of its other fields."""
 
 
 def read_rounds(path: FileName) -> Iterator[tuple[int, LoggedRound | InputError]]:
@@ -59,7 +65,8 @@ def _is_header(cells: list[str]) -> bool:
 def _layout(head: list[str]) -> tuple[int, Callable[[str], Mapping[str, Any] | None]]:
     """Where the rounds start, and how a line becomes named fields."""
     if any(re.match(r"\s*\{.*\}", text) for text in head) and head[0].strip() != "[":
-        return 0, _json_fields
+        titles = takewhile(lambda text: not re.search('[{}]|":', text), head)
+        return len(list(titles)), _json_fields
     split = splitter(head, _is_header)
     for index, text in enumerate(head):
         if _is_header(names := [cell.lower() for cell in trimmed(split(text))]):
@@ -72,7 +79,7 @@ def _layout(head: list[str]) -> tuple[int, Callable[[str], Mapping[str, Any] | N
 
 def _json_fields(text: str) -> Mapping[str, Any]:
     try:
-        return {key.lower(): value for key, value in json.loads(text).items()}
+        return {key.lower(): value for key, value in json.loads(text).items() if value is not None}
     except (ValueError, AttributeError, RecursionError):
         raise InputError(f"not a JSON object: {quote(text)}") from None
 
@@ -87,7 +94,7 @@ def _csv_fields(names: list[str], cells: list[str]) -> Mapping[str, Any] | None:
 
 def _round(fields: Mapping[str, Any]) -> LoggedRound:
     for name in _REQUIRED:
-        if fields.get(name) is None:
+        if name not in fields:
             raise InputError(f"it has no {name}")
     player, faces = _cards(_text(fields["player"]))
     dealer, more = _cards(_text(fields["dealer"]))
@@ -98,7 +105,9 @@ def _round(fields: Mapping[str, Any]) -> LoggedRound:
         raise InputError(f"the bet must be above 0, not {bet:g}")
     if (insurance := _TRUTH.get(str(insured).lower())) is None:
         raise InputError(f"insurance is true or false, not {quote(insured)}")
-    legal = fields.get("legal")
+    legal, unread = fields.get("legal"), fields.keys() - _KNOWN
+    if isinstance(legal, list):
+        unread.discard("legal")
     return LoggedRound(
         player,
         dealer,
@@ -108,6 +117,8 @@ def _round(fields: Mapping[str, Any]) -> LoggedRound:
         insurance,
         tuple(_actions(_text(step)) for step in legal) if isinstance(legal, list) else None,
         faces + more,
+        "shoe" in fields and len(re.findall(r"\w+", str(fields["shoe"]))) >= len(player + dealer),
+        unread,
     )
 
 
@@ -115,7 +126,9 @@ def _text(value: object) -> str:
     text = " ".join(map(str, value)) if isinstance(value, list) else str(value)
     if len(text) > 1000:
         raise InputError(f"{quote(text)} is longer than any round")
-    return text
+    if "[" in text[1:]:
+        raise InputError("the cards are one flat list: after a split, the pair and then each draw")
+    return text.translate(_LIST_MARKS)
 
 
 @lru_cache(maxsize=50_000)
@@ -128,7 +141,7 @@ def _cards(text: str) -> tuple[tuple[int, ...], tuple[tuple[str, str], ...]]:
 @lru_cache(maxsize=5_000)
 def _actions(text: str) -> tuple[Action, ...]:
     actions = []
-    for word in re.findall(r"(?i)double[ _-]?down|[^\s,;|/]+", text):
+    for word in re.findall(r"(?i)double[ _-]?down|[^\s,;|/-]+", text):
         if (action := labels.action(word)) is None:
             raise InputError(f"unknown action {quote(word)}; use {', '.join(ACTIONS)}")
         actions.append(action)

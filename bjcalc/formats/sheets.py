@@ -23,6 +23,8 @@ class Sheet(NamedTuple):
     name: str
     """A workbook's name for it, or nothing for a text file."""
     lines: list[Line]
+    spaced: bool = False
+    """Whether spaces part its cells, so that an empty cell leaves no trace."""
 
 
 def read_sheets(path: FileName, is_header: Callable[[list[str]], bool]) -> list[Sheet]:
@@ -33,7 +35,7 @@ def read_sheets(path: FileName, is_header: Callable[[list[str]], bool]) -> list[
     for number, text in enumerate(texts, 1):
         require_line(number, text)
     split = splitter(texts, is_header)
-    return [Sheet("", _lines(map(split, texts)))]
+    return [Sheet("", _lines(map(split, texts)), split is _spaced)]
 
 
 def splitter(
@@ -72,8 +74,10 @@ _SPLITTERS = (_delimited("\t"), _delimited(";"), _markdown, _delimited(","), _sp
 
 
 def _lines(rows: Iterable[Iterable[object]]) -> list[Line]:
-    lines = (Line(number, trimmed(cells)) for number, cells in enumerate(rows, 1))
-    return [line for line in lines if line.cells]
+    """Without the empty rows, and the empty columns on the left."""
+    lines = [Line(n, cells) for n, cells in enumerate(map(trimmed, rows), 1) if cells]
+    margin = min((list(map(bool, line.cells)).index(True) for line in lines), default=0)
+    return [Line(number, cells[margin:]) for number, cells in lines]
 
 
 def _workbook(data: bytes) -> list[Sheet]:

@@ -10,7 +10,7 @@ from bjcalc.formats.files import FileName, naming, stream_lines
 from bjcalc.formats.sheets import splitter, trimmed
 from bjcalc.game.cards import RANKS
 
-_COUNT = re.compile(r"\s*([0-9]{1,9})(\.0*)?\s*")
+_COUNT = re.compile(r"\s*([0-9]{1,9})(\.0*|,0)?\s*")
 
 
 def read_shoes(path: FileName) -> Iterator[tuple[int, list[int] | InputError]]:
@@ -28,23 +28,27 @@ def read_shoes(path: FileName) -> Iterator[tuple[int, list[int] | InputError]]:
         if start is None:
             raise InputError("expected UTF-8 CSV with a header that names the ranks: A,2,...,9,10")
         header = trimmed(split(head[start][1]))
-        ranks = [
-            (column, rank) for column, name in enumerate(header) if (rank := labels.upcard(name))
-        ]
+        ranks = [(column, rank) for column, name in enumerate(header) if (rank := _rank(name))]
         for number, text in chain(head[start + 1 :], lines):
-            if not text.startswith("#") and (cells := trimmed(split(text))) and cells != header:
-                yield number, _counts(cells, header, ranks)
+            if (cells := trimmed(written := split(text))) and cells != header:
+                counts = _counts(cells + [""] * (len(written) - len(cells)), header, ranks)
+                if not (text.startswith("#") and isinstance(counts, InputError)):  # a comment
+                    yield number, counts
+
+
+def _rank(name: str) -> int | None:
+    return None if name.upper() == "TC" else labels.upcard(name)  # the true count, not a club
 
 
 def _is_header(cells: list[str]) -> bool:
-    ranks = [rank for rank in map(labels.upcard, cells[:64]) if rank]
+    ranks = [rank for rank in map(_rank, cells[:64]) if rank]
     return set(ranks) == set(RANKS) and len(ranks) in (10, 13) and ranks.count(10) in (1, 4)
 
 
 def _counts(
     cells: list[str], header: list[str], ranks: list[tuple[int, int]]
 ) -> list[int] | InputError:
-    if not ranks[-1][0] < len(cells) <= len(header):
+    if len(cells) < len(header) or any(cells[len(header) :]):
         return InputError(f"the row has {len(cells)} cells under {len(header)} headings")
     counts = [0] * len(RANKS)
     for column, rank in ranks:

@@ -1,13 +1,15 @@
 """Sweep results as a file that a killed run can take up again.
 
 Every row ends with the mark of its job, a digest of all that decides the results. A run resumes
-only a file that has its own mark.
+only a file that holds its own first rows, with its own mark.
 """
 
 import hashlib
+import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import chain
 from pathlib import Path
 from typing import BinaryIO
 
@@ -35,15 +37,25 @@ def job_mark(*settings: object, source: FileName | None = None) -> str:
 
 
 @contextmanager
-def resumed(path: Path, header: str, mark: str) -> Iterator[tuple[BinaryIO, int]]:
-    """The file, ready for its next row, and how many rows it has. A half-written row is dropped."""
+def resumed(
+    path: Path, header: str, starts: Iterator[str], mark: str
+) -> Iterator[tuple[BinaryIO, int]]:
+    """The file, ready for its next row, and how many rows it has. `starts` is how each begins.
+
+    A half-written row is dropped, and so is a file that ends up with no row.
+    """
     with naming(path):
         file = path.open("a+b")
     with file:
         with naming(path):
             _lock(file)
-            rows = _whole_rows(file, header.encode(), f",{mark}\n".encode())
-        yield file, rows
+            rows = _whole_rows(file, header, starts, f",{mark}\n")
+        try:
+            yield file, rows
+        finally:
+            if file.seek(0, os.SEEK_END) <= len(header):
+                file.close()
+                path.unlink()
 
 
 def _lock(file: BinaryIO) -> None:
@@ -56,18 +68,20 @@ def _lock(file: BinaryIO) -> None:
             raise InputError("another sweep is writing it") from None
 
 
-def _whole_rows(file: BinaryIO, header: bytes, ending: bytes) -> int:
+def _whole_rows(file: BinaryIO, header: str, starts: Iterator[str], ending: str) -> int:
     file.seek(0)
+    expected = chain([header], starts)
     lines = end = 0
     for line in iter(lambda: file.readline(MAX_LINE), b""):
-        whole = line.endswith(b"\n") or len(line) == MAX_LINE
-        if not (line.endswith(ending) or not whole if lines else header.startswith(line)):
+        whole, start = line.endswith(b"\n") or len(line) == MAX_LINE, next(expected, "").encode()
+        begins = start and (line.startswith(start) or start.startswith(line))
+        if not begins or (lines and whole and not line.endswith(ending.encode())):
             raise InputError(
-                "it holds something other than this sweep (other rules, strategy or input); "
-                "choose another file, or delete it"
+                f"line {lines + 1} is something other than this sweep (other rules, strategy or "
+                "input, or an edit); choose another file"
             )
         lines, end = lines + whole, end + len(line) * whole
     file.truncate(end)
     if not lines:
-        file.write(header)
+        file.write(header.encode())
     return max(lines - 1, 0)

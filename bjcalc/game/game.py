@@ -9,7 +9,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from bjcalc.errors import InputError, quote, unknown
+from bjcalc.errors import InputError, quote, require_format, unknown
 from bjcalc.game.rules import DEFAULT_RULES, Rules
 from bjcalc.game.words import RULE_NAMES, WORDS, Word, read_word, rule_name, word_for
 
@@ -123,13 +123,14 @@ def _toml_table(text: str) -> dict[str, Any]:
     table: dict[str, Any] = {}
     for given, value in written.items():
         key = given.lower().replace("-", "_")
+        if isinstance(value, dict):
+            raise InputError(f"write the keys at the top level, not in a table {quote(given)}")
         if key not in _KEYS:
             raise unknown("key", given, _KEYS)
         if key in table:
             raise InputError(f"the key {key} is given twice")
         table[key] = word_for(key, value).value if key in RULE_NAMES else value
-    if str(table.get("format", FORMAT)) != str(FORMAT):
-        raise InputError(f"format {quote(table['format'])} is not known; this bjcalc reads 1")
+    require_format(table, FORMAT)
     if not table:
         raise InputError("it names no rule; write lines such as decks = 6")
     return table

@@ -38,6 +38,10 @@ class Shoe:
     @staticmethod
     def of(rules: Rules, shoe: "ShoeLike" = None) -> "Shoe":
         """The given shoe or counts, or else the rules' full shoe."""
+        if not isinstance(rules, Rules):
+            raise InputError(
+                f"expected Rules, from Rules.parse(...) or a Game's .rules, not {quote(rules)}"
+            )
         infinite = rules.decks == math.inf
         if isinstance(shoe, Shoe):
             return shoe

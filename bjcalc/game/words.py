@@ -69,6 +69,8 @@ RULE_NAMES = tuple(dict.fromkeys(word.rule for word in WORDS))
 _BY_TEXT = {word.text: word for word in WORDS}
 _BY_TEXT |= {f"SP{hands}": _BY_TEXT[f"SPL{hands - 1}"] for hands in (2, 3, 4)}
 
+_ANY_NUMBER = {"decks": f"use 1 to {MAX_DECKS}, or INF", "natural_pays": "use a ratio such as 3:2"}
+
 _SYNONYMS = {
     "decks": {"INFINITE": "INF"},
     "soft17": {"STAND": "S17", "HIT": "H17"},
@@ -108,7 +110,8 @@ def word_for(rule: str, value: object) -> Word:
     for word in words_of(rule):
         if text == str(word.value).upper():
             return word
-    raise unknown(f"value for {rule}", value, [word.text for word in words_of(rule)])
+    known = [word.text for word in words_of(rule)]
+    raise unknown(f"value for {rule}", value, known, _ANY_NUMBER.get(rule, ""))
 
 
 def words_of(rule: str) -> tuple[Word, ...]:
@@ -119,5 +122,8 @@ def rule_name(text: str) -> str:
     """The rule that `text` names, in any case and with hyphens or underscores."""
     name = text.strip().lower().replace("-", "_")
     if name not in RULE_NAMES:
-        raise unknown("rule", text, RULE_NAMES)
+        word = _BY_TEXT.get(name.upper())
+        raise unknown(
+            "rule", text, RULE_NAMES, f"{word.text} belongs to {word.rule}" if word else ""
+        )
     return name

@@ -44,7 +44,7 @@ def audit_report(audit: Audit) -> Report:
         blocks.append(Text(f"{bound}: there, {SPLITS['full']}.", "strong"))
     if audit.game.open:
         rows = [
-            [" ".join(r.words), _rtp(audit, r.figures[audit.splits]), _fitting(r.fits) or "nothing"]
+            [" ".join(r.words), _rtp(audit, r.figures[audit.splits]), _fit(audit, r)]
             for r in audit.readings
         ]
         blocks += [
@@ -121,6 +121,13 @@ def _fitting(figures: Sequence[str]) -> str:
     return "; ".join(f"{', '.join(plays[b])}, {name}" for b, name in bases.items() if plays[b])
 
 
+def _fit(audit: Audit, reading: Reading) -> str:
+    """What fits and, where that is not best play's RTP, its figure."""
+    if not reading.fits or audit.splits in reading.fits:
+        return _fitting(reading.fits) or "nothing"
+    return f"{_fitting(reading.fits)} ({_rtp(audit, reading.figures[reading.fits[0]])})"
+
+
 def _verdict(audit: Audit) -> str:
     stated, computed = _stated(audit), _rtp(audit, audit.computed)
     if not audit.agrees:
@@ -128,10 +135,10 @@ def _verdict(audit: Audit) -> str:
     if not audit.game.open:
         return f"The stated {stated} holds, for {_fitting(audit.readings[0].fits)}."
     meaning = {word.text: word.meaning for word in WORDS}
-    fitting = [" and ".join(meaning.get(w, w) for w in r.words) for r in audit.readings if r.fits]
+    fitting = [", ".join(meaning.get(w, w) for w in r.words) for r in audit.readings if r.fits]
     if len(fitting) == len(audit.readings):
         return f"The stated {stated} holds under every reading of the open rules."
-    return f"The stated {stated} holds only with {'; or with '.join(fitting)}."
+    return f"The stated {stated} holds only if read as: {'; or as: '.join(fitting)}."
 
 
 def _assumptions(audit: Audit) -> list[Block]:

@@ -69,8 +69,9 @@ class _Page:
         size = min(self.scale.title, self.width / (len(title) * 0.72))
         self.text(self.left, self.top + self.scale.title / 2, title, size, weight="bold")
         self.top += self.scale.title * 1.3
-        for line in self.wrapped(": ".join(filter(None, (sheet.subtitle, sheet.rules)))):
-            self.text(self.left, self.top + self.line / 2, line, color=MUTED)
+        rules = sheet.rules.replace(" ", "~").replace("·~", "· ")  # lines break between rules
+        for line in self.wrapped(": ".join(filter(None, (sheet.subtitle, rules)))):
+            self.text(self.left, self.top + self.line / 2, line.replace("~", " "), color=MUTED)
             self.top += self.line
         self.top += self.line / 3
 

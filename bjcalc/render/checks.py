@@ -29,6 +29,7 @@ from bjcalc.render.values import STRATEGIES
 
 _SHOWN = 10
 """Long lists stop here for people. JSON has the rest."""
+_STACKED = "A round that gives its `shoe` counts as stacked, and is left out."
 
 
 def chart_check_report(check: ChartCheck, assumptions: Sequence[str]) -> Report:
@@ -108,7 +109,8 @@ def evs_check_report(check: EvsCheck) -> Report:
         blocks += [Text("Diagnosis", "heading"), *map(Text, map(sentence, check.diagnosis))]
         if closest := check.fits_better:
             remain = plural(int(closest.distance), "value")
-            blocks.append(Text(f"Under {closest.rules}, {remain} would be off.", "strong"))
+            game = f"{closest.rules} with --splits {closest.splits}"
+            blocks.append(Text(f"Under {game}, {remain} would be off.", "strong"))
         elif not check.diagnosis:
             blocks.append(Text("None of the usual causes fits this pattern."))
     data = {
@@ -145,8 +147,10 @@ def rounds_check_report(check: RoundsCheck) -> Report:
         "frequencies": list(map(asdict, check.frequencies)),
         "misplay_cost": check.misplay_cost,
         "misplays": [{**asdict(m), "up": card_name(m.up)} for m in check.misplays],
+        "assumptions": check.assumptions,
     }
-    report = Report([*blocks, *_fairness(check), *_misplays(check)], data, check.agrees)
+    blocks += [*_fairness(check), *_misplays(check), *_assumed(check.assumptions)]
+    report = Report(blocks, data, check.agrees)
     return game_report("Rounds check", check.rules, check.shoe).extended(report)
 
 
@@ -167,21 +171,14 @@ def result_check_report(check: ResultCheck) -> Report:
     blocks.append(
         Text("This assumes one box and a fresh shoe each round; a cut card costs more.", "note")
     )
+    if check.slip:
+        blocks.append(Text(f"The figure would pass as {check.slip}.", "strong"))
     if check.explanations:
         blocks += explanation_blocks(
             check.explanations, [signed(e.value, 8) for e in check.explanations]
         )
-    names = (
-        "agrees",
-        "strategy",
-        "measured",
-        "rounds",
-        "expected",
-        "standard_error",
-        "z",
-        "rounds_needed",
-    )
-    data = {name: getattr(check, name) for name in names}
+    names = "agrees strategy measured rounds expected standard_error z rounds_needed slip"
+    data = {name: getattr(check, name) for name in names.split()}
     data["explanations"] = explanation_data(check.explanations)
     return game_report("Result check", check.rules, check.shoe).extended(
         Report(blocks, data, check.agrees)
@@ -210,13 +207,14 @@ def _closest_data(closest: Closest | None) -> dict[str, object] | None:
     return {
         "changes": closest.changes,
         "rules": str(closest.rules),
+        "splits": closest.splits,
         "differences": closest.distance,
     }
 
 
 def _fairness(check: RoundsCheck) -> list[Block]:
     if not check.frequencies:
-        return [Text("The cards were not tested: no round was dealt by chance.", "heading")]
+        return [Text("The cards were not tested", "heading"), Text(_STACKED, "note")]
     furthest = sorted(check.frequencies, key=lambda f: (not f.alarm, -abs(f.z)))
     rows = [
         [f.event, f"{f.observed:,}", decimal(f.expected, 1), signed(f.z, 1), "alarm" * f.alarm]
@@ -227,7 +225,7 @@ def _fairness(check: RoundsCheck) -> list[Block]:
         Table(rows, ["furthest off", "seen", "expected", "z", ""], "<>>><"),
         Text(
             f"This assumes a fresh shoe each round. An honest log raises an alarm with chance at "
-            f"most {check.false_alarms:g}, whatever the player's strategy.",
+            f"most {check.false_alarms:g}, whatever the player's strategy. {_STACKED}",
             "note",
         ),
     ]

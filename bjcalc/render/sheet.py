@@ -75,10 +75,9 @@ def sheet(valued: ValuedChart, name: str = "") -> Sheet:
         notes.append(f"Shoe, ace to ten: {valued.shoe}.")
     edge = percent(abs(valued.ev))
     if valued.true_count is not None:
-        kind, edge = (
-            f"Strategy at true count {valued.true_count:+g}",
-            f"about {percent(abs(valued.ev), 2)}",
-        )
+        kind = "Strategy" if valued.strategy == "basic" else kind
+        kind += f" at true count {valued.true_count:+g}"
+        edge = f"about {percent(abs(valued.ev), 2)}"
         notes.append(
             f"For the mix of cards expected at that count ({valued.system}) before the deal."
         )

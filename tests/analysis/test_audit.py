@@ -64,3 +64,7 @@ def test_the_report_reproduces_itself(cli, extension):
 )
 def test_bad_input(cli, line, cause):
     assert cli(f"audit {line}").refused(cause)
+
+
+def test_a_figure_finer_than_floats(cli):
+    assert cli("audit --rtp 99.5900374331194045 --open das").status == 0

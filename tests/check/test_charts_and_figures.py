@@ -78,6 +78,7 @@ def test_layouts_and_precision(cli, layout):
         ("OBO", "long", "cdp1", ["not conditioned on the peek"]),
         ("blackjack-surrender INF", "percent", "cdp1", ["infinite deck"]),
         ("blackjack-surrender 2D H17", "best", "cdp1", ["2 decks", "hits soft 17"]),
+        ("blackjack-surrender 3D", "long", "cdp1", ["3 decks"]),
         ("", "long", "cdz", ["another split convention"]),
     ],
 )
@@ -96,11 +97,38 @@ def test_diagnosis(tmp_path, rules, layout, splits, says):
         ("hand,up,ev\nT6,5,=1+1", "line 2: '=1+1' under 'ev' is not a number"),
         ("hand,up,hit,split\nT6,5,0.1,nan\nT5,5,nan,", "line 3: a legal play's value is NaN"),
         ("hand,up,ev\nT,6,5,0.1", "line 2: 4 cells"),
+        ("hand up split surrender\nT6   5       0.9", "line 2: a cell is missing"),
     ],
 )
 def test_bad_tables(cli, text, cause):
     Path("evs.csv").write_text(text)
     assert cli("check evs evs.csv").refused(cause)
+
+
+# A,7 against 9, from Farmer: stand -0.182777, hit -0.099039, double -0.286193.
+@pytest.mark.parametrize(
+    ("lines", "compared", "wrong", "assumed"),
+    [
+        ("hand,up,stand,hit,double|A7,9,-0.182777,-0.099039,-0.286", 3, 0, ""),
+        ("hand,up,stand,hit,double|A7,9,-0.182777,-0.099039,-0.288", 3, 1, ""),
+        ("hand,up,stand,hit,split|A7,9,-0.1828,-0.0990,-999", 2, 0, ""),
+        ("hand,up,stand,hit,split|A7,9,-18.28,-9.90,0", 2, 0, "percentages"),
+        ("hand,up,stand,dubble|A7,9,-0.1828,0.9", 1, 0, "'dubble' is not read"),
+        ("hand,up,stand,best,best ev|A7,9,-0.1828,hit,0.5", 2, 1, "'best' is not read"),
+        ("hand,up,hit,split|A7,9,\N{EN DASH}0.0990,\N{EM DASH}|By me, last year", 1, 0, ""),
+    ],
+)
+def test_tables_typed_by_hand(tmp_path, lines, compared, wrong, assumed):
+    (tmp_path / "evs.csv").write_text(lines.replace("|", "\n"), encoding="utf-8")
+    result = check_evs(tmp_path / "evs.csv")
+    assert (result.compared, len(result.mismatches)) == (compared, wrong)
+    assert [assumed in text for text in result.assumptions] == [True] * bool(assumed)
+
+
+def test_a_house_edge_given_as_the_mean(cli):
+    ran = cli("check result --ev 0,0041 --rounds 10,000,000 --json")
+    assert (ran.status, ran.json["rounds"]) == (1, 10**7)
+    assert "other sign" in ran.json["slip"]
 
 
 def test_noise_and_a_bug(cli):

@@ -69,16 +69,20 @@ def test_a_long_honest_log_raises_no_alarm(check):
 @pytest.mark.parametrize(
     ("round_", "kind", "says"),
     [
-        (logged("A A T 8", "9 T", "hit hit stand", -1), "wrong_payout", "20 against 19: net +1,"),
+        (
+            logged("A A T 8", "9 T", "hit hit stand", -1),
+            "wrong_payout",
+            "20 against 19: the right net is +1,",
+        ),
         (logged("T 9", "A 4 7", "stand", 1), "dealer_stop", "must draw on 12"),
         (logged("T 3", "6 9", "stand", -1), "dealer_stop", "must draw on 15"),
         (logged("T 8", "6 A 4", "stand", -1), "dealer_draw", "soft 17; the right net is +1"),
-        (logged("A K", "6 5 T", "", 0), "wrong_payout", "net +1.5,"),
-        (logged("A K", "A Q", "", -1), "wrong_payout", "net +0,"),
-        (logged("A A K 5", "9 T", "split", 0.5), "wrong_payout", "net +0,"),
+        (logged("A K", "6 5 T", "", 0), "wrong_payout", "the right net is +1.5,"),
+        (logged("A K", "A Q", "", -1), "wrong_payout", "the right net is +0,"),
+        (logged("A A K 5", "9 T", "split", 0.5), "wrong_payout", "the right net is +0,"),
         (logged("6 6 A", "5 T", "hit split", 0), "illegal_action", "split on 6,6,A"),
-        (logged("8 8 5 K T", "8 K", "split hit stand", 1), "wrong_payout", "net -1,"),
-        (logged("T 9", "A K", "", -0.5, insurance=True), "wrong_payout", "net +0,"),
+        (logged("8 8 5 K T", "8 K", "split hit stand", 1), "wrong_payout", "the right net is -1,"),
+        (logged("T 9", "A K", "", -0.5, insurance=True), "wrong_payout", "the right net is +0,"),
         (logged("6 5 9", "T A", "double", -2), "illegal_action", "the right net is -1"),
         (logged("8 8 3 9 T", "6 T 5", "split double stand", -3), "illegal_action", "after a split"),
         (logged("A A T", "9 T", "hit", -1), "unfinished_hand", "(12)"),
@@ -86,6 +90,8 @@ def test_a_long_honest_log_raises_no_alarm(check):
         (logged("T 9", "9 T", "stand", 0, legal=[["stand", "hit"]]), "wrong_offer", "surrender"),
         (logged("T 9", "9 X", "stand", 0), "malformed", "unknown card"),
         (logged("T 9", "9 T", "stand", "NaN"), "malformed", "not a number"),
+        (logged([[8, 3], [8, 9]], "9 T", "split", 0), "malformed", "one flat list"),
+        (logged("A K", "T", "", 0), "wrong_payout", "no hole card logged"),
         ([1, 2], "malformed", "not a JSON object"),
     ],
 )
@@ -94,6 +100,30 @@ def test_faults_are_named_with_the_right_result(check, round_, kind, says):
     (fault,) = check([sound, round_, sound]).faults
     assert (fault.line, fault.kind) == (2, kind)
     assert says in fault.message
+
+
+def test_only_a_stacked_shoe_excuses_unfair_cards(check):
+    rigged = logged("T 9", "T T", "stand", -1, legal=[["stand", "hit", "double", "surrender"]])
+    assert not check([{**rigged, "shoe": 12}] * 100).fair
+    assert check([{**rigged, "shoe": "T T 9 T"}] * 100).agrees
+
+
+def test_fields_that_are_not_read_are_named(check):
+    result = check([logged("T T", "9 T", "stand", 10, wager=10)])
+    assert result.assumptions == ("the field 'wager' is not read",)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        'My log\n{"player": "A K", "dealer": "9 T", "bet": null, "net": 1.5}',
+        "player,dealer,actions,net\n\"['A', 'K']\",\"[9, 10]\",-,1.5",
+    ],
+)
+def test_logs_as_programs_write_them(tmp_path, text):
+    (tmp_path / "log").write_text(text)
+    result = check_rounds(tmp_path / "log")
+    assert (result.rounds, result.faults) == (1, ())
 
 
 def test_cards_that_one_deck_cannot_hold(check):
@@ -183,7 +213,9 @@ def test_gymnasium(cli, capsys):
     example("gymnasium", cli, capsys)
     result = cli("check rounds log.jsonl -r 'INF S17 ND SPL0 NS ENHC 1:1' --json").json
     assert result["fair"]
-    assert {f["message"] for f in result["faults"]} == {"21 against a natural: net -1, not +0"}
+    assert {f["message"] for f in result["faults"]} == {
+        "21 against a natural: the right net is -1, not +0"
+    }
 
 
 @pytest.mark.slow

@@ -94,6 +94,29 @@ def test_bad_rows_are_reported_and_the_rest_goes_on(cli):
     assert "3 rows could not be valued" in ran.err
 
 
+def test_other_columns_shift_nothing(cli):
+    full = "32,32,32,32,32,32,32,32,32,128"
+    lines = [f"id,{HEADER},TC", "# a comment", f"#1,{full},0", f"2,{full},", f"3,{full[3:]},20"]
+    Path("shoes.csv").write_text("\n".join(lines))
+    *sound, short = rows(cli("sweep --shoes shoes.csv --jobs 1").out)
+    assert [float(row["ev"]) for row in sound] == close([-0.004099625668806] * 2)
+    assert short["error"] == "the row has 11 cells under 12 headings"
+
+
+def test_a_grid_names_a_shoe_that_was_given(cli):
+    swept = rows(cli("sweep --vary das --seen '5 5' --jobs 1").out)
+    assert [(row["5"], row["10"]) for row in swept] == [("30", "128")] * 2
+
+
+@pytest.mark.parametrize("edit", [lambda a, _, c: a + c, lambda a, b, c: a + b + c + "My note"])
+def test_an_edited_file_is_not_resumed(cli, edit):
+    cli("sweep --vary das -o edges.csv --jobs 1")
+    edited = edit(*Path("edges.csv").read_text().splitlines(keepends=True))
+    Path("edges.csv").write_text(edited)
+    assert cli("sweep --vary das -o edges.csv --jobs 1").refused("an edit")
+    assert Path("edges.csv").read_text() == edited
+
+
 def test_a_killed_run_resumes(cli):
     shoes = save_shoes(60)
     with running("bjcalc", "sweep", "--shoes", "shoes.csv", "-o", "edges.csv", "--jobs", "1"):
@@ -131,28 +154,33 @@ def test_a_stored_sweep_still_resumes(cli):
         ("--vary decks=1,200", "1 to 100"),
         ("--vary das --vary das", "twice"),
         ("--vary das --jobs 0", "jobs"),
+        ("--vary rsa", "resplit_aces"),
+        ("--vary decks=1,2 --seen 5", "decks cannot vary"),
+        ("--shoes none.csv --seen 5", "no --shoe or --seen"),
         ("--shoes none.csv", "No such file"),
         (f"--shoes {ROOT / 'LICENSE'}", "names the ranks"),
     ],
 )
 def test_bad_input(cli, line, cause):
-    assert cli(f"sweep {line}").refused(cause)
+    assert cli(f"sweep {line} -o edges.csv").refused(cause)
+    assert not Path("edges.csv").exists()
 
 
 @pytest.mark.slow
-def test_a_scheduler_that_is_not_there(cli):
-    with socket.socket() as ours:  # bound but not listening, so nobody else is at this port
+@pytest.mark.parametrize("listens", [False, True])
+def test_a_scheduler_that_is_not_there(cli, listens):
+    with socket.socket() as ours:
         ours.bind(("127.0.0.1", 0))
+        if listens:
+            ours.listen()
         address = f"tcp://127.0.0.1:{ours.getsockname()[1]}"
         assert cli(f"sweep --vary das --scheduler {address}").refused("cannot reach")
 
 
 @pytest.mark.slow
 def test_a_cluster_that_loses_a_worker(cli):
-    shoes, local = (
-        save_shoes(240),
-        ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"],
-    )
+    shoes = save_shoes(600)
+    local = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
     with ExitStack() as stack:
         stack.enter_context(
             running("dask", "scheduler", "--port", "0", "--scheduler-file", "at.json", *local)

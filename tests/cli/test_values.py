@@ -72,10 +72,30 @@ def test_seen_cards_leave_the_shoe(cli):
         ("edge --decks INF --seen 5", "infinite"),
         ("dealer --after-peek --peek enhc", "no peek"),
         ("egde", "edge"),
+        ("ev A7 9", "For example: bjcalc ev --hand A7 --up 9"),
+        ("edge --rules 6D H17", "in quotes"),
+        ("edge --seen 5 --seen 5", "--seen is given twice"),
+        ("edge --h17 --s17", "--h17/--s17 is given twice"),
+        ("check result --ev 0 --ev 1 --rounds 9", "--ev is given twice"),
+        ("audit --open decks --seen 5", "decks cannot vary"),
     ],
 )
 def test_bad_input(cli, line, cause):
     assert cli(line).refused(cause)
+
+
+@pytest.mark.parametrize(
+    "line",
+    ["edge --seed 5", "edge --rsa", "edge --strategy mimic --splits cdz", "chart --tags zen"],
+)
+def test_an_option_that_does_nothing_gets_a_note(cli, line):
+    ran = cli(line)
+    assert (ran.status, "has no effect" in ran.err) == (0, True)
+
+
+def test_the_library_wants_rules():
+    with pytest.raises(bjcalc.InputError, match=r"Rules\.parse"):
+        bjcalc.solve("6D H17")
 
 
 def test_a_narrow_terminal_cuts_no_figure(cli, monkeypatch):

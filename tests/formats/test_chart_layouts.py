@@ -115,6 +115,30 @@ LAYOUTS = {
     ),
     "tabs, ace first": lambda: text([[line[0], line[10], *line[1:10]] for line in PLAIN], "\t"),
     "a notes column": lambda: text([[*line, "notes"] for line in PLAIN]),
+    "a notes column beside unquoted pairs": lambda: text(
+        [*line, "notes"] for line in [PLAIN[0], *rows(lambda *r: by_cards(*r, ","))]
+    ),
+    "a legend beyond an empty column": lambda: text(
+        line + ["", "H", "hit"] * (n in (1, 2)) for n, line in enumerate(PLAIN)
+    ),
+    "titles in a merged column": lambda: text(
+        [["", "", *UPS]]
+        + [
+            [f"{k} hands" * (n == 0), *line]
+            for k in ("hard", "soft", "pair")
+            for n, line in enumerate(rows(bare, [k]))
+        ]
+    ),
+    "numbered titles with remarks": lambda: text(
+        [PLAIN[0]]
+        + [
+            line
+            for n, k in enumerate(("hard", "soft", "pair"), 1)
+            for line in [[f"Table {n}: {k} (two cards)"], *rows(bare, [k])]
+        ]
+    ),
+    "the kind in brackets": lambda: text(blocks(lambda kind: f"Player ({kind})")),
+    "on its side, from the second column": lambda: text(["", *line] for line in turned(PLAIN)),
     "on its side": lambda: text(turned(PLAIN)),
     "blocks on their side": lambda: text(
         line for k in ("hard", "soft", "pair") for line in turned([[k, *UPS], *rows(bare, [k])])
@@ -151,10 +175,11 @@ def test_layouts(saved, layout):
     assert plays_as_the_best(saved(LAYOUTS[layout]()))
 
 
-def test_a_chart_in_three_files(saved):
-    kinds = ("pair", "hard", "soft")
+@pytest.mark.parametrize("names", ["my_pair my_hard my_soft", "a b c"])
+def test_a_chart_in_three_files(saved, names):
+    parts = zip(("pair", "hard", "soft"), names.split(), strict=True)
     assert plays_as_the_best(
-        *(saved(text([["#", *UPS], *rows(bare, [k])]), f"my_{k}.csv") for k in kinds)
+        *(saved(text([["#", *UPS], *rows(bare, [k])]), f"{name}.csv") for k, name in parts)
     )
 
 
@@ -215,6 +240,8 @@ def test_private_codes_need_explaining(saved, private, says):
             [*PLAIN[:9], [*PLAIN[9][:4], "", *PLAIN[9][5:]], *PLAIN[10:]],
             "against 5: the cell is empty",
         ),
+        ([*PLAIN[:-2], ["TT", *["SPLT"] * 10], PLAIN[-1]], "pair 10 against 2: unknown action"),
+        ([*PLAIN, ["Surrender"], ["15", *[""] * 8, "SUR"]], "separate table of surrenders"),
         ([["a", "b"]], "no chart found"),
         ([["x" * 70_000]], "64 kB"),
         ([["x" * 1000]] * 11_000, "10 MB"),
@@ -241,6 +268,10 @@ def test_workbooks_that_are_damaged_or_unpack_too_large(cli):
         ("A-7", "soft", [18]),
         ("<=5", None, [2, 3, 4, 5]),
         ("Aces", "pair", [1]),
+        ("Ace,2", "soft", [13]),
+        ("A,2 (13)", "soft", [13]),
+        ("A,8-9", "soft", [19, 20]),
+        ("A,4 / A,5", "soft", [15, 16]),
     ],
 )
 def test_labels(written, kind, values):
