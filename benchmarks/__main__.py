@@ -97,10 +97,10 @@ def sweeps(_):
             results.unlink(missing_ok=True)
             return process(shlex.join(["sweep", "--shoes", str(source), "-o", str(results), *more]))
 
-        turns = [[sweep(1000, ["--jobs", jobs])[0] for jobs in "12"] for _ in range(2)]
+        turns = [[sweep(3000, ["--jobs", jobs])[0] for jobs in "12"] for _ in range(2)]
         one, two = map(min, zip(*turns, strict=True))
         show(
-            "best play on 1,000 shoes", f"{one:.1f} s on one core, {one / two:.2f}x as fast on two"
+            "best play on 3,000 shoes", f"{one:.1f} s on one core, {one / two:.2f}x as fast on two"
         )
         for count in (100_000, 1_000_000):
             show(
