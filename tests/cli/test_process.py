@@ -5,6 +5,7 @@ import shlex
 import signal
 import subprocess
 import sys
+from functools import partial
 
 import pytest
 
@@ -13,10 +14,10 @@ import bjcalc
 linux = pytest.mark.skipif(sys.platform != "linux", reason="needs /dev/full and a pseudo-terminal")
 
 
-def start(line, stdout=subprocess.PIPE, stderr=subprocess.PIPE):
+def start(line, stdout=subprocess.PIPE, stderr=subprocess.PIPE, **more):
     command = [sys.executable, "-m", "bjcalc", *shlex.split(line)]
     return subprocess.Popen(
-        command, stdout=stdout, stderr=stderr, env=os.environ | {"TERM": "xterm"}
+        command, stdout=stdout, stderr=stderr, env=os.environ | {"TERM": "xterm"}, **more
     )
 
 
@@ -43,11 +44,13 @@ def test_a_full_disk_gets_one_line():
 @linux
 def test_a_long_step_shows_progress_and_ctrl_c_ends_it():
     screen, terminal = os.openpty()
-    process = start("edge --verify --exact --decks 1", stderr=terminal)
+    # A shell's background job ignores Ctrl-C, and hands that on to its children.
+    heed = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    process = start("edge --verify --exact --decks 1", stderr=terminal, preexec_fn=heed)
     os.close(terminal)
     shown = b""
     while b"Recursion" not in shown:
         shown += os.read(screen, 1000)
     process.send_signal(signal.SIGINT)
-    assert (process.communicate()[0], process.returncode) == (b"", 130)
+    assert (process.communicate(timeout=60)[0], process.returncode) == (b"", 130)
     os.close(screen)
