@@ -28,7 +28,7 @@ class Ran(NamedTuple):
 
     def refused(self, cause):
         """Whether it exited 2 with one line that names the cause."""
-        lines = [line for line in self.err.splitlines() if "assuming" not in line]
+        lines = self.err.splitlines()
         return self.status == 2 and not self.out and len(lines) == 1 and cause in lines[0]
 
 

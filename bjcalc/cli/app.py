@@ -9,6 +9,7 @@ import typer
 
 import bjcalc
 from bjcalc.cli.progress import progress_bar
+from bjcalc.cli.streams import show_notes, show_refusal
 from bjcalc.cli.usage import Command, usage_message
 from bjcalc.errors import InputError
 
@@ -40,18 +41,17 @@ def run(arguments: list[str]) -> int:
     except typer.Exit as done:
         return done.exit_code
     except InputError as error:
-        return _refuse(str(error))
+        show_refusal(str(error))
+        return 2
     except typer.TyperException as error:
-        return _refuse(usage_message(error))
+        show_refusal(usage_message(error))
+        return 2
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 141
+    finally:
+        show_notes()
     return 0
-
-
-def _refuse(message: str) -> int:
-    typer.echo(f"bjcalc: {' '.join(message.split())}", err=True)
-    return 2
 
 
 def _app(first: list[str]) -> typer.Typer:

@@ -5,7 +5,8 @@ from typing import Annotated
 
 import bjcalc
 from bjcalc.analysis.strategy import Strategy
-from bjcalc.cli.options import Exact, amount, command, note, option, output_option, write_output
+from bjcalc.cli.options import Exact, amount, command, option, output_option, write_output
+from bjcalc.cli.streams import note
 from bjcalc.errors import InputError
 from bjcalc.game.game import Game
 from bjcalc.game.rules import Splits

@@ -5,7 +5,8 @@ from typing import Annotated
 
 import bjcalc
 from bjcalc.analysis.strategy import Strategy
-from bjcalc.cli.options import SystemName, command, note, option, output_option, write_output
+from bjcalc.cli.options import SystemName, command, option, output_option, write_output
+from bjcalc.cli.streams import note
 from bjcalc.errors import InputError, unknown
 from bjcalc.formats.files import naming
 from bjcalc.game.game import Game, preset, preset_names

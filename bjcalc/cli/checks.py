@@ -15,9 +15,9 @@ from bjcalc.cli.options import (
     number,
     option,
     output_option,
-    show,
     write_output,
 )
+from bjcalc.cli.streams import show
 from bjcalc.cli.usage import Command
 from bjcalc.game.game import Game
 from bjcalc.game.rules import Splits

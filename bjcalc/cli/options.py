@@ -11,15 +11,15 @@ from typing import Annotated, Any
 import typer
 
 import bjcalc
+from bjcalc.cli.streams import note, show
 from bjcalc.errors import InputError, quote
-from bjcalc.formats.files import naming
 from bjcalc.formats.rules import read_game
 from bjcalc.game.game import Game
 from bjcalc.game.rules import Splits, parse_splits
 from bjcalc.game.shoe import Shoe
 from bjcalc.render.report import Report
 from bjcalc.render.rules import assumed_note
-from bjcalc.render.terminal import in_colour, terminal_text
+from bjcalc.render.terminal import terminal_text
 
 
 def option(*names: str, metavar: str | None = None, help: str, panel: str | None = None) -> Any:
@@ -182,15 +182,6 @@ def command(function: Callable[..., Report | None]) -> Callable[..., None]:
     run.__signature__ = inspect.Signature(keywords)  # type: ignore[attr-defined]
     run.__annotations__ = {p.name: p.annotation for p in keywords}
     return run
-
-
-def show(text: str) -> None:
-    with naming("stdout"):
-        typer.echo(text, color=in_colour())
-
-
-def note(text: str) -> None:
-    typer.echo(f"bjcalc: {text}", err=True)
 
 
 def write_output(path: Path, content: str | bytes) -> None:

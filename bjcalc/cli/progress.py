@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from threading import Timer
 from typing import TYPE_CHECKING
 
+from bjcalc.cli.streams import show_notes
 from bjcalc.progress import listening
 
 if TYPE_CHECKING:
@@ -43,6 +44,7 @@ class _Bar:
         from rich.console import Console
         from rich.progress import Progress, TimeElapsedColumn
 
+        show_notes()
         display = Progress(
             *Progress.get_default_columns()[:3],
             TimeElapsedColumn(),

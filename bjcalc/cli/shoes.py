@@ -10,7 +10,8 @@ import bjcalc
 from bjcalc.analysis.changes import changed
 from bjcalc.analysis.strategy import Strategy
 from bjcalc.analysis.sweep import variations
-from bjcalc.cli.options import SystemName, command, note, option, output_option, write_output
+from bjcalc.cli.options import SystemName, command, option, output_option, write_output
+from bjcalc.cli.streams import note
 from bjcalc.errors import InputError
 from bjcalc.formats.shoes import read_shoes
 from bjcalc.formats.sweep import job_mark

@@ -6,7 +6,7 @@ from typing import Any
 import typer
 from typer.core import TyperCommand
 
-from bjcalc.cli.options import note
+from bjcalc.cli.streams import note
 from bjcalc.errors import InputError
 
 _NEEDS = {

@@ -74,6 +74,8 @@ def test_seen_cards_leave_the_shoe(cli):
         ("egde", "edge"),
         ("ev A7 9", "For example: bjcalc ev --hand A7 --up 9"),
         ("edge --rules 6D H17", "in quotes"),
+        ("ev --rules '6D H17' --hand XX --up 9", "unknown card"),
+        ("edge --seed 5 --rsa --seen X", "unknown card"),
         ("edge --seen 5 --seen 5", "--seen is given twice"),
         ("edge --h17 --s17", "--h17/--s17 is given twice"),
         ("check result --ev 0 --ev 1 --rounds 9", "--ev is given twice"),
