@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from bjcalc.errors import InputError, quote
 from bjcalc.formats import labels
 from bjcalc.formats.files import FileName, naming, stream_lines
-from bjcalc.formats.sheets import splitter, trimmed
+from bjcalc.formats.sheets import find_header, trimmed
 from bjcalc.game.cards import RANK_OF, parse_faces
 from bjcalc.game.hand import ACTIONS, Action
 
@@ -67,10 +67,10 @@ def _layout(head: list[str]) -> tuple[int, Callable[[str], Mapping[str, Any] | N
     if any(re.match(r"\s*\{.*\}", text) for text in head) and head[0].strip() != "[":
         titles = takewhile(lambda text: not re.search('[{}]|":', text), head)
         return len(list(titles)), _json_fields
-    split = splitter(head, _is_header)
-    for index, text in enumerate(head):
-        if _is_header(names := [cell.lower() for cell in trimmed(split(text))]):
-            return index + 1, lambda text: _csv_fields(names, trimmed(split(text)))
+    if found := find_header(head, _is_header):
+        start, header, split = found
+        names = [cell.lower() for cell in header]
+        return start + 1, lambda text: _csv_fields(names, trimmed(split(text)))
     raise InputError(
         "expected UTF-8 text with one JSON object a line, or CSV with a header that names "
         "player, dealer, actions and net"

@@ -27,27 +27,35 @@ class Sheet(NamedTuple):
     """Whether spaces part its cells, so that an empty cell leaves no trace."""
 
 
+class Header(NamedTuple):
+    position: int
+    cells: list[str]
+    split: Callable[[str], list[str]]
+    """The way of cutting lines that found it."""
+
+
 def read_sheets(path: FileName, is_header: Callable[[list[str]], bool]) -> list[Sheet]:
-    """Text is cut at whichever separator makes a line pass `is_header`."""
+    """Text is cut at whichever separator makes a line pass `is_header`, or else the most cells."""
     if Path(path).suffix.lower() in (".xlsx", ".xlsm"):
         return _workbook(read_bytes(path))
     texts = read_text(path).splitlines()
     for number, text in enumerate(texts, 1):
         require_line(number, text)
-    split = splitter(texts, is_header)
+    head = texts[:200]
+    if found := find_header(head, is_header):
+        split = found.split
+    else:
+        split = max(_SPLITTERS, key=lambda split: sum(len(split(text)) for text in head))
     return [Sheet("", _lines(map(split, texts)), split is _spaced)]
 
 
-def splitter(
-    texts: list[str], is_header: Callable[[list[str]], bool]
-) -> Callable[[str], list[str]]:
-    """The way of cutting lines that finds the first header or, failing that, the most cells."""
-    head = texts[:200]
-    for text in head:
+def find_header(texts: list[str], is_header: Callable[[list[str]], bool]) -> Header | None:
+    """The first line that passes `is_header` when cut at some separator."""
+    for position, text in enumerate(texts):
         for split in _SPLITTERS:
-            if is_header(trimmed(split(text))):
-                return split
-    return max(_SPLITTERS, key=lambda split: sum(len(split(text)) for text in head))
+            if is_header(cells := trimmed(split(text))):
+                return Header(position, cells, split)
+    return None
 
 
 def trimmed(cells: Iterable[object]) -> list[str]:

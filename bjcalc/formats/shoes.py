@@ -7,7 +7,7 @@ from itertools import chain, islice
 from bjcalc.errors import InputError, quote
 from bjcalc.formats import labels
 from bjcalc.formats.files import FileName, naming, stream_lines
-from bjcalc.formats.sheets import splitter, trimmed
+from bjcalc.formats.sheets import find_header, trimmed
 from bjcalc.game.cards import RANKS
 
 _COUNT = re.compile(r"\s*([0-9]{1,9})(\.0*|,0)?\s*")
@@ -21,13 +21,9 @@ def read_shoes(path: FileName) -> Iterator[tuple[int, list[int] | InputError]]:
     with naming(path):
         lines = stream_lines(path)
         head = list(islice(lines, 50))
-        split = splitter([text for _, text in head], _is_header)
-        start = next(
-            (n for n, (_, text) in enumerate(head) if _is_header(trimmed(split(text)))), None
-        )
-        if start is None:
+        if not (found := find_header([text for _, text in head], _is_header)):
             raise InputError("expected UTF-8 CSV with a header that names the ranks: A,2,...,9,10")
-        header = trimmed(split(head[start][1]))
+        start, header, split = found
         ranks = [(column, rank) for column, name in enumerate(header) if (rank := _rank(name))]
         for number, text in chain(head[start + 1 :], lines):
             if (cells := trimmed(written := split(text))) and cells != header:
