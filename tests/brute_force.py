@@ -39,8 +39,8 @@ class StackedTable:
         return self.decide(cards, hand, up, None) == "surrender"
 
 
-def every_round(rules, shoe, player, first=(), boxes=1):
-    """Each way to deal on from the cards `first`: its chance, and each box's outcome."""
+def every_deal(rules, shoe, player, first=(), boxes=1):
+    """Each way to deal on from the cards `first`: its chance, its cards, each box's outcome."""
     pending = [(tuple(first), Fraction(1))]
     while pending:
         cards, chance = pending.pop()
@@ -54,7 +54,11 @@ def every_round(rules, shoe, player, first=(), boxes=1):
             assert left, "the shoe ran out"
             pending += [((*cards, c), chance * n / left.total()) for c, n in left.items()]
         else:
-            yield chance, *outcomes
+            yield chance, cards, *outcomes
+
+
+def every_round(*game, **how):
+    return ((chance, *outcomes) for chance, _, *outcomes in every_deal(*game, **how))
 
 
 def net(outcome):

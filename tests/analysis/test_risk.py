@@ -139,3 +139,10 @@ def test_the_command(cli):
 )
 def test_bad_input(cli, line, cause):
     assert cli(f"risk {line}").refused(cause)
+
+
+def test_the_band_for_a_measured_rtp_holds_95_in_100():
+    rough = Walk(-0.01, 1.1, None).session(10_000, boxes=1)
+    assert rough.rtp_band == close((0.99 - 1.959964 * 0.011, 0.99 + 1.959964 * 0.011), 1e-8)
+    # Of 100 fair tosses, 39 or fewer are won with chance 1.8%, and 40 or fewer with 2.8%.
+    assert Walk(0, 1, {-1: 0.5, 1: 0.5}).session(100, boxes=1).rtp_band == close((0.8, 1.2))

@@ -8,9 +8,20 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bjcalc import CompiledChart, InputError, Row, Rules, count, cut_card_edge, solve, value_chart
+from bjcalc import (
+    CompiledChart,
+    InputError,
+    Row,
+    Rules,
+    Shoe,
+    count,
+    cut_card_edge,
+    solve,
+    value_chart,
+)
 from bjcalc.game.counting import System
 from bjcalc.game.round import play_round
+from tests.brute_force import chart_player, every_deal, every_round, mean, net
 from tests.support import TEXTBOOK, any_charts, any_rules, close, reference
 
 counted = cache(count)
@@ -140,3 +151,30 @@ def test_own_tags_and_the_plot(cli):
 )
 def test_bad_input(cli, line, cause):
     assert cli(line).refused(cause)
+
+
+def test_indices_lead_with_the_most_valuable():
+    indices = count(Rules(surrender="NS")).indices
+    assert [i.gain for i in indices] == sorted((i.gain for i in indices), reverse=True)
+    # The Illustrious 18 start with the same two.
+    assert [(i.hand, i.up) for i in indices[:2]] == [("insurance", 1), ("hard 16", 10)]
+
+
+def test_a_chart_takes_insurance_when_over_a_third_of_the_cards_are_tens(cli):
+    # Under the ace lie 20 tens among 50 cards, so insurance returns 3 x 0.4 - 1.
+    assert "Take insurance: it gains 20.0%" in cli("chart --shoe '3 4 4 4 4 4 4 4 0 20'").out
+    assert "Never take insurance: it loses 7.5%" in cli("chart").out
+
+
+def test_a_shallow_cut_card_equals_dealing_every_shoe():
+    """With few cards left, the EV is far from linear in them. Two rounds start within five."""
+    rules = Rules(max_hands=1)
+    shoe, player = Shoe((2, 0, 0, 0, 0, 2, 0, 0, 0, 12)), chart_player(rules, TEXTBOOK)
+    total = rounds = 0
+    for chance, cards, outcome in every_deal(rules, shoe, player):
+        total, rounds = total + chance * net(outcome), rounds + chance
+        if len(cards) < 5:
+            rest = shoe.without(cards)
+            total, rounds = total + chance * mean(every_round(rules, rest, player)), rounds + chance
+    edge = cut_card_edge(rules, shoe=shoe, strategy=TEXTBOOK, penetration=5, samples=20_000)
+    assert edge.ev == close(float(total / rounds), 3 * edge.standard_error)

@@ -140,3 +140,11 @@ def test_exceptions_lead_with_the_most_valuable():
     exceptions = value_chart(Rules.parse("1D"), exceptions=True).exceptions
     assert [e.gain for e in exceptions] == sorted((e.gain for e in exceptions), reverse=True)
     assert ((10, 2), 4, "stand", "hit") in [(e.cards, e.up, e.chart, e.best) for e in exceptions]
+
+
+def test_early_surrender_cells_are_valued_before_the_peek():
+    valued = value_chart(Rules(surrender="ES"))
+    (dealt,) = valued.values[Row("pair", 8), 1]
+    natural, after_peek = 128 / 413, solve(chart=valued.chart).hand("88", 1).ev
+    assert dealt.ev["surrender"] == close(-0.5)
+    assert dealt.ev["split"] == close(after_peek["split"] * (1 - natural) - natural)

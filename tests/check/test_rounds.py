@@ -186,10 +186,6 @@ def test_deals_reach_the_corners_of_other_rules(check):
         assert check(map(asdict, dealt), rules.amend(**{change.rule: other})).faults, other
 
 
-def test_the_stored_deals_still_pass(cli):
-    assert cli(f"check rounds {ROOT / 'tables/deals.jsonl'}").status == 0
-
-
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
@@ -224,3 +220,14 @@ def test_blackjack21(cli, capsys):
     result = cli("check rounds log.jsonl -r '8D S17 DAS SPL3 LS' --json").json
     assert result["fair"]
     assert all(f["message"].startswith("split on") for f in result["faults"])
+
+
+def test_the_dealer_need_not_draw_against_a_charlie(check):
+    charlie = logged("2 3 2 3 4", "6 T", "hit hit hit", 1)
+    assert check([charlie], Rules(charlie=5)).faults == ()
+
+
+def test_a_wrong_insurance_costs_what_it_loses(check):
+    (misplay,) = check([logged("T 9", "A 8", "stand", -5, bet=10, insurance=True)]).misplays
+    assert (misplay.played, misplay.best) == ("insure", "decline")
+    assert misplay.cost == close(5 * (286 - 2 * 127) / 413)

@@ -1,7 +1,6 @@
 import csv
 import json
 import os
-import shutil
 import signal
 import socket
 import subprocess
@@ -137,13 +136,6 @@ def test_other_results_stay_whole(cli):
     save_shoes(3)
     assert cli("sweep --shoes shoes.csv -o edges.csv").refused("or input")
     assert Path("edges.csv").read_text() == before
-
-
-def test_a_stored_sweep_still_resumes(cli):
-    shutil.copy(ROOT / "tests/formats/stored/sweep-1.csv", "edges.csv")
-    assert (
-        "1 row to edges.csv, after the 1" in cli("sweep --vary decks=1,8 -o edges.csv --jobs 1").err
-    )
 
 
 @pytest.mark.parametrize(

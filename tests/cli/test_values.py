@@ -118,3 +118,20 @@ def test_colour_only_where_it_is_wanted(cli, monkeypatch):
 
 def test_every_public_name_loads():
     assert all(getattr(bjcalc, name).__name__ == name for name in bjcalc.__all__)
+
+
+@pytest.mark.parametrize(
+    ("flags", "words"),
+    [
+        ("--decks 2 --h17 --double 10-11 --no-das", "2D H17 D10 NDAS SPL1 NRSA NHSA LS PEEK 3:2"),
+        ("--max-hands 3 --rsa --surrender early", "8D S17 DOA DAS SPL2 RSA NHSA ES PEEK 3:2"),
+        ("--hsa --peek obo --natural-pays 6:5", "8D S17 DOA DAS SPL1 NRSA HSA LS OBO 6:5"),
+        ("--charlie 7", "8D S17 DOA DAS SPL1 NRSA NHSA LS PEEK 3:2 CHARLIE7"),
+        (
+            "-r 'H17 NDAS RSA HSA' --s17 --das --no-rsa --no-hsa",
+            "8D S17 DOA DAS SPL1 NRSA NHSA LS PEEK 3:2",
+        ),
+    ],
+)
+def test_every_flag_sets_its_rule(cli, flags, words):
+    assert cli(f"dealer {flags} --json").json["rules"] == words

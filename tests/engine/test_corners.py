@@ -100,3 +100,9 @@ def test_results_are_read_only_and_pickle():
     with pytest.raises(TypeError):
         values.ev["hit"] = 0
     assert pickle.loads(pickle.dumps(values)) == values
+
+
+def test_es10_offers_surrender_against_everything_but_an_ace():
+    solution = solve(Rules.parse("8D DAS ES10"))
+    assert [up for up in range(1, 11) if "surrender" not in solution.hand("T6", up).ev] == [1]
+    assert solution.ev == close(-0.00186081, 5e-9)

@@ -10,7 +10,7 @@ from pypdf import PdfReader
 
 from bjcalc import Rules, best_chart, read_chart
 from bjcalc.render.sheet import colours
-from tests.support import ROOT, close
+from tests.support import close
 
 CROWDED = "-r '1D H17 DAS ES CHARLIE6 DAN' --exceptions"
 NAME = '=cmd|"x";=1+1,<script>alert(1)</script> [a](b) $\\frac$ *b*'
@@ -27,13 +27,6 @@ def test_a_written_chart_reads_back(cli, extension):
 def test_the_terminals_chart_reads_back(cli):
     Path("chart.txt").write_text(cli("chart").out)
     assert cli("edge --strategy chart.txt --json").json["ev"] == close(-0.004108836136926)
-
-
-@pytest.mark.parametrize(
-    "stored", sorted((ROOT / "tests/formats/stored").glob("chart-*")), ids=lambda p: p.name
-)
-def test_stored_charts_still_open(stored):
-    assert read_chart(stored).chart == best_chart()
 
 
 @pytest.mark.parametrize(("paper", "width"), [("a4", 595), ("letter", 612), ("pocket", 210)])

@@ -1,0 +1,69 @@
+"""Files that release 0.1.0 wrote open whole."""
+
+import json
+import shlex
+from decimal import Decimal
+from pathlib import Path
+
+import pytest
+
+from bjcalc import Rules, best_chart, check_rounds, read_chart, read_game, solve
+from tests.release.surface import STORED
+from tests.support import close
+
+CHARLIE = "6D H17 DAS CHARLIE5"
+
+
+def test_a_rules_file():
+    game = read_game(STORED / "rules-1.toml")
+    assert (game.rules, game.name) == (Rules(), "Blackjack Surrender")
+    assert (game.stated_rtp, game.open) == (Decimal("0.9959"), ("das", "double_any_cards"))
+
+
+@pytest.mark.parametrize("path", sorted(STORED.glob("chart-*")), ids=lambda path: path.name)
+def test_charts(path):
+    assert read_chart(path).chart == best_chart()
+
+
+@pytest.mark.parametrize("path", sorted(STORED.glob("charlie-*")), ids=lambda path: path.name)
+def test_charts_with_rows_for_more_cards(path):
+    rules = Rules.parse(CHARLIE)
+    reading = read_chart(path, rules=rules)
+    stated = json.loads((STORED / "charlie-1.json").read_text())["ev"]
+    assert (solve(rules, chart=reading.chart).ev, reading.assumptions) == (close(stated), ())
+
+
+@pytest.mark.parametrize(
+    ("name", "rules"),
+    [("rounds-1", ""), ("rounds-rare-1", "1D H17 DAS SPL3 RSA HSA ES ENHC DAN CHARLIE7 6:5")],
+)
+def test_rounds(name, rules):
+    path = STORED / f"{name}.jsonl"
+    result = check_rounds(path, Rules.parse(rules))
+    assert (result.rounds, result.faults) == (len(path.read_text().splitlines()), ())
+
+
+@pytest.mark.parametrize(
+    ("name", "job"),
+    [
+        (
+            "sweep-grid-1",
+            "--shoe '3 0 2 0 3 3 0 4 0 14' --vary double --vary max_hands --vary peek",
+        ),
+        (
+            "sweep-shoes-1",
+            f"--shoes {shlex.quote(str(STORED / 'shoes-1.csv'))} -r '{CHARLIE}' "
+            f"--strategy {shlex.quote(str(STORED / 'charlie-1.csv'))}",
+        ),
+    ],
+    ids=["rules", "shoes"],
+)
+def test_a_sweep_resumes_to_the_same_file(cli, name, job):
+    whole = (STORED / f"{name}.csv").read_text().splitlines(keepends=True)
+    Path("edges.csv").write_text("".join(whole[:-1]) + whole[-1][:9])
+    assert f"1 row to edges.csv, after the {len(whole) - 2}" in (
+        cli(f"sweep {job} --jobs 1 -o edges.csv").err
+    )
+    *kept, last = Path("edges.csv").read_text().splitlines(keepends=True)
+    assert kept == whole[:-1]
+    assert float(last.split(",")[-3]) == close(whole[-1].split(",")[-3])
