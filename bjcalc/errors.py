@@ -32,9 +32,9 @@ def unknown(kind: str, given: object, known: Iterable[str], accepted: str = "") 
     return InputError(f"unknown {kind} {quote(given)}{hint}; {accepted}")
 
 
-def require_format(stored: Mapping[str, object], known: int) -> None:
-    """Refuse what a later release stored."""
-    if str(stored.get("format", known)) != str(known):
-        raise InputError(
-            f"format {quote(stored['format'])} is not known; this bjcalc reads {known}"
-        )
+def require_format(stored: Mapping[str, object], latest: int) -> int:
+    """The format that something was stored in. What a later release stored is refused."""
+    given = str(stored.get("format", latest))
+    if given not in map(str, range(1, latest + 1)):
+        raise InputError(f"format {quote(given)} is not known; this bjcalc reads up to {latest}")
+    return int(given)

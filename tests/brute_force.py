@@ -1,60 +1,96 @@
-"""Whole rounds dealt card by card in every order: no weights, and no split identity."""
+"""Whole rounds dealt card by card in every order: no weights, and no split identity.
+
+Where the rules look at suits or faces, the player's cards are real cards of the rules' decks.
+"""
 
 from collections import Counter
 from fractions import Fraction
 from functools import cache
 
-from bjcalc.engine.definition import Definition
-from bjcalc.engine.situation import Situation, best_action
+from bjcalc.engine.recursion import Recursion
+from bjcalc.game.cards import PLAIN_CARDS, SUITS, Card
+from bjcalc.game.dealer import as_up
+from bjcalc.game.hand import Hand
+from bjcalc.game.moves import hand_limit
 from bjcalc.game.round import play_round
 
 
 class OutOfCards(Exception):
-    pass
+    """Says whether the card that is wanted must have a suit, and whether a face."""
 
 
 class StackedTable:
     """Deals the given cards. A second box meets the dealer's cards of the first."""
 
-    def __init__(self, cards, player):
-        self.cards, self.player = iter(cards), player
-        self.dealer, self.shown = [], 0
+    def __init__(self, cards, player, rules=None):
+        self.cards, self.player, self.rules = iter(cards), player, rules
+        self.dealer = []
+        self.new_box()
 
-    def player_card(self):
+    def new_box(self):
+        self.shown, self.hands, self.drawing = 0, 1, None
+
+    def next_card(self, suited=False, faced=False):
         card = next(self.cards, None)
         if card is None:
-            raise OutOfCards
-        return card
+            raise OutOfCards(suited, faced)
+        return PLAIN_CARDS.get(card, card)
+
+    def player_card(self):
+        rules, hand = self.rules, self.drawing
+        suits = rules and rules.paytable.sees_suits
+        suited = suits and (hand is None or rules.paytable.suit_that_counts(hand))
+        return self.next_card(suited, rules and rules.pairs == "rank" and hand is None)
 
     def dealer_card(self):
         if self.shown == len(self.dealer):
-            self.dealer.append(self.player_card())
+            self.dealer.append(self.next_card().rank)
         self.shown += 1
         return self.dealer[self.shown - 1]
 
-    def decide(self, cards, hand, up, legal):
-        return self.player(tuple(cards), hand, up, legal)
+    def decide(self, turn):
+        action = self.player(turn, self.hands)
+        self.hands += action == "split"
+        ends = action in ("stand", "split", "surrender", "rescue")
+        self.drawing = None if ends else turn.hand
+        return action
 
-    def surrenders_early(self, cards, hand, up):
-        return self.decide(cards, hand, up, None) == "surrender"
+    def surrenders_early(self, turn):
+        return self.decide(turn) == "surrender"
 
 
 def every_deal(rules, shoe, player, first=(), boxes=1):
-    """Each way to deal on from the cards `first`: its chance, its cards, each box's outcome."""
-    pending = [(tuple(first), Fraction(1))]
+    """Each way to deal on from the ranks `first`: its chance, its ranks, each box's outcome."""
+    pending = [(tuple(PLAIN_CARDS[rank] for rank in first), (), Fraction(1))]
     while pending:
-        cards, chance = pending.pop()
-        table, outcomes = StackedTable(cards, player), []
+        cards, real, chance = pending.pop()
+        table, outcomes = StackedTable(cards, player, rules), []
+        ranks = [card.rank for card in cards]
         try:
             for _ in range(boxes):
-                table.shown = 0
+                table.new_box()
                 outcomes.append(play_round(rules, table))
-        except OutOfCards:
-            left = Counter(dict(enumerate(shoe.counts, 1))) - Counter(cards)
+        except OutOfCards as wanted:
+            left = Counter(dict(enumerate(shoe.counts, 1))) - Counter(ranks)
             assert left, "the shoe ran out"
-            pending += [((*cards, c), chance * n / left.total()) for c, n in left.items()]
+            for rank, count in left.items():
+                for card, seen, share in identities(rules, rank, real, *wanted.args):
+                    odds = chance * share * count / left.total()
+                    pending.append(((*cards, card), real + seen, odds))
         else:
-            yield chance, cards, *outcomes
+            yield chance, ranks, *outcomes
+
+
+def identities(rules, rank, real, suited, faced):
+    """Which card of this rank comes, among those of the decks that are not yet known to be out."""
+    if not (suited or (faced and rank == 10)):
+        return [(PLAIN_CARDS[rank], (), 1)]
+    faces = rules.deck.faces_of(rank)
+    faces = faces if rules.pairs == "rank" else faces[:1] * len(faces)
+    suits = SUITS if rules.paytable.sees_suits else [""] * len(SUITS)
+    left = Counter([Card(face, suit) for face in faces for suit in suits] * rules.decks)
+    left -= Counter(real)
+    return [(card, (card,), Fraction(count, left.total())) for card, count in left.items()]
 
 
 def every_round(*game, **how):
@@ -69,21 +105,36 @@ def mean(rounds):
     return sum(chance * net(outcome) for chance, outcome in rounds)
 
 
+def wager(rounds):
+    return sum(chance * sum(bet.hand.stake for bet in out.bets) for chance, out in rounds)
+
+
 def best_player(rules, shoe, splits="cdp1", always_split=False):
-    """Chooses as the recursion does, and resplits whenever the rules allow."""
-    games = cache(lambda up: Definition(rules, shoe, up, splits, exact=True))
+    """Chooses as the recursion does."""
+    games = cache(lambda shown: Recursion(rules, shoe, shown, splits, exact=True))
 
     @cache
-    def player(cards, hand, up, legal):
-        if legal and "split" in legal and (always_split or hand.split_from):
+    def limit(pair, shown):
+        left, limits = shoe.left_after((pair, pair, *shown)), range(2, hand_limit(rules, pair) + 1)
+        hand = Hand.of([pair, pair])
+        return max(limits, key=lambda hands: games(shown).split(left, hand, hands, 0))
+
+    @cache
+    def player(turn, hands):
+        _, hand, shown, legal = turn
+        if len(legal) == 1:
+            return legal[0]
+        if "split" in legal and (
+            always_split or (hand.split_from and hands < limit(hand.pair, shown))
+        ):
             return "split"
-        situation = Situation(cards=cards, up=up, after_split=bool(hand.split_from))
-        if hand.split_from:
-            return games(up).choice(games(up).left(situation), hand)
-        return best_action(games(up).action_values(situation))
+        if hand.as_dealt:
+            return games(shown).opening(hand)[0]
+        other_pair_card = [hand.split_from] if hand.split_from else []
+        return games(shown).choice(shoe.left_after((*hand.ranks, *other_pair_card, *shown)), hand)
 
     return player
 
 
-def chart_player(rules, chart):
-    return lambda _, hand, up, legal: chart.action(hand, up, legal or rules.legal_actions(hand, up))
+def chart_player(chart):
+    return lambda turn, _: chart.action(turn.hand, as_up(turn.shown), turn.legal)

@@ -8,7 +8,7 @@ from random import Random
 import pytest
 from hypothesis import strategies as st
 
-from bjcalc import Chart, Row, Rules, Shoe
+from bjcalc import Chart, Row, Rules, Shoe, read_game
 from bjcalc.game.chart import ROWS
 
 ROOT = Path(__file__).parent.parent
@@ -17,6 +17,12 @@ ROOT = Path(__file__).parent.parent
 def reference(name):
     lines = (ROOT / "tests" / "reference" / f"{name}.csv").read_text().splitlines()
     return list(csv.DictReader(line for line in lines if not line.startswith("#")))
+
+
+def variant(name):
+    """A preset, or one of the made-up games that have reference figures."""
+    path = ROOT / "tests" / "reference" / "variants" / f"{name}.toml"
+    return read_game(path if path.exists() else name).rules
 
 
 def close(expected, tolerance=1e-12):

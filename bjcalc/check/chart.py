@@ -2,17 +2,18 @@
 
 from dataclasses import dataclass
 
-from bjcalc.analysis.changes import Closest, descend
-from bjcalc.analysis.strategy import best_chart, improved_chart
-from bjcalc.engine.play import Play
-from bjcalc.engine.player import Masses
-from bjcalc.engine.solve import game_masses
+import numpy as np
+
+from bjcalc.analysis.audit.changes import Closest, descend
+from bjcalc.analysis.strategy.search import best_chart, improved_chart
+from bjcalc.engine.solve import Solution, replay, solve
 from bjcalc.errors import InputError
-from bjcalc.game.cards import RANKS
+from bjcalc.game.cards import RANKS, card_name
 from bjcalc.game.chart import ROWS, Cell, Chart, Row
 from bjcalc.game.hand import Hand
 from bjcalc.game.rules import DEFAULT_RULES, Rules
 from bjcalc.game.shoe import Shoe, ShoeLike
+from bjcalc.numeric import Array
 
 _ROUNDING = 1e-14
 _SUSPECTS = "H17 S17 DAS NDAS NS LS ES ES10 PEEK ENHC DOA D9 D10 1D 2D 6D"
@@ -59,9 +60,9 @@ def check_chart(
     if not 0 <= tolerance < 100:
         raise InputError(f"the tolerance is a share of the bet, such as 1e-4, not {tolerance:g}")
     shoe = Shoe.of(rules, shoe)
-    masses = game_masses(rules, shoe)
-    best = improved_chart(masses)
-    mistakes = _mistakes(masses, chart, best)
+    solved = solve(rules, shoe=shoe)
+    best = improved_chart(solved)
+    mistakes = _mistakes(solved, chart, best)
 
     def differences(other: Rules, dealt: Shoe, _splits: str) -> int:
         # Resplits are slow to value, and change next to no cell.
@@ -73,22 +74,27 @@ def check_chart(
     return ChartCheck(
         rules=rules,
         shoe=shoe,
-        ev=Play(masses, chart=chart).ev,
-        best_ev=Play(masses, chart=best).ev,
+        ev=replay(solved, chart).ev,
+        best_ev=replay(solved, best).ev,
         tolerance=tolerance,
         mistakes=mistakes,
         fits_better=closest if closest and closest.changes else None,
     )
 
 
-def _mistakes(masses: Masses, chart: Chart, best: Chart) -> tuple[Mistake, ...]:
+def _mistakes(solved: Solution, chart: Chart, best: Chart) -> tuple[Mistake, ...]:
     """Upcards do not affect each other, so one pass prices a whole row."""
-    by_upcard, mistakes = Play(masses, chart=best).by_upcard, []
+
+    def shares(played: Chart) -> Array:
+        values, shoe = replay(solved, played).by_upcard, solved.shoe
+        return np.array([values.get(card_name(up), 0) * shoe.count(up) / shoe.size for up in RANKS])
+
+    by_upcard, mistakes = shares(best), []
     for row in dict.fromkeys(best.rows + chart.rows):
         theirs, ours = ({up: c.cells[c.covering(row), up] for up in RANKS} for c in (chart, best))
         if theirs != ours:
             mixed = Chart({**best.cells, **{(row, up): theirs[up] for up in RANKS}})
-            costs = (by_upcard - Play(masses, chart=mixed).by_upcard).tolist()
+            costs = (by_upcard - shares(mixed)).tolist()
             mistakes += [
                 Mistake(row=row, up=up, chart=theirs[up], best=ours[up], cost=cost)
                 for up, cost in zip(RANKS, costs, strict=True)

@@ -4,16 +4,16 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from bjcalc.analysis.changes import Closest, descend
-from bjcalc.engine.situation import HandValues
+from bjcalc.analysis.audit.changes import Closest, descend
 from bjcalc.engine.solve import solve
+from bjcalc.engine.values import HandValues
 from bjcalc.errors import ImpossibleError, InputError
 from bjcalc.formats.evs import StatedValue, read_evs
 from bjcalc.formats.files import FileName
-from bjcalc.game.hand import natural_hole
-from bjcalc.game.rules import DEFAULT_RULES, SPLITS, Rules, Splits, parse_splits
+from bjcalc.game.dealer import natural_holes
+from bjcalc.game.rules import DEFAULT_RULES, SPLITS, Rules, Splits, refuse_full, refuse_variant
 from bjcalc.game.shoe import Shoe, ShoeLike
-from bjcalc.game.words import read_word
+from bjcalc.game.spec.shorthand import read_word
 
 _ROUNDING = 1e-12
 _SAMPLE = 100
@@ -60,7 +60,8 @@ def check_evs(
     path: FileName, rules: Rules = DEFAULT_RULES, *, shoe: ShoeLike = None, splits: Splits = "cdp1"
 ) -> EvsCheck:
     shoe = Shoe.of(rules, shoe)
-    splits = parse_splits(splits, not_full="are too slow to diagnose with")
+    refuse_variant(rules, "check evs")
+    splits = refuse_full(splits, "are too slow to diagnose with")
     values, assumptions = read_evs(path)
     compared = _compare(values, rules, shoe, splits)
     if not compared:
@@ -138,7 +139,7 @@ def _cause(text: str) -> str:
 def _pattern(left: list[Mismatch]) -> list[str]:
     if len(left) < 4:
         return []
-    if all(natural_hole(pair.stated.up) for pair in left):
+    if all(natural_holes((pair.stated.up,)) for pair in left):
         return [
             "the values that are still off are all against an ace or a ten: the player's draws may "
             "not be conditioned on the peek, or the player's choices may see the hole card"

@@ -3,13 +3,13 @@
 import math
 from dataclasses import dataclass
 
-from bjcalc.analysis.changes import Explanation, explain
-from bjcalc.analysis.risk import NO_DEVIATION, whole_rounds
-from bjcalc.analysis.strategy import Strategy, play_for, strategy_name
-from bjcalc.engine.moments import spread
-from bjcalc.engine.solve import solve
+from bjcalc.analysis.audit.changes import Explanation, explain
+from bjcalc.analysis.risk.round import NO_DEVIATION, whole_rounds
+from bjcalc.analysis.strategy.named import Strategy, solve_for, strategy_name
+from bjcalc.engine.questions import spread
+from bjcalc.engine.solve import chart_of, solve
 from bjcalc.errors import InputError
-from bjcalc.game.rules import DEFAULT_RULES, Rules, Splits, parse_splits
+from bjcalc.game.rules import DEFAULT_RULES, Rules, Splits, refuse_full
 from bjcalc.game.shoe import Shoe, ShoeLike
 
 ALARM = 3
@@ -52,13 +52,13 @@ def check_result(
     if not abs(ev) <= 8:
         raise InputError(f"the mean is the net a round in bets, such as -0.0041, not {ev:g}")
     rounds, shoe = whole_rounds(rounds), Shoe.of(rules, shoe)
-    splits = parse_splits(splits, not_full=NO_DEVIATION)
-    play = play_for(rules, shoe, strategy, splits)
-    sd, gap = math.sqrt(spread(play).variance), ev - play.ev
+    splits = refuse_full(splits, NO_DEVIATION)
+    solved = solve_for(rules, shoe, strategy, splits)
+    sd, gap = math.sqrt(spread(solved).variance), ev - solved.ev
     error = max(sd / math.sqrt(rounds), 1e-12)
 
     def measure(other: Rules, dealt: Shoe) -> dict[str, float]:
-        return {"ev": solve(other, shoe=dealt, splits=splits, chart=play.chart).ev}
+        return {"ev": solve(other, shoe=dealt, splits=splits, chart=chart_of(solved)).ev}
 
     off = abs(gap) > ALARM * error
     slips = {
@@ -67,14 +67,14 @@ def check_result(
         "the house's edge in percent: write it with a minus and %": -ev / 100,
         "an RTP: the mean is that less 1": ev - 1,
     }
-    passing = (slip for slip, mean in slips.items() if abs(mean - play.ev) <= ALARM * error)
+    passing = (slip for slip, mean in slips.items() if abs(mean - solved.ev) <= ALARM * error)
     return ResultCheck(
         rules=rules,
         shoe=shoe,
         strategy=strategy_name(strategy),
         measured=ev,
         rounds=rounds,
-        expected=play.ev,
+        expected=solved.ev,
         standard_error=error,
         z=gap / error,
         rounds_needed=math.ceil((ALARM * sd / gap) ** 2) if abs(gap) > 1e-12 else None,

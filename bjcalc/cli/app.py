@@ -13,22 +13,11 @@ from bjcalc.cli.streams import show_notes, show_refusal
 from bjcalc.cli.usage import Command, usage_message
 from bjcalc.errors import InputError
 
-COMMANDS = {
-    "ev": "values",
-    "dealer": "values",
-    "edge": "values",
-    "chart": "charts",
-    "audit": "audits",
-    "risk": "audits",
-    "side": "audits",
-    "check": "checks",
-    "deals": "checks",
-    "count": "shoes",
-    "sweep": "shoes",
-    "rules": "values",
-    "tables": "charts",
-}
-"""Each command's module. Only the command that is run gets loaded."""
+COMMANDS = (
+    *("ev", "dealer", "edge", "chart", "audit", "risk", "side"),
+    *("check", "deals", "count", "sweep", "rules", "tables"),
+)
+"""Each has a module of its name. Only the command that is run gets loaded."""
 
 
 def run(arguments: list[str]) -> int:
@@ -60,7 +49,7 @@ def _app(first: list[str]) -> typer.Typer:
     )
     app.callback()(_main)
     for name in [name for name in first if name in COMMANDS] or COMMANDS:
-        command = getattr(import_module(f"bjcalc.cli.{COMMANDS[name]}"), name)
+        command = getattr(import_module(f"bjcalc.cli.commands.{name}"), name)
         if isinstance(command, typer.Typer):
             app.add_typer(command, name=name)
         else:

@@ -17,9 +17,12 @@ from bjcalc.formats.rules import read_game
 from bjcalc.game.game import Game
 from bjcalc.game.rules import Splits, parse_splits
 from bjcalc.game.shoe import Shoe
+from bjcalc.game.spec.idle import idle_notes
+from bjcalc.game.spec.registry import RULES
+from bjcalc.game.spec.rule import Flag
 from bjcalc.render.report import Report
-from bjcalc.render.rules import assumed_note
 from bjcalc.render.terminal import terminal_text
+from bjcalc.render.words import assumed_note
 
 
 def option(*names: str, metavar: str | None = None, help: str, panel: str | None = None) -> Any:
@@ -35,6 +38,7 @@ def _rule(names: str, help: str, metavar: str | None = None) -> Any:
 
 
 Exact = Annotated[bool, option("--exact", help="Also give true fractions.")]
+Verify = Annotated[bool, option("--verify", help="Recompute with the slow, plain recursion.")]
 SystemName = Annotated[
     str,
     option(
@@ -46,43 +50,35 @@ SystemName = Annotated[
 ]
 
 
-def _game(
-    rules: Annotated[
-        str | None, _rule("--rules -r", "Shorthand (6D H17 DAS), a preset or a TOML file.", "GAME")
-    ] = None,
-    decks: Annotated[str | None, _rule("--decks", "1 to 100, or INF.", "N")] = None,
-    h17: Annotated[bool | None, _rule("--h17/--s17", "Dealer hits or stands on soft 17.")] = None,
-    double: Annotated[str | None, _rule("--double", "any, 9-11, 10-11 or none.", "TOTALS")] = None,
-    das: Annotated[bool | None, _rule("--das/--no-das", "Double after split.")] = None,
-    max_hands: Annotated[str | None, _rule("--max-hands", "Split to 1 to 4 hands.", "N")] = None,
-    rsa: Annotated[bool | None, _rule("--rsa/--no-rsa", "Resplit aces.")] = None,
-    hsa: Annotated[bool | None, _rule("--hsa/--no-hsa", "Hit split aces.")] = None,
-    surrender: Annotated[
-        str | None, _rule("--surrender", "none, late, early or ES10.", "KIND")
-    ] = None,
-    peek: Annotated[str | None, _rule("--peek", "PEEK, ENHC, PEEKA or OBO.", "KIND")] = None,
-    natural_pays: Annotated[str | None, _rule("--natural-pays", "3:2, 6:5...", "RATIO")] = None,
-    charlie: Annotated[str | None, _rule("--charlie", "5 to 10 cards win, or none.", "N")] = None,
-) -> Game:
-    flags = {
-        "decks": decks,
-        "soft17": None if h17 is None else "H17" if h17 else "S17",
-        "double": double,
-        "das": das,
-        "max_hands": max_hands,
-        "resplit_aces": rsa,
-        "hit_split_aces": hsa,
-        "surrender": surrender,
-        "peek": peek,
-        "natural_pays": natural_pays,
-        "charlie": charlie,
+_FLAGS = {name: rule.flag for name, rule in RULES.items() if rule.flag}
+
+
+def _game(rules: str | None, **flags: str | bool | None) -> Game:
+    changes = {
+        name: _FLAGS[name].values[0 if given else 1] if isinstance(given, bool) else given
+        for name, given in flags.items()
+        if given is not None
     }
-    game = read_game(rules or "").amend({k: v for k, v in flags.items() if v is not None})
+    game = read_game(rules or "").amend(changes)
     if assumed := assumed_note(game):
         note(assumed)
-    if game.rules.resplit_aces and game.rules.max_hands <= 2:
-        note("RSA has no effect without resplits, as in --max-hands 4")
+    for idle in idle_notes(game.rules):
+        note(idle)
     return game
+
+
+def _game_option(name: str, flag: Flag) -> inspect.Parameter:
+    kind = str | None if flag.metavar else bool | None
+    annotation = Annotated[kind, _rule(flag.names, flag.help, flag.metavar)]  # type: ignore[valid-type]
+    return inspect.Parameter(
+        name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=annotation
+    )
+
+
+_GAME = Flag("--rules -r", "Shorthand (6D H17 DAS), a preset or a TOML file.", "GAME")
+_game.__signature__ = inspect.Signature(  # type: ignore[attr-defined]
+    [_game_option(name, flag) for name, flag in {"rules": _GAME, **_FLAGS}.items()]
+)
 
 
 def _shoe(
@@ -127,7 +123,7 @@ def _strategy(
 ) -> "bjcalc.Chart | str | None":
     if not strategy:
         return None
-    from bjcalc.analysis.strategy import NAMES
+    from bjcalc.analysis.strategy.named import NAMES
 
     name = strategy[0]
     if len(strategy) == 1 and (name in NAMES or not ("." in name or os.path.isfile(name))):

@@ -1,5 +1,8 @@
-"""Exact values by counting cards: the array engine and the recursion that defines them."""
+"""Exact values by counting cards. `recursion` defines them, and `solve` is the door to the engine.
 
-# glibc hands freed memory back to the system after each solve, and fetching it again takes as long
-# as the solve. Once it has freed one block of this size, it keeps twice that. No page is touched.
-bytes(30 * 2**20)
+The engine has three stages: `compile` turns rules into tables, `play` works back through them for
+one shoe, and `results` works forward from the choices made. `kernel` does the dealer's arithmetic.
+
+A *mass* is a value times the chance of the cards that are out. A *column* is one thing that the
+dealer may show: an upcard, two cards, or none.
+"""

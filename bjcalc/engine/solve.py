@@ -1,21 +1,34 @@
-"""The engine's entry points: solve a whole game, or value one hand."""
+"""The door to the engine: solve a game or one hand, and ask more of a solution."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from bjcalc.engine.lattice import lattice_for
-from bjcalc.engine.play import Play
-from bjcalc.engine.player import Masses
-from bjcalc.engine.situation import HandValues, Situation, hand_values
-from bjcalc.engine.wager import average_wager
-from bjcalc.engine.weights import Number, Weights
+import numpy as np
+
+from bjcalc.engine.compile.game import compile_game, compile_hand
+from bjcalc.engine.kernel.weights import Weights
+from bjcalc.engine.play.masses import Masses
+from bjcalc.engine.play.play import Play
+from bjcalc.engine.results.wager import average_wager
+from bjcalc.engine.values import HandValues, hand_values
 from bjcalc.errors import InputError
 from bjcalc.frozen import FrozenDict
-from bjcalc.game.cards import RANKS, Cards, card_name
+from bjcalc.game.cards import Cards
 from bjcalc.game.chart import Chart
-from bjcalc.game.hand import ACTIONS
-from bjcalc.game.rules import DEFAULT_RULES, Rules, Splits, parse_splits
+from bjcalc.game.dealer import shown_name
+from bjcalc.game.hand import orders
+from bjcalc.game.moves import ACTIONS
+from bjcalc.game.rules import (
+    DEFAULT_RULES,
+    Rules,
+    Splits,
+    parse_splits,
+    refuse_full,
+    refuse_variant,
+)
 from bjcalc.game.shoe import Shoe, ShoeLike
+from bjcalc.game.situation import Situation, UpLike
+from bjcalc.numeric import Number
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -28,18 +41,28 @@ class Solution:
     ev: Number
     """The player's expected gain on a round, with no insurance taken."""
     by_upcard: Mapping[str, Number]
-    """The same, given each upcard that the shoe holds, before any peek."""
+    """The same, given each thing that the dealer can show, before any peek."""
     _play: Play = field(repr=False, compare=False)
 
     @property
     def average_wager(self) -> Number:
-        """Every stake placed in a round, refunded or not, without insurance."""
+        """Every real stake placed in a round, refunded or not, without insurance."""
         return average_wager(self._play)
 
-    def hand(self, cards: Cards, up: int | str, *, after_split: bool = False) -> HandValues:
+    def hand(
+        self,
+        cards: Cards,
+        up: UpLike = None,
+        *,
+        after_split: bool = False,
+        doubled: bool = False,
+        free: bool = False,
+    ) -> HandValues:
         """Look up a hand of any length. After a split, its first card is the pair card."""
-        situation = Situation.read(self.rules, self.shoe, cards, up, after_split=after_split)
-        return _look_up(self._play, situation)
+        situation = Situation.read(
+            self.rules, self.shoe, cards, up, after_split=after_split, doubled=doubled, free=free
+        )
+        return _look_up(self.rules, self._play, situation)
 
 
 def solve(
@@ -52,17 +75,70 @@ def solve(
 ) -> Solution:
     """Value every hand against every upcard, under best play or under `chart`."""
     shoe, splits = Shoe.of(rules, shoe), splits_for(rules, splits, exact=exact)
-    play = Play(game_masses(rules, shoe, exact=exact), splits, chart)
-    weights = play.masses.weights
-    whole = weights.scale[0]
+    shoe.require_game(rules)
+    game = compile_game(rules)
+    masses = Masses(game, Weights(shoe, exact=exact, depth=game.depth))
+    return _solution(rules, masses, splits, chart)
+
+
+def solve_mix(rules: Rules, shoe: Shoe, mix: Sequence[float]) -> Solution:
+    """Best play for expected counts, which need not be whole but sum to the shoe's."""
+    shoe.require_game(rules)
+    return _solution(rules, Masses(compile_game(rules), Weights(shoe, mix=mix)), "cdp1", None)
+
+
+def replay(solved: Solution, chart: Chart | None = None, splits: Splits = "cdp1") -> Solution:
+    """The same game and cards under another strategy, which takes a quarter of the time."""
+    return _solution(solved.rules, solved._play.masses, splits_for(solved.rules, splits), chart)
+
+
+def chart_of(solved: Solution) -> Chart | None:
+    return solved._play.chart
+
+
+def solve_hand(
+    rules: Rules,
+    cards: Cards,
+    up: UpLike = None,
+    *,
+    after_split: bool = False,
+    doubled: bool = False,
+    free: bool = False,
+    shoe: ShoeLike = None,
+    splits: Splits = "cdp1",
+    exact: bool = False,
+) -> HandValues:
+    """What `solve(...).hand(...)` gives, computing only what this one hand needs."""
+    shoe, splits = Shoe.of(rules, shoe), splits_for(rules, splits, exact=exact)
+    situation = Situation.read(
+        rules, shoe, cards, up, after_split=after_split, doubled=doubled, free=free
+    )
+    game = compile_hand(rules, situation)
+    masses = Masses(game, Weights(shoe, exact=exact, depth=game.depth))
+    return _look_up(rules, Play(masses, splits), situation)
+
+
+def splits_for(rules: Rules, splits: str, *, exact: bool = False) -> Splits:
+    """The convention named, if the engine has it for these rules."""
+    if rules.max_hands > 2:
+        return refuse_full(splits, "are for games with one split (SPL1), not resplits")
+    if exact:
+        return refuse_full(splits, "are computed in floats only")
+    return parse_splits(splits)
+
+
+def _solution(rules: Rules, masses: Masses, splits: Splits, chart: Chart | None) -> Solution:
+    if chart:
+        refuse_variant(rules, "a chart")
+    play, weights = Play(masses, splits, chart), masses.weights
     by_upcard = {
-        card_name(up): weights.ratio(mass * shoe.size, whole * shoe.count(up))
-        for up, mass in zip(RANKS, play.by_upcard, strict=True)
-        if shoe.count(up)
+        shown_name(shown): weights.ratio(mass, orders(shown) * weight)
+        for shown, mass in zip(masses.game.showings, play.by_column, strict=True)
+        if (weight := weights.of(shown))
     }
     return Solution(
         rules=rules,
-        shoe=shoe,
+        shoe=weights.shoe,
         splits=splits,
         ev=play.ev,
         by_upcard=FrozenDict(by_upcard),
@@ -70,50 +146,16 @@ def solve(
     )
 
 
-def solve_hand(
-    rules: Rules,
-    cards: Cards,
-    up: int | str,
-    *,
-    after_split: bool = False,
-    shoe: ShoeLike = None,
-    splits: Splits = "cdp1",
-    exact: bool = False,
-) -> HandValues:
-    """What `solve(...).hand(...)` gives, computing only what this one hand needs."""
-    shoe, splits = Shoe.of(rules, shoe), splits_for(rules, splits, exact=exact)
-    situation = Situation.read(rules, shoe, cards, up, after_split=after_split)
-    lattice = lattice_for(rules, situation.cards, situation.hand.split_from)
-    masses = Masses(rules, Weights(shoe, exact=exact), lattice, (situation.up,))
-    return _look_up(Play(masses, splits), situation)
-
-
-def splits_for(rules: Rules, splits: str, *, exact: bool = False) -> Splits:
-    """The convention named, if the engine has it for these rules."""
-    if rules.max_hands > 2:
-        return parse_splits(splits, not_full="are for games with one split (SPL1), not resplits")
-    return parse_splits(splits, not_full="are computed in floats only" * exact)
-
-
-def game_masses(
-    rules: Rules, shoe: Shoe, *, exact: bool = False, mix: Sequence[float] = ()
-) -> Masses:
-    """The masses of every hand against every upcard, for a shoe that lasts the round."""
-    shoe.require_game(rules)
-    return Masses(rules, Weights(shoe, exact=exact, mix=mix), lattice_for(rules), RANKS)
-
-
-def _look_up(play: Play, situation: Situation) -> HandValues:
+def _look_up(rules: Rules, play: Play, situation: Situation) -> HandValues:
+    if situation.after_split and play.full:
+        raise InputError("under full splits, a split hand depends on the other; use cdp1 or cdz")
     masses, ratio = play.masses, play.masses.weights.ratio
-    if situation.after_split and play.split_doubles is not None:
-        raise InputError(
-            "under full splits, a split hand depends on the other one; use cdp1 or cdz"
-        )
-    state = masses.lattice.find(situation.cards, situation.hand.split_from)
-    column = masses.ups.index(situation.up)
-    dealt, live = masses.dealt[state, column], masses.live[state, column]
-    before = {
-        action: ratio(play.all_options[ACTIONS.index(action)][state, column], dealt)
-        for action in situation.legal_actions(masses.rules)
-    }
-    return hand_values(masses.rules, situation, before, ratio(dealt - live, dealt))
+    state = np.array([play.game.graph.find(situation.hand)])
+    column, rows = play.game.showings.index(situation.shown), masses.rows(state)
+    dealt, live = masses.dealt(rows)[0, column], masses.live(rows)[0, column]
+    by_action = dict(zip(ACTIONS, play.hand_masses(state)[:, 0, column], strict=True))
+    legal = situation.moves(rules)
+    if situation.after_split and "split" in legal:
+        by_action["split"] = play.resplit_mass(state[0])[column]
+    played = {action: ratio(by_action[action], dealt) for action in legal}
+    return hand_values(rules, situation, played, ratio(dealt - live, dealt))

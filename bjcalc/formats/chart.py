@@ -49,7 +49,9 @@ def read_chart(
             written += reader.cells_in(path, one_of_several=len(paths) > 1)
     cells = reader.decode(written)
     with naming(", ".join(map(str, paths))):
-        chart = Chart(cells | reader.missing_rows({row for row, _ in cells}))
+        chart = Chart(
+            dict([*cells.items(), *reader.missing_rows({row for row, _ in cells}).items()])
+        )
     return ChartReading(chart=chart, assumptions=tuple(dict.fromkeys(reader.assumptions)))
 
 

@@ -12,7 +12,7 @@ from bjcalc.formats import labels
 from bjcalc.formats.files import FileName, naming
 from bjcalc.formats.sheets import Line, Sheet, read_sheets
 from bjcalc.game.cards import parse_hand
-from bjcalc.game.hand import ACTIONS, Action
+from bjcalc.game.moves import CLASSIC_ACTIONS, Action
 
 _COLUMNS = {
     "up": r"(dealer'?s?)?(up|upcard|card)|dealer",
@@ -21,7 +21,7 @@ _COLUMNS = {
     "action": r"action|play|move|decision|option|choice",
     "value": r"(best|max|optimal)?(ev|value|odds|return|expectation|expected(value|return))|best",
 }
-_VALUES = ("value", *ACTIONS)
+_VALUES = ("value", *CLASSIC_ACTIONS)
 _NUMBER = re.compile(
     r"(nan|[+-]?(?:\d{1,20}(?:[.,]\d{0,40})?|[.,]\d{1,40})(?:e[+-]?\d{1,2})?) ?(%?)"
 )
@@ -127,7 +127,7 @@ def _header(cells: list[str]) -> list[str] | None:
         return None
     if sum(role in _VALUES for role in roles) > 1:  # `best` beside values names the action
         roles = ["" if cell.lower() == "best" else r for r, cell in zip(roles, cells, strict=False)]
-    if set(ACTIONS) & set(roles):
+    if set(CLASSIC_ACTIONS) & set(roles):
         return ["" if role == "action" else role for role in roles]
     return roles if "value" in roles else None
 
@@ -138,12 +138,14 @@ def _row(line: Line, roles: list[str], titles: list[str]) -> Iterator[_Entry]:
     cells = list(zip(roles, line.cells + [""] * len(roles), titles, strict=False))
     first = {role: text for role, text, _ in reversed(cells)}
     cards = (text.removesuffix(".0") for role, text, _ in cells if role in ("hand", "card"))
-    hand, up = parse_hand(" ".join(cards)), labels.upcard(first["up"])
+    hand, up = tuple(card.rank for card in parse_hand(" ".join(cards))), labels.upcard(first["up"])
     if up is None:
         raise InputError(f"unknown upcard {quote(first['up'])}")
     named = labels.action(first["action"]) if "action" in first else None
     if "action" in first and named is None:
-        raise InputError(f"unknown action {quote(first['action'])}; use {', '.join(ACTIONS)}")
+        raise InputError(
+            f"unknown action {quote(first['action'])}; use {', '.join(CLASSIC_ACTIONS)}"
+        )
     for role, text, title in cells:
         if role in _VALUES and (plain := text.lower().translate(_DASHES)) not in _BLANK:
             if not (number := _NUMBER.fullmatch(plain)):

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from bjcalc.errors import InputError
 from bjcalc.game.cards import ACE, TEN, parse_cards
 from bjcalc.game.chart import LETTERS, Cell, Kind, Row
-from bjcalc.game.hand import Action
+from bjcalc.game.moves import Action
 
 _NAMES = "ace two three four five six seven eight nine ten jack queen king"
 _CARD_OF = dict(zip(_NAMES.split(), "a23456789tjqk", strict=True))

@@ -13,7 +13,7 @@ from bjcalc.formats import labels
 from bjcalc.formats.files import FileName, naming, stream_lines
 from bjcalc.formats.sheets import find_header, trimmed
 from bjcalc.game.cards import RANK_OF, parse_faces
-from bjcalc.game.hand import ACTIONS, Action
+from bjcalc.game.moves import ACTIONS, Action
 
 _REQUIRED = ("player", "dealer", "net")
 _KNOWN = {*_REQUIRED, "actions", "bet", "insurance", "shoe"}

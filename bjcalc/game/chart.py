@@ -8,7 +8,9 @@ from typing import Literal, NamedTuple
 from bjcalc.errors import InputError
 from bjcalc.frozen import FrozenDict
 from bjcalc.game.cards import RANKS, UPCARDS, card_name
-from bjcalc.game.hand import Action, Hand
+from bjcalc.game.dealer import Up
+from bjcalc.game.hand import Hand
+from bjcalc.game.moves import Action
 from bjcalc.game.rules import Rules
 
 Cell = tuple[Action, ...]
@@ -48,7 +50,7 @@ ROWS = (
 class Chart:
     """A strategy by totals. A pair whose cell names no legal action plays its total's row."""
 
-    cells: Mapping[tuple[Row, int], Cell]
+    cells: Mapping[tuple[Row, Up], Cell]
     """By row and upcard."""
 
     def __post_init__(self) -> None:
@@ -84,7 +86,7 @@ class Chart:
         total = self.covering(total_row(hand))
         return (Row("pair", hand.pair), total) if hand.pair else (total,)
 
-    def action(self, hand: Hand, up: int, legal: tuple[Action, ...]) -> Action:
+    def action(self, hand: Hand, up: Up, legal: tuple[Action, ...]) -> Action:
         if len(legal) > 1:
             for row in self.rows_for(hand):
                 cell = self.cells[row, up]
@@ -98,6 +100,11 @@ class Chart:
 
 def total_row(hand: Hand) -> Row:
     return Row("soft" if hand.soft else "hard", hand.total, hand.size)
+
+
+def own_row(hand: Hand) -> Row:
+    """The row that decides a hand, if each length has its own and a split pair plays its total."""
+    return Row("pair", hand.pair) if hand.pair and not hand.split_from else total_row(hand)
 
 
 def code(cell: Cell) -> str:

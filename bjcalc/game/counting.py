@@ -7,7 +7,8 @@ from dataclasses import dataclass
 
 from bjcalc.errors import ImpossibleError, InputError, quote, unknown
 from bjcalc.game.cards import RANKS
-from bjcalc.game.shoe import DECK, Shoe
+from bjcalc.game.deck import Deck
+from bjcalc.game.shoe import Shoe
 
 SYSTEMS = {
     "hi-lo": "-1 1 1 1 1 1 0 0 0 -1",
@@ -62,9 +63,9 @@ class System:
             raise InputError("those tags count every card in the shoe alike")
         return math.sqrt(squares / shoe.size)
 
-    def counts_at(self, true_count: float, shoe: Shoe) -> tuple[float, ...]:
+    def counts_at(self, true_count: float, shoe: Shoe, deck: Deck) -> tuple[float, ...]:
         """A shoe of the same size, with the mix that is expected at this count per deck."""
-        tilt = true_count / sum(DECK) / self.spread(shoe) ** 2
+        tilt = true_count / deck.size / self.spread(shoe) ** 2
         counts = [n * (1 - tilt * t) for t, n in zip(self.balanced(shoe), shoe.counts, strict=True)]
         if not all(count >= 0 for count in counts):
             raise ImpossibleError(

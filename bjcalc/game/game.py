@@ -1,25 +1,15 @@
 """A game: rules with a name and a rules page's claims, from shorthand, a preset or TOML."""
 
 import re
-import tomllib
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from decimal import Decimal
-from functools import cache
-from pathlib import Path
-from typing import Any
 
-from bjcalc.errors import InputError, quote, require_format, unknown
+from bjcalc.errors import InputError, quote
 from bjcalc.game.rules import DEFAULT_RULES, Rules
-from bjcalc.game.words import RULE_NAMES, WORDS, Word, read_word, rule_name, word_for
-
-FORMAT = 1
-DEFAULT_PRESET = "blackjack-surrender"
-PLAIN_RULES = Rules(das=False, max_hands=4, surrender="NS")
-"""What players take for granted when they name a game by its decks, as in `6D H17`."""
-
-_PRESETS = Path(__file__).with_name("presets")
-_KEYS = ("format", "name", "stated_rtp", "open", *RULE_NAMES)
+from bjcalc.game.spec.documents import Document, preset_document, read_document
+from bjcalc.game.spec.registry import rule_named
+from bjcalc.game.spec.shorthand import read_shorthand
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -36,26 +26,13 @@ class Game:
     @staticmethod
     def parse(shorthand: str) -> "Game":
         """Shorthand amends a preset it names; else, with a deck count, the plain game."""
-        texts = re.findall(r"[^\s,/]+", shorthand)
-        presets = sorted({text.lower() for text in texts} & set(preset_names()))
-        if len(presets) > 1:
-            raise InputError(f"presets {presets[0]} and {presets[1]} conflict; name one")
-        changes = _agreed(_word(text) for text in texts if text.lower() not in presets)
-        if presets or "decks" not in changes:
-            return preset(presets[0] if presets else DEFAULT_PRESET).amend(changes)
-        return _PLAIN.amend(changes)
+        base, changes = read_shorthand(shorthand)
+        return _game(base).amend(changes)
 
     @staticmethod
     def from_toml(text: str) -> "Game":
         """As in shorthand, omitted rules are the plain game's if `decks` is given."""
-        table = _toml_table(text)
-        changes = {name: table[name] for name in RULE_NAMES if name in table}
-        return replace(
-            (_PLAIN if "decks" in changes else Game()).amend(changes),
-            name=" ".join(str(table.get("name", "")).split()),
-            stated_rtp=parse_rtp(table["stated_rtp"]) if "stated_rtp" in table else None,
-            open=parse_open(table.get("open", ())),
-        )
+        return _game(read_document(text))
 
     def amend(self, changes: Mapping[str, object]) -> "Game":
         """A rule that is set is no longer open or assumed; a changed game loses its name."""
@@ -69,19 +46,19 @@ class Game:
         )
 
 
-_PLAIN = Game(rules=PLAIN_RULES, assumed=RULE_NAMES)
-
-
-@cache
-def preset_names() -> tuple[str, ...]:
-    names = (path.stem for path in _PRESETS.glob("*.toml"))
-    return tuple(sorted(names, key=lambda name: (name != DEFAULT_PRESET, name)))
-
-
 def preset(name: str) -> Game:
-    if name not in preset_names():
-        raise unknown("preset", name, preset_names())
-    return Game.from_toml((_PRESETS / f"{name}.toml").read_text(encoding="utf-8"))
+    return _game(preset_document(name))
+
+
+def _game(document: Document) -> Game:
+    about = document.about
+    return Game(
+        rules=Rules(**document.settings),
+        name=" ".join(str(about.get("name", "")).split()),
+        stated_rtp=parse_rtp(about["stated_rtp"]) if "stated_rtp" in about else None,
+        open=parse_open(about.get("open", ())),
+        assumed=document.assumed,
+    )
 
 
 def parse_rtp(stated: object) -> Decimal:
@@ -97,40 +74,4 @@ def parse_rtp(stated: object) -> Decimal:
 def parse_open(names: object) -> tuple[str, ...]:
     """Read rule names, given as a list or as `das,surrender`."""
     listed = names if isinstance(names, list | tuple) else re.findall(r"[^\s,]+", str(names))
-    return tuple(dict.fromkeys(rule_name(str(name)) for name in listed))
-
-
-def _word(text: str) -> Word:
-    if word := read_word(text):
-        return word
-    known = [*(word.text for word in WORDS), *preset_names()]
-    raise unknown("rule word", text, known, "`bjcalc rules` lists the words and presets")
-
-
-def _agreed(words: Iterable[Word]) -> dict[str, object]:
-    said: dict[str, Word] = {}
-    for word in words:
-        if said.setdefault(word.rule, word) != word:
-            raise InputError(f"{said[word.rule].text} and {word.text} conflict; give one of them")
-    return {name: word.value for name, word in said.items()}
-
-
-def _toml_table(text: str) -> dict[str, Any]:
-    try:
-        written = tomllib.loads(text, parse_float=Decimal)
-    except (ValueError, RecursionError) as error:
-        raise InputError(f"not valid TOML: {error}") from None
-    table: dict[str, Any] = {}
-    for given, value in written.items():
-        key = given.lower().replace("-", "_")
-        if isinstance(value, dict):
-            raise InputError(f"write the keys at the top level, not in a table {quote(given)}")
-        if key not in _KEYS:
-            raise unknown("key", given, _KEYS)
-        if key in table:
-            raise InputError(f"the key {key} is given twice")
-        table[key] = word_for(key, value).value if key in RULE_NAMES else value
-    require_format(table, FORMAT)
-    if not table:
-        raise InputError("it names no rule; write lines such as decks = 6")
-    return table
+    return tuple(dict.fromkeys(rule_named(str(name)).name for name in listed))

@@ -1,16 +1,13 @@
-"""A hand, reduced to what the rules look at, and the actions that can be taken on it."""
+"""A hand: all that the rules can see of it."""
 
 from collections.abc import Iterable
-from functools import cache, reduce
-from typing import Literal, NamedTuple, get_args
+from functools import lru_cache, reduce
+from typing import NamedTuple
 
-from bjcalc.game.cards import ACE, RANKS, card_name
+from bjcalc.game.cards import ACE, RANKS, Card, card_name
 
-Action = Literal["stand", "hit", "double", "split", "surrender"]
-ACTIONS: tuple[Action, ...] = get_args(Action)
-"""Every action, in the order that breaks ties."""
-DRAWING = ACTIONS[:3]
-"""The actions that play a hand on as it is."""
+BLACKJACK = 21
+"""The highest total that does not bust."""
 
 
 class Hand(NamedTuple):
@@ -22,30 +19,62 @@ class Hand(NamedTuple):
     """The rank of its cards, if it is two of equal value."""
     split_from: int = 0
     """The pair card, if the hand comes from a split."""
+    stake: int = 1
+    """The player's own money on it, in initial bets."""
+    free: int = 0
+    """The house's money on it, which wins like the player's and loses nothing."""
+    doubles: int = 0
+    """How often it has doubled."""
+    suit: str = ""
+    """The suit of all its cards; empty if they are mixed or not known."""
+    ranks: tuple[int, ...] = ()
+    """Its cards from low to high; empty once they are forgotten."""
+    unlike: bool = False
+    """Whether it is two tens of different faces, such as K,Q."""
 
     @classmethod
     def of(cls, cards: Iterable[int], *, split_from: int = 0) -> "Hand":
         return reduce(cls.add, cards, cls(split_from=split_from))
 
-    @cache  # noqa: B019 (there are a few thousand hands in all)
-    def add(self, card: int) -> "Hand":
-        hard = self.hard + card
-        soft = (self.soft or card == ACE) and hard <= 11
-        pair = card if self.size == 1 and card == self.hard else 0
-        return Hand(hard + 10 * soft, soft, self.size + 1, pair, self.split_from)
+    def dealt(self, first: Card, second: Card) -> "Hand":
+        """This empty hand, with its first two cards."""
+        hand = self.add(first.rank, first.suit).add(second.rank, second.suit)
+        return hand._replace(unlike=True) if hand.pair and first.face != second.face else hand
+
+    @lru_cache(maxsize=100_000)  # noqa: B019
+    def add(self, rank: int, suit: str = "") -> "Hand":
+        hard = self.hard + rank
+        soft = (self.soft or rank == ACE) and hard + 10 <= BLACKJACK
+        return Hand(
+            total=hard + 10 if soft else hard,
+            soft=soft,
+            size=self.size + 1,
+            pair=rank if self.size == 1 and rank == self.hard else 0,
+            split_from=self.split_from,
+            stake=self.stake,
+            free=self.free,
+            doubles=self.doubles,
+            suit=suit if self.size == 0 or suit == self.suit else "",
+            ranks=tuple(sorted((*self.ranks, rank))) if len(self.ranks) == self.size else (),
+        )
 
     @property
     def hard(self) -> int:
         """The total with every ace as 1."""
-        return self.total - 10 * self.soft
+        return self.total - 10 if self.soft else self.total
 
     @property
     def busted(self) -> bool:
-        return self.total > 21
+        return self.total > BLACKJACK
+
+    @property
+    def as_dealt(self) -> bool:
+        """Whether it is the round's first two cards."""
+        return self.size == 2 and not self.split_from
 
     @property
     def natural(self) -> bool:
-        return self.total == 21 and self.size == 2 and not self.split_from
+        return self.total == BLACKJACK and self.as_dealt
 
     def __str__(self) -> str:
         if self.natural:
@@ -59,6 +88,11 @@ DEALS = tuple((low, high) for low in RANKS for high in RANKS[low - 1 :])
 """The 55 two-card hands."""
 
 
-def natural_hole(up: int) -> int:
-    """The hole card that gives the dealer a natural, or 0 if there is none."""
-    return {1: 10, 10: 1}.get(up, 0)
+def lowest_total(cards: int) -> int:
+    """That of twos alone or, once an ace can no longer count 11, of aces and twos."""
+    return min(2 * cards, max(12, cards))
+
+
+def orders(cards: tuple[int, ...]) -> int:
+    """The orders in which up to two cards can come."""
+    return max(len(set(cards)), 1)

@@ -1,60 +1,86 @@
 """The course of one round at one box, from the deal to the settlement."""
 
+from collections.abc import Mapping
+from functools import lru_cache
 from typing import NamedTuple, Protocol
 
-from bjcalc.game.hand import Action, Hand
+from bjcalc.game.cards import Card
+from bjcalc.game.dealer import Ending, Shown
+from bjcalc.game.hand import Hand
+from bjcalc.game.moves import STAND, Action, Draw, Effect, GiveUp, Split, moves, net, sure_net
 from bjcalc.game.rules import Rules
 
 INSURANCE_STAKE, INSURANCE_PAYS = 0.5, 2
 """Against an ace: half the bet, paid 2 to 1 on the dealer's natural."""
 
 
+class Turn(NamedTuple):
+    """A hand that is to act."""
+
+    cards: tuple[Card, ...]
+    hand: Hand
+    shown: Shown
+    legal: tuple[Action, ...]
+
+
 class Table(Protocol):
     """Where a round's cards and choices come from: a shoe, a stacked deck or a log."""
 
-    def player_card(self) -> int: ...
+    def player_card(self) -> Card: ...
 
     def dealer_card(self) -> int: ...
 
-    def decide(self, cards: list[int], hand: Hand, up: int, legal: tuple[Action, ...]) -> Action:
-        """Pick a legal action. Also called when standing is all that is left."""
+    def decide(self, turn: Turn) -> Action:
+        """Pick a legal action. Also called when standing is all that is left, even on a bust."""
 
-    def surrenders_early(self, cards: list[int], hand: Hand, up: int) -> bool:
+    def surrenders_early(self, turn: Turn) -> bool:
         """Asked in place of `decide` when the peek is about to end the round."""
 
 
 class Bet(NamedTuple):
-    """A finished hand and what rides on it, in initial bets."""
+    """A finished hand, and the move that ended it."""
 
     hand: Hand
-    stake: int = 1
-    surrendered: bool = False
+    action: Action = "stand"
+    effect: Effect = STAND
 
 
 class Outcome(NamedTuple):
     bets: tuple[Bet, ...]
-    up: int
+    shown: Shown
     dealer: Hand
     dealer_played: bool
     """Whether a hand was left for the dealer to draw against."""
     net: float
     """The box's gain in initial bets, without insurance."""
 
+    @property
+    def ending(self) -> Ending:
+        return Ending.of(self.dealer.total, self.dealer.size, self.shown)
+
 
 def play_round(rules: Rules, table: Table) -> Outcome:
-    """Deal player, upcard, player, hole card; play the box; let the dealer draw; settle."""
-    first, up, second = table.player_card(), table.dealer_card(), table.player_card()
-    dealer = Hand().add(up).add(table.dealer_card())
-    cards, hand = [first, second], Hand().add(first).add(second)
-    if dealer.natural and rules.peeks(up):
-        offered = rules.early_surrender and "surrender" in rules.legal_actions(hand, up)
-        bets = [Bet(hand, surrendered=offered and table.surrenders_early(cards, hand, up))]
+    """Deal player, dealer, player, dealer; play the box; let the dealer draw; settle."""
+    first, up = table.player_card(), table.dealer_card()
+    second, hole = table.player_card(), table.dealer_card()
+    dealer, shown = Hand().add(up).add(hole), tuple(sorted((up, hole)[: rules.dealer_shows]))
+    dealt = Bet(Hand().dealt(first, second))
+
+    if dealer.natural and rules.dealer.peeks(shown):
+        bets = [_before_the_peek(rules, table, (first, second), shown) or dealt]
     else:
-        bets = _play_box(rules, table, cards, hand, up)
-    played = not dealer.natural and any(_contests(rules, bet) for bet in bets)
-    while played and rules.dealer_draws(dealer.total, dealer.soft):
+        bets = _play_box(rules, table, (first, second), shown)
+    waiting = (sure_net(rules, bet.hand, bet.effect, shown) is None for bet in bets)
+    played = not dealer.natural and any(waiting)
+    while played and rules.dealer.draws_to(dealer):
         dealer = dealer.add(table.dealer_card())
-    return Outcome(tuple(bets), up, dealer, played, _settle_box(rules, bets, up, dealer))
+
+    settled = bets
+    if dealer.natural and rules.dealer.settles_natural_by_box(shown):
+        settled = bets if _gives_up_safely(bets[0].effect) else [dealt]
+    ending = Ending.of(dealer.total, dealer.size, shown)
+    gain = sum(_net(rules, bet, ending) for bet in settled)
+    return Outcome(tuple(bets), shown, dealer, played, gain)
 
 
 def insurance_net(outcome: Outcome) -> float:
@@ -62,49 +88,56 @@ def insurance_net(outcome: Outcome) -> float:
     return INSURANCE_STAKE * (INSURANCE_PAYS if outcome.dealer.natural else -1)
 
 
-def _play_box(rules: Rules, table: Table, cards: list[int], hand: Hand, up: int) -> list[Bet]:
+def _before_the_peek(
+    rules: Rules, table: Table, cards: tuple[Card, Card], shown: Shown
+) -> Bet | None:
+    hand = Hand().dealt(*cards)
+    legal = _moves(rules, hand, shown, 1)
+    early = _gives_up_safely(legal.get("surrender", STAND))
+    if early and table.surrenders_early(Turn(cards, hand, shown, tuple(legal))):
+        return Bet(hand, "surrender", legal["surrender"])
+    return None
+
+
+def _play_box(rules: Rules, table: Table, dealt: tuple[Card, Card], shown: Shown) -> list[Bet]:
     """Play hand after hand. A split hand gets its second card when its turn comes."""
     bets: list[Bet] = []
-    hands = 1
-    while len(bets) < hands:
-        action: Action = "stand"
-        if not hand.busted:
-            action = table.decide(cards, hand, up, rules.legal_actions(hand, up, hands))
-        if action in ("hit", "double"):
-            cards = [*cards, table.player_card()]
-            hand = hand.add(cards[-1])
-        if action == "hit":
+    waiting: list[tuple[Hand, Card]] = []
+    cards: tuple[Card, ...] = dealt
+    hand, hands = Hand().dealt(*dealt), 1
+    while True:
+        legal = _moves(rules, hand, shown, hands)
+        action = table.decide(Turn(cards, hand, shown, tuple(legal)))
+        effect = legal[action]
+        if isinstance(effect, Draw):
+            card = table.player_card()
+            cards, hand = (*cards, card), effect.staked(hand).add(card.rank, card.suit)
             continue
-        if action == "split":
+        if isinstance(effect, Split):
+            own = Hand(split_from=hand.pair, stake=hand.stake, free=hand.free)
+            waiting += [(effect.new_hand(hand.pair), cards[1]), (own, cards[0])]
             hands += 1
         else:
-            bets.append(Bet(hand, 1 + (action == "double"), action == "surrender"))
-        if len(bets) < hands:
-            cards = [cards[0], table.player_card()]
-            hand = Hand.of(cards, split_from=cards[0])
-    return bets
+            bets.append(Bet(hand, action, effect))
+        if not waiting:
+            return bets
+        empty, pair_card = waiting.pop()
+        cards = (pair_card, table.player_card())
+        hand = empty.dealt(*cards)
 
 
-def _contests(rules: Rules, bet: Bet) -> bool:
-    """Whether the dealer's draws can still decide this bet."""
-    hand = bet.hand
-    return not (bet.surrendered or hand.busted or hand.natural or rules.is_charlie(hand))
+def _gives_up_safely(effect: Effect) -> bool:
+    return isinstance(effect, GiveUp) and effect.safe
 
 
-def _settle_box(rules: Rules, bets: list[Bet], up: int, dealer: Hand) -> float:
-    first = bets[0]
-    if first.surrendered:
-        return -1 if dealer.natural and not rules.early_surrender else -0.5
-    if first.hand.natural:
-        return 0 if dealer.natural else float(rules.natural_pays)
-    if dealer.natural:
-        return -sum(bet.stake for bet in bets) if rules.natural_takes_all(up) else -1
-    return sum(bet.stake * _showdown(rules, bet.hand, dealer) for bet in bets)
+# Logs and simulations meet the same few thousand hands again and again.
 
 
-def _showdown(rules: Rules, hand: Hand, dealer: Hand) -> int:
-    if hand.busted:
-        return -1
-    if dealer.busted or rules.is_charlie(hand):
-        return 1
-    return (hand.total > dealer.total) - (hand.total < dealer.total)
+@lru_cache(maxsize=50_000)
+def _moves(rules: Rules, hand: Hand, shown: Shown, hands: int) -> Mapping[Action, Effect]:
+    return moves(rules, hand, shown, hands)
+
+
+@lru_cache(maxsize=50_000)
+def _net(rules: Rules, bet: Bet, ending: Ending) -> float:
+    return float(net(rules, bet.hand, bet.effect, ending))

@@ -1,13 +1,19 @@
-"""The rules of a table, and everything that they decide."""
+"""The rules of a table."""
 
-from dataclasses import dataclass, replace
-from fractions import Fraction
+from dataclasses import replace
+from functools import cached_property
 from typing import Any, Literal
 
-from bjcalc.errors import InputError, unknown
-from bjcalc.game.cards import ACE
-from bjcalc.game.hand import Action, Hand, natural_hole
-from bjcalc.game.words import RULE_NAMES, Word, word_for
+from bjcalc.errors import ImpossibleError, InputError, unknown
+from bjcalc.game import moves
+from bjcalc.game.cards import ACE, SUITS, TEN
+from bjcalc.game.dealer import Ending, Up, as_shown
+from bjcalc.game.hand import Hand
+from bjcalc.game.moves import Action
+from bjcalc.game.spec.idle import never_doubles
+from bjcalc.game.spec.registry import CLASSIC_RULES, RULES, Spec, read_settings
+from bjcalc.game.spec.rule import Word
+from bjcalc.game.spec.shorthand import read_shorthand
 
 Splits = Literal["cdp1", "cdz", "full"]
 """What a player takes into account when playing a split hand."""
@@ -18,115 +24,147 @@ SPLITS: dict[Splits, str] = {
     "full": "split hands are played best for every card on the table",
 }
 
-_HARD_DOUBLES = {"D9": (9, 10, 11), "D10": (10, 11), "ND": ()}
 
+class Rules(Spec):
+    """A table's rules, by keyword. The defaults are the default game.
 
-@dataclass(frozen=True, kw_only=True)
-class Rules:
-    """A table's rules. The defaults are the default game. A field also takes its shorthand word."""
-
-    decks: float = 8
-    """A whole number from 1 to 100, or `math.inf` to draw with replacement."""
-    soft17: Literal["S17", "H17"] = "S17"
-    """Whether the dealer stands on soft 17 or hits it."""
-    double: Literal["DOA", "D9", "D10", "ND"] = "DOA"
-    """The totals that may double: any, hard 9 to 11, hard 10 and 11, or none."""
-    double_any_cards: bool = False
-    """Whether a hand may double after a hit."""
-    das: bool = True
-    """Whether a split hand may double."""
-    max_hands: int = 2
-    """The hands that one box may split into, from 1 (no splitting) to 4."""
-    resplit_aces: bool = False
-    hit_split_aces: bool = False
-    """Whether split aces play on like any split hand, or get one card each."""
-    surrender: Literal["NS", "LS", "ES", "ES10"] = "LS"
-    """None, late, early, or early but not against an ace."""
-    peek: Literal["PEEK", "ENHC", "PEEKA", "OBO"] = "PEEK"
-    """When the dealer looks for a natural, and what an unseen one takes."""
-    natural_pays: Fraction = Fraction(3, 2)
-    charlie: int | None = None
-    """The number of cards, 5 to 10, with which an unbusted hand wins."""
+    A field takes its value as a rules file writes it, or its shorthand word.
+    """
 
     def __post_init__(self) -> None:
-        for word in self.words:
-            object.__setattr__(self, word.rule, word.value)
+        super().__post_init__()
+        if conflict := _conflict(self):
+            raise ImpossibleError(conflict)
 
     @staticmethod
     def parse(shorthand: str) -> "Rules":
-        """Read shorthand such as `"6D H17 DAS"` or a preset's name."""
-        from bjcalc.game.game import Game
-
-        return Game.parse(shorthand).rules
+        """Read shorthand such as `"6D H17 DAS"` or `"spanish-21 S17"`."""
+        base, changes = read_shorthand(shorthand)
+        return Rules(**base.settings).amend(**changes)
 
     def amend(self, **changes: Any) -> "Rules":
-        return replace(self, **changes)
+        amended = replace(self, **read_settings(changes))
+        if "natural_pays" in changes and "pays" not in changes:
+            _require_natural_pays(amended)
+        return amended
+
+    def word(self, name: str) -> Word:
+        return RULES[name].word(getattr(self, name))
 
     @property
     def words(self) -> tuple[Word, ...]:
-        return tuple(word_for(name, getattr(self, name)) for name in RULE_NAMES)
-
-    def __str__(self) -> str:
-        """The full shorthand, which `parse` reads back."""
-        return " ".join(word.text for word in self.words if not word.unsaid)
-
-    def dealer_draws(self, total: int, soft: bool) -> bool:
-        return total < 17 or (total == 17 and soft and self.soft17 == "H17")
-
-    def peeks(self, up: int) -> bool:
-        """Whether a natural under this upcard ends the round before the player acts."""
-        return bool(natural_hole(up)) and (
-            self.peek == "PEEK" or (self.peek == "PEEKA" and up == ACE)
-        )
-
-    def natural_takes_all(self, up: int) -> bool:
-        """Whether a natural under this upcard takes every stake, or one bet a box."""
-        return not self.peeks(up) and self.peek != "OBO"
+        """One for each classic rule, and then for each other rule that is set."""
+        words = {name: self.word(name) for name in (*CLASSIC_RULES, *self.variant_rules)}
+        if self.peek == "ENHC" and self.doubles_returned:
+            del words["doubles_returned"]
+            words["peek"] = RULES["peek"].word("OBBO")
+        return tuple(words.values())
 
     @property
-    def early_surrender(self) -> bool:
-        return self.surrender in ("ES", "ES10")
+    def variant_rules(self) -> tuple[str, ...]:
+        """The rules beyond the classic ones that are set."""
+        others = (rule for name, rule in RULES.items() if name not in CLASSIC_RULES)
+        return tuple(rule.name for rule in others if getattr(self, rule.name) != rule.default)
+
+    @cached_property
+    def pays_hides_natural(self) -> bool:
+        """Whether rows of `pays` settle every natural, so that `natural_pays` says nothing."""
+        firsts = (min(self.paytable.matching(*case)) for case in _naturals(self))
+        return bool(self.pays) and all(first < len(self.pays) for first in firsts)
+
+    def __str__(self) -> str:
+        """The game's one string, which `parse` reads back: shorthand, and then `key=value`."""
+        texts = (word.text for word in self.words if not word.unsaid)
+        return " ".join(sorted(texts, key=lambda text: "=" in text))
+
+    def __hash__(self) -> int:
+        return self._hash
+
+    @cached_property
+    def _hash(self) -> int:
+        """Rules are the key of many caches."""
+        return super().__hash__()
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in RULES}
+
+    def dealer_draws(self, total: int, soft: bool) -> bool:
+        return self.dealer.draws(total, soft)
+
+    def peeks(self, up: Up) -> bool:
+        """Whether a natural under this upcard ends the round before the player acts."""
+        return self.dealer.peeks(as_shown(up))
+
+    def natural_takes_all(self, up: Up) -> bool:
+        """Whether a natural under this upcard meets every hand as played, or one bet a box."""
+        return not self.dealer.settles_natural_by_box(as_shown(up))
 
     def hand_limit(self, pair: int) -> int:
         """The most hands that a pair of this rank may become."""
-        return min(self.max_hands, 2) if pair == ACE and not self.resplit_aces else self.max_hands
+        return moves.hand_limit(self, pair)
 
     def is_charlie(self, hand: Hand) -> bool:
-        return self.charlie is not None and hand.size >= self.charlie and not hand.busted
+        return moves.is_charlie(self, hand)
 
-    def legal_actions(self, hand: Hand, up: int, hands: int = 1) -> tuple[Action, ...]:
-        """What a hand of two cards or more may do, when its box has `hands` hands."""
-        if hand.total >= 21 or self.is_charlie(hand):
-            return ("stand",)
-        draws = hand.split_from != ACE or self.hit_split_aces
-        legal: tuple[Action, ...] = ("stand",)
-        if draws:
-            legal += ("hit", "double") if self._may_double(hand) else ("hit",)
-        if hand.pair and hands < self.hand_limit(hand.pair):
-            legal += ("split",)
-        if hand.size == 2 and not hand.split_from and self._offers_surrender(up):
-            legal += ("surrender",)
-        return legal
+    def legal_actions(self, hand: Hand, up: Up, hands: int = 1) -> tuple[Action, ...]:
+        """What a hand may do, when its box has `hands` hands."""
+        return tuple(moves.moves(self, hand, as_shown(up), hands))
 
-    def _may_double(self, hand: Hand) -> bool:
-        return (
-            (hand.size == 2 or self.double_any_cards)
-            and (self.das or not hand.split_from)
-            and (self.double == "DOA" or hand.total in _HARD_DOUBLES[self.double])
-        )
 
-    def _offers_surrender(self, up: int) -> bool:
-        return self.surrender != "NS" and (self.surrender != "ES10" or up != ACE)
+def _conflict(rules: Spec) -> str:
+    """Why these rules have no plain meaning together, if they have none."""
+    if rules.rescue and never_doubles(rules):
+        return "rescue needs doubling, and these rules have none (ND); set rescue=false"
+    if rules.early_surrender and rules.dealer_shows != 1:
+        return f"{rules.surrender} comes before the peek, which needs dealer_shows=1; use LS"
+    for name in ("surrender_any_cards", "surrender_after_split"):
+        if rules.early_surrender and getattr(rules, name):
+            return f"{name} extends late surrender, not {rules.surrender}; use LS"
+    for name in ("doubles_returned", "rescue", "play_21", "pays"):
+        if rules.peek == "OBO" and rules.dealer_shows == 1 and getattr(rules, name):
+            return f"OBO settles a whole box, so it has no plain meaning with {name}; use OBBO"
+    return ""
+
+
+def _naturals(rules: Spec) -> list[tuple[Hand, Ending]]:
+    """Every way for the player's natural to meet a dealer who has none."""
+    dealer = rules.dealer
+    return [
+        (Hand().add(ACE, suit).add(TEN, suit), ending)
+        for suit in ("", *SUITS)
+        for shown in (dealer.showings if rules.paytable.sees_upcard else [()])
+        for ending in dealer.endings(shown, rules.paytable.dealer_longest)
+    ]
+
+
+def _require_natural_pays(rules: Rules) -> None:
+    """Refuse a payout that the rows of `pays` would hide."""
+    for case in _naturals(rules) if rules.pays_hides_natural else ():
+        if rules.paytable.multiple(*case) != rules.natural_pays:
+            row = min(rules.paytable.matching(*case)) + 1
+            raise ImpossibleError(
+                f"natural_pays would have no effect: row {row} of pays settles a natural; "
+                "change that row in a rules file"
+            )
 
 
 DEFAULT_RULES = Rules()
 
 
-def parse_splits(text: str, *, not_full: str = "") -> Splits:
-    """`not_full` says why `full` will not do, where it will not."""
+def refuse_variant(rules: Rules, what: str) -> None:
+    if rules.variant_rules:
+        raise InputError(f"{what} cannot yet serve a game with {', '.join(rules.variant_rules)}")
+
+
+def parse_splits(text: str) -> Splits:
     for splits in SPLITS:
         if splits == str(text).lower():
-            if splits == "full" and not_full:
-                raise InputError(f"full splits {not_full}; use cdp1 or cdz")
             return splits
     raise unknown("split convention", text, SPLITS)
+
+
+def refuse_full(splits: str, because: str) -> Splits:
+    """The convention named, where `full` will not do."""
+    if (convention := parse_splits(splits)) == "full":
+        raise InputError(f"full splits {because}; use cdp1 or cdz")
+    return convention

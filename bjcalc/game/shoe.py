@@ -5,16 +5,19 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from fractions import Fraction
 from operator import mul
 from typing import Any
 
 from bjcalc.errors import ImpossibleError, InputError, quote
 from bjcalc.game.cards import RANKS, TEN, Cards, card_name, parse_cards
+from bjcalc.game.dealer import STANDS_ON, Shown, natural_holes
+from bjcalc.game.deck import Deck
+from bjcalc.game.hand import BLACKJACK
 from bjcalc.game.rules import Rules
-from bjcalc.game.words import MAX_DECKS
+from bjcalc.game.spec.values import MAX_DECKS
 
-DECK = (4, 4, 4, 4, 4, 4, 4, 4, 4, 16)
-MAX_CARDS = MAX_DECKS * sum(DECK)
+MAX_CARDS = MAX_DECKS * Deck().size
 
 
 @dataclass(frozen=True)
@@ -46,7 +49,7 @@ class Shoe:
         if isinstance(shoe, Shoe):
             return shoe
         if shoe is None:
-            shoe = DECK if infinite else (count * int(rules.decks) for count in DECK)
+            shoe = (count * (1 if infinite else int(rules.decks)) for count in rules.deck.counts)
         counts = re.findall(r"[^\s,;]+", shoe) if isinstance(shoe, str) else shoe
         return Shoe(tuple(counts), infinite)
 
@@ -67,7 +70,23 @@ class Shoe:
     def left_after(self, dealt: Sequence[int]) -> tuple[int, ...]:
         """The counts once these cards are dealt, which leaves an infinite shoe as it is."""
         self.require(dealt)
-        return tuple(n - dealt.count(r) * (not self.infinite) for r, n in enumerate(self.counts, 1))
+        if self.infinite:
+            return self.counts
+        return tuple(count - dealt.count(rank) for rank, count in enumerate(self.counts, 1))
+
+    def chance(self, cards: Sequence[int], left: Sequence[int] | None = None) -> Fraction:
+        """That these cards come next, in this order, from the shoe or from the counts `left`."""
+        counts, chance = list(left or self.counts), Fraction(1)
+        for rank in cards:
+            if not counts[rank - 1]:
+                return Fraction(0)
+            chance *= Fraction(counts[rank - 1], sum(counts))
+            counts[rank - 1] -= 0 if self.infinite else 1
+        return chance
+
+    def natural_chance(self, left: Sequence[int], shown: Shown) -> Fraction:
+        """That the dealer has a natural, with the hidden cards among those `left`."""
+        return sum((self.chance(hole, left) for hole in natural_holes(shown)), Fraction(0))
 
     def require(self, cards: Iterable[int]) -> None:
         """Refuse cards that this shoe cannot deal."""
@@ -82,42 +101,42 @@ class Shoe:
         """The most hands that one box can hold with these cards."""
         return max(min(rules.hand_limit(rank), self.count(rank)) for rank in RANKS)
 
-    def lasts(self, hands: int) -> bool:
+    def lasts(self, hands: int, *, play_21: bool = False) -> bool:
         """Whether this many hands and the dealer's can always be finished.
 
-        A hand draws on at most 20 pips (ace 1), and then takes at worst one of the highest
-        cards. The dealer draws on at most 16.
+        A hand draws on at most 20 pips (ace 1), or on 21 under `play_21`, and then takes at worst
+        one of the highest cards. The dealer draws on at most 16.
         """
         pips = sum(map(mul, RANKS, self.counts))
-        if surely_lasts(pips, hands):
+        if self.infinite or surely_lasts(pips, hands, play_21=play_21):
             return True
         highest = [rank for rank in RANKS[::-1] for _ in range(min(self.count(rank), hands))]
-        return self.infinite or pips - sum(highest[:hands]) > _pips_needed(hands)
+        return pips - sum(highest[:hands]) > _pips_needed(hands, play_21)
 
-    def require_round(self, hands: int) -> None:
+    def require_round(self, hands: int, *, play_21: bool = False) -> None:
         """Refuse a shoe that could run out, which would pass for a dealer's bust."""
-        if not self.lasts(hands):
-            players = f"{hands} hand{'s' * (hands != 1)}"
+        if not self.lasts(hands, play_21=play_21):
+            players = f"{hands} hand{'' if hands == 1 else 's'}"
             raise ImpossibleError(
-                f"the shoe {self} could run out during a round of {players}: without its "
-                f"{hands} highest cards it must hold over {_pips_needed(hands)} pips (ace 1)"
+                f"the shoe {self} could run out during a round of {players}: without its {hands} "
+                f"highest cards it must hold over {_pips_needed(hands, play_21)} pips (ace 1)"
             )
 
     def require_game(self, rules: Rules, boxes: int = 1) -> None:
         """The same for any round that these rules allow."""
-        self.require_round(boxes * self.most_hands(rules))
+        self.require_round(boxes * self.most_hands(rules), play_21=rules.play_21)
 
     def __str__(self) -> str:
         return " ".join(map(str, self.counts))
 
 
-def _pips_needed(hands: int) -> int:
-    return 20 * hands + 16
+def _pips_needed(hands: int, play_21: bool) -> int:
+    return (BLACKJACK if play_21 else BLACKJACK - 1) * hands + STANDS_ON - 1
 
 
-def surely_lasts(pips: Any, hands: int) -> Any:
+def surely_lasts(pips: Any, hands: int, *, play_21: bool) -> Any:
     """Whether a shoe of this many pips lasts even if its highest cards are tens. Takes arrays."""
-    return pips - TEN * hands > _pips_needed(hands)
+    return pips - TEN * hands > _pips_needed(hands, play_21)
 
 
 ShoeLike = Shoe | str | Iterable[int] | None

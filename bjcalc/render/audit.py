@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from dataclasses import asdict
 
 import bjcalc
-from bjcalc.analysis.audit import PLAYS, TOTAL, Audit, Evidence, Reading
-from bjcalc.analysis.changes import Explanation
+from bjcalc.analysis.audit.changes import Explanation
+from bjcalc.analysis.audit.stated_rtp import PLAYS, TOTAL, Audit, Evidence, Reading
 from bjcalc.game.rules import SPLITS
 from bjcalc.game.shoe import Shoe
-from bjcalc.game.words import WORDS
+from bjcalc.game.spec.shorthand import read_word
 from bjcalc.render.markup import html, markdown
 from bjcalc.render.report import (
     Block,
@@ -23,7 +23,7 @@ from bjcalc.render.report import (
     sentence,
 )
 from bjcalc.render.risk import distribution_blocks
-from bjcalc.render.rules import assumed_note, rules_in_words
+from bjcalc.render.words import assumed_note, rules_in_words
 
 EXTENSIONS = ("html", "md")
 _PLAYS = {"cdp1": "best play (cdp1)", "cdz": "best play (cdz)", "basic": "the best chart"}
@@ -134,8 +134,7 @@ def _verdict(audit: Audit) -> str:
         return f"The stated {stated} does not hold. Best play returns {computed}."
     if not audit.game.open:
         return f"The stated {stated} holds, for {_fitting(audit.readings[0].fits)}."
-    meaning = {word.text: word.meaning for word in WORDS}
-    fitting = [", ".join(meaning.get(w, w) for w in r.words) for r in audit.readings if r.fits]
+    fitting = [", ".join(read_word(w).meaning for w in r.words) for r in audit.readings if r.fits]
     if len(fitting) == len(audit.readings):
         return f"The stated {stated} holds under every reading of the open rules."
     return f"The stated {stated} holds only if read as: {'; or as: '.join(fitting)}."
@@ -157,9 +156,8 @@ def _assumptions(audit: Audit) -> list[Block]:
 
 def _evidence(evidence: Evidence) -> list[Block]:
     worth = [
-        [word.text, word.meaning, percent(evidence.rule_values[word.text], 4, "+")]
-        for word in WORDS
-        if word.text in evidence.rule_values
+        [text, read_word(text).meaning, percent(change, 4, "+")]
+        for text, change in evidence.rule_values.items()
     ]
     return [
         Text("The exact RTP", "heading"),

@@ -7,18 +7,16 @@ from typing import TYPE_CHECKING, Any
 from bjcalc.formats.chart import FORMAT
 from bjcalc.game.cards import UPCARDS, card_name, hand_name
 from bjcalc.game.chart import code
-from bjcalc.game.hand import ACTIONS
+from bjcalc.game.moves import ACTIONS
 from bjcalc.render.markup import html, markdown
 from bjcalc.render.output import PICTURES, csv_text
 from bjcalc.render.report import Block, Report, Table, Text, decimal, game_report, signed
 from bjcalc.render.sheet import UPCARD_NAMES, Line, Sheet, codes, colours, exceptions_table
 
 if TYPE_CHECKING:
-    from bjcalc.analysis.chart import ValuedChart
+    from bjcalc.analysis.strategy.valued import ValuedChart
 
 EXTENSIONS = (*PICTURES, "html", "md", "csv", "json")
-PAPERS = {"a4": (210.0, 297.0), "letter": (215.9, 279.4), "pocket": (74.0, 105.0)}
-"""In millimetres."""
 
 
 def chart_report(valued: ValuedChart, sheet: Sheet) -> Report:

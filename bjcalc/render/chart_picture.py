@@ -8,10 +8,9 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 
 from bjcalc.game.chart import Cell, code
-from bjcalc.render.chart import PAPERS
 from bjcalc.render.figure import figure_bytes
 from bjcalc.render.report import Table
-from bjcalc.render.sheet import INK, MUTED, UPCARD_NAMES, Sheet, colours
+from bjcalc.render.sheet import INK, MUTED, PAPERS, UPCARD_NAMES, Sheet, colours
 
 _POINTS = 72 / 25.4
 _LETTER = 0.56

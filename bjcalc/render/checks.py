@@ -4,12 +4,12 @@ import json
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict
 
-from bjcalc.analysis.changes import Closest
+from bjcalc.analysis.audit.changes import Closest
 from bjcalc.check.chart import ChartCheck
-from bjcalc.check.deals import Deal
 from bjcalc.check.evs import EvsCheck
+from bjcalc.check.logs.deals import Deal
+from bjcalc.check.logs.rounds import RoundsCheck
 from bjcalc.check.result import ALARM, ResultCheck
-from bjcalc.check.rounds import RoundsCheck
 from bjcalc.game.cards import card_name, hand_name
 from bjcalc.game.chart import code
 from bjcalc.render.audit import explanation_blocks, explanation_data

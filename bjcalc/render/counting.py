@@ -2,8 +2,8 @@
 
 from dataclasses import asdict
 
-from bjcalc.analysis.count import PENETRATION, Counting
-from bjcalc.analysis.cut_card import CutCardEdge
+from bjcalc.analysis.counting.cut_card import CutCardEdge
+from bjcalc.analysis.counting.systems import PENETRATION, Counting
 from bjcalc.game.cards import card_name
 from bjcalc.render.report import Block, Report, Table, Text, game_report, percent, short, signed
 from bjcalc.render.values import STRATEGIES

@@ -4,8 +4,8 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
-from bjcalc.analysis.count import Counting
-from bjcalc.analysis.risk import Risk
+from bjcalc.analysis.counting.systems import Counting
+from bjcalc.analysis.risk.round import Risk
 from bjcalc.game.rules import Rules
 from bjcalc.render.figure import figure_bytes
 from bjcalc.render.report import percent, plural

@@ -7,6 +7,7 @@ from typing import Any, Literal, NamedTuple
 
 from bjcalc.game.rules import Rules
 from bjcalc.game.shoe import Shoe
+from bjcalc.render.words import handle, pays_in_words, rules_in_words
 
 Number = float | Fraction
 Tone = Literal["plain", "heading", "strong", "note", "good", "bad", "code"]
@@ -49,7 +50,11 @@ class Report(NamedTuple):
 
 def game_report(title: str, rules: Rules, shoe: Shoe) -> Report:
     """How every report starts: what it is about, and the rules and shoe in force."""
-    lines = [Text(title, "heading"), Text(f"Rules: {rules}", "note")]
+    name, shorthand = handle(rules)
+    lines = [Text(title, "heading"), Text(f"Rules: {shorthand}", "note")]
+    if rules.variant_rules:
+        words = f"{rules_in_words(rules)}. {pays_in_words(rules)}".strip()
+        lines.append(Text(f"{name}: {words}" if name else words, "note"))
     if shoe != Shoe.of(rules):
         lines.append(Text(f"Shoe, ace to ten: {shoe}", "note"))
     return Report(lines, {"rules": str(rules), "shoe": shoe.counts})

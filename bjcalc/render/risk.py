@@ -2,8 +2,8 @@
 
 from dataclasses import asdict
 
-from bjcalc.analysis.risk import Risk
-from bjcalc.analysis.session import Ruin, Session
+from bjcalc.analysis.risk.round import Risk
+from bjcalc.analysis.risk.session import Ruin, Session
 from bjcalc.render.report import (
     Block,
     Report,

@@ -1,49 +1,80 @@
-"""Rules in words, and the list of presets and shorthand."""
+"""A game in plain words, and the list of presets, shorthand and keys."""
 
-from bjcalc.game.game import PLAIN_RULES, Game, preset, preset_names
+from bjcalc.game.game import Game, preset
 from bjcalc.game.rules import Rules
-from bjcalc.game.words import RULE_NAMES, words_of
-from bjcalc.render.report import Block, Report, Table, Text, sentence
+from bjcalc.game.spec.documents import PLAIN, preset_names
+from bjcalc.game.spec.pay_rows import CONDITIONS, conditions_in_words, result_in_words
+from bjcalc.game.spec.registry import CLASSIC_RULES, RULES
+from bjcalc.game.spec.rule import Rule, Word
+from bjcalc.game.spec.values import listed
+from bjcalc.render.report import Block, Report, Table, Text
+from bjcalc.render.words import handle, words_in_force
 
 
-def rules_in_words(rules: Rules) -> str:
-    """The rules as a player would say them, without those that cannot come into play."""
-    moot = {"das", "resplit_aces", "hit_split_aces"} if rules.max_hands == 1 else set()
-    moot |= {"resplit_aces"} if rules.max_hands == 2 else set()
-    moot |= {"das", "double_any_cards"} if rules.double == "ND" else set()
-    said = (word.meaning for word in rules.words if not word.unsaid and word.rule not in moot)
-    return sentence(" · ".join(said)).removesuffix(".")
-
-
-def assumed_note(game: Game) -> str:
-    """What was taken from the plain game, or nothing."""
-    words = [
-        word.text for word in game.rules.words if word.rule in game.assumed and not word.unsaid
-    ]
-    return f"assuming {' '.join(words)}" if words else ""
-
-
-def rules_report(game: Game) -> Report:
-    presets = {name: str(preset(name).rules) for name in preset_names()}
-    words = {name: {word.text: word.meaning for word in words_of(name)} for name in RULE_NAMES}
-    plain = {word.text for word in PLAIN_RULES.words if word.rule != "decks"}
-    rows = [
-        [name * (index == 0), text + "*" * (text in plain), meaning]
-        for name in RULE_NAMES
-        for index, (text, meaning) in enumerate(words[name].items())
-    ]
+def rules_report(game: Game, *, with_lists: bool) -> Report:
+    rules = game.rules
     blocks: list[Block] = [
-        Text(game.name or "The game in force", "heading"),
-        Text(f"Rules: {game.rules}", "note"),
-        Text(rules_in_words(game.rules)),
+        Text(game.name or handle(rules).title or "The game in force", "heading"),
+        Text(f"Rules: {handle(rules).shorthand}", "note"),
+        Table([[word.text, word.meaning] for word in words_in_force(rules)], align="<"),
+    ]
+    pays = [[result_in_words(row), conditions_in_words(row)] for row in rules.pays]
+    if pays:
+        blocks += [
+            Text("An unbusted hand is settled by the first row that fits, or else as usual:"),
+            Table(pays, align="<"),
+        ]
+    if with_lists:
+        blocks += _lists()
+    else:
+        blocks.append(Text("`bjcalc rules` lists the presets, the shorthand and the keys.", "note"))
+    data = {
+        "rules": str(rules),
+        "name": game.name,
+        "meanings": [word.meaning for word in rules.words if not word.unsaid],
+        "presets": {name: str(preset(name).rules) for name in preset_names()},
+        "words": {
+            name: {word.text: word.meaning for word in _words(rule)} for name, rule in RULES.items()
+        },
+    }
+    return Report(blocks, data)
+
+
+def _words(rule: Rule) -> list[Word]:
+    examples = [rule.example] if rule.example else []
+    return [rule.word(value) for value in (*(named.value for named in rule.values), *examples)]
+
+
+def _lists() -> list[Block]:
+    plain = {word.text for word in Rules(**PLAIN.settings).words if word.rule != "decks"}
+    presets = []
+    for name in preset_names():
+        rules = preset(name).rules
+        classic = [word.text for word in words_in_force(rules) if word.rule in CLASSIC_RULES]
+        variant = f"{' '.join(classic)}, with {listed(rules.variant_rules or ['-'])}"
+        presets.append([name, variant if rules.variant_rules else str(rules)])
+    shorthand = [
+        [name if index == 0 else "", word.text + ("*" if word.text in plain else ""), word.meaning]
+        for name in CLASSIC_RULES
+        for index, word in enumerate(_words(RULES[name]))
+    ]
+    keys = [
+        [word.text, word.meaning]
+        for name, rule in RULES.items()
+        for word in _words(rule)
+        if name not in CLASSIC_RULES and not word.unsaid
+    ]
+    return [
         Text("Presets (the first is the default game)", "heading"),
-        Table(list(presets.items()), align="<"),
+        Table(presets, align="<"),
         Text("Shorthand", "heading"),
-        Table(rows, ["rule", "word", "meaning"], "<"),
-        Text("Decks run from 1D to 100D, a natural may pay any ratio, and SP2 to SP4 count hands."),
+        Table(shorthand, ["rule", "word", "meaning"], "<"),
+        Text("Decks run from 1D to 100D, a natural may pay any ratio, and SP2 to SP8 count hands."),
         Text(
             "Words amend a preset if one is named; else the plain game (*) if a deck count is; "
             "else the default game."
         ),
+        Text("Keys for variants, in a rules file or after the shorthand", "heading"),
+        Table(keys, ["for example", "meaning"], "<"),
+        Text(f"pays is a list of rows, each with any of {listed(CONDITIONS)}, and what it pays."),
     ]
-    return Report(blocks, {"rules": str(game.rules), "presets": presets, "words": words})

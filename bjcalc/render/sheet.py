@@ -6,16 +6,18 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from bjcalc.game.cards import UPCARDS, card_name, hand_name
 from bjcalc.game.chart import Cell, Chart, Row, code
-from bjcalc.game.hand import Action
+from bjcalc.game.moves import Action
 from bjcalc.game.shoe import Shoe
 from bjcalc.render.report import Table, percent
-from bjcalc.render.rules import rules_in_words
+from bjcalc.render.words import rules_in_words
 
 if TYPE_CHECKING:
-    from bjcalc.analysis.chart import ValuedChart
+    from bjcalc.analysis.strategy.valued import ValuedChart
 
 UPCARD_NAMES = tuple(map(card_name, UPCARDS))
 DASH = "\N{EN DASH}"
+PAPERS = {"a4": (210.0, 297.0), "letter": (215.9, 279.4), "pocket": (74.0, 105.0)}
+"""In millimetres."""
 MOST_EXCEPTIONS = 12
 """How many fit on a page."""
 

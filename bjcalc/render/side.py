@@ -18,8 +18,8 @@ from bjcalc.render.report import (
 )
 
 if TYPE_CHECKING:
-    from bjcalc.analysis.insurance import Wager
-    from bjcalc.analysis.side import SideBet, SideBets
+    from bjcalc.analysis.side.bets import SideBet, SideBets
+    from bjcalc.analysis.side.insurance import Wager
 
 _TITLES = {
     "insurance": "Insurance, with only the ace out",

@@ -7,7 +7,7 @@ from itertools import islice, tee
 from pathlib import Path
 from typing import Any
 
-from bjcalc.analysis.sweep import Swept
+from bjcalc.analysis.sweep.sweeps import Swept
 from bjcalc.formats.files import naming
 from bjcalc.formats.sweep import resumed
 from bjcalc.progress import track

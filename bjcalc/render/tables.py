@@ -3,14 +3,14 @@
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
-from bjcalc.analysis.chart import ValuedChart
-from bjcalc.analysis.edge import Edge
-from bjcalc.analysis.tables import ReferenceTables
-from bjcalc.engine.dealer import OUTCOMES
-from bjcalc.game.cards import card_letter, card_name
+from bjcalc.analysis.strategy.valued import ValuedChart
+from bjcalc.analysis.values.edge import Edge
+from bjcalc.analysis.values.tables import ReferenceTables
+from bjcalc.game.cards import card_letter
 from bjcalc.game.chart import LETTERS
+from bjcalc.game.dealer import shown_name
 from bjcalc.game.game import preset
-from bjcalc.game.hand import ACTIONS
+from bjcalc.game.moves import actions_of
 from bjcalc.render.chart import chart_file
 from bjcalc.render.output import csv_text
 from bjcalc.render.report import decimal
@@ -29,6 +29,8 @@ def table_files(
     tables: ReferenceTables, name: str, presets: Mapping[str, tuple[ValuedChart, Edge]]
 ) -> Files:
     readme = (Path(__file__).with_name("templates") / "tables.md").read_text(encoding="utf-8")
+    rules = tables.edge.rules
+    actions = actions_of(rules)
     dealer = [
         [up, int(outcomes.after_peek), *map(_figure, chances.values())]
         for outcomes in tables.dealer
@@ -37,8 +39,8 @@ def table_files(
     hands = [
         [
             _letters(hand.situation.cards),
-            card_name(hand.situation.up),
-            *(_figure(hand.ev[action]) if action in hand.ev else "" for action in ACTIONS),
+            shown_name(hand.situation.shown),
+            *(_figure(hand.ev[action]) if action in hand.ev else "" for action in actions),
             hand.best,
         ]
         for hand in tables.two_card_hands
@@ -48,10 +50,10 @@ def table_files(
         for cards, actions in tables.best_play.items()
     ]
     return {
-        "README.md": readme.format(rules=tables.edge.rules, more=_PRESETS_ROW * bool(presets)),
+        "README.md": readme.format(rules=rules, more=_PRESETS_ROW * bool(presets)),
         "edge.json": edge_report(tables.edge).json() + "\n",
-        "dealer.csv": csv_text([["up", "after_peek", *OUTCOMES], *dealer]),
-        "two_card_hands.csv": csv_text([["hand", "up", *ACTIONS, "best"], *hands]),
+        "dealer.csv": csv_text([["up", "after_peek", *rules.dealer.outcomes], *dealer]),
+        "two_card_hands.csv": csv_text([["hand", "up", *actions, "best"], *hands]),
         "best_play.csv": csv_text([["hand", "plays"], *plays]),
         **_chart_files("chart", tables.chart, name),
         **(_preset_files(presets) if presets else {}),

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from bjcalc.game.cards import card_name, hand_name
+from bjcalc.game.cards import hand_name
+from bjcalc.game.dealer import shown_name
+from bjcalc.game.hand import orders
 from bjcalc.game.rules import SPLITS, Rules, Splits
 from bjcalc.game.shoe import Shoe
 from bjcalc.render.report import (
@@ -16,18 +18,21 @@ from bjcalc.render.report import (
     exact_lines,
     game_report,
     percent,
+    plural,
     sentence,
     signed,
     with_exact,
 )
 
 if TYPE_CHECKING:
-    from bjcalc.analysis.dealer import DealerOutcomes
-    from bjcalc.analysis.edge import Edge
-    from bjcalc.analysis.verify import Verification
-    from bjcalc.engine.situation import HandValues
+    from bjcalc.analysis.values.dealer import DealerOutcomes
+    from bjcalc.analysis.values.edge import Edge
+    from bjcalc.analysis.values.verify import Verification
+    from bjcalc.engine.values import HandValues
+    from bjcalc.game.situation import Situation
 
 
+_VARIANT_KEYS = ("suit", "stake", "free", "doubles")
 STRATEGIES = {
     "optimal": "best play",
     "basic": "the best chart",
@@ -39,8 +44,7 @@ STRATEGIES = {
 
 def hand_report(values: HandValues, rules: Rules, shoe: Shoe, splits: Splits) -> Report:
     situation = values.situation
-    cards, up = hand_name(situation.cards), card_name(situation.up)
-    title = f"{cards} ({situation.hand}) against {up}" + ", after a split" * situation.after_split
+    cards, up = hand_name(situation.cards), shown_name(situation.shown)
     rows = [
         [action, signed(value, 12), "best" * (action == values.best)]
         for action, value in values.ev.items()
@@ -60,30 +64,49 @@ def hand_report(values: HandValues, rules: Rules, shoe: Shoe, splits: Splits) ->
     data = {
         "splits": splits,
         "hand": cards,
-        "up": up,
+        "up": up if situation.shown else None,
         "after_split": situation.after_split,
+        **({key: getattr(situation, key) for key in _VARIANT_KEYS} if rules.variant_rules else {}),
         "after_peek": values.after_peek,
         "best": values.best,
         **with_exact(figures),
     }
-    return game_report(title, rules, shoe).extended(
+    return game_report(_hand_title(situation), rules, shoe).extended(
         Report([*blocks, *exact_lines(values.ev)], data)
     )
 
 
+def _hand_title(situation: Situation) -> str:
+    suit = f" of {situation.suit}" if situation.suit else ""
+    hand = situation.hand._replace(pair=0) if situation.unlike else situation.hand
+    against = f" against {shown_name(situation.shown)}" if situation.shown else ""
+    parts = [f"{hand_name(situation.cards)}{suit} ({hand}){against}"]
+    if situation.after_split:
+        parts.append("after a split")
+    if situation.doubles or situation.free:
+        stakes = {"real": situation.stake, "free": situation.free}
+        bets = [plural(count, f"{kind} bet") for kind, count in stakes.items() if count]
+        parts.append(f"{'doubled to' if situation.doubles else 'on'} {' and '.join(bets)}")
+    return ", ".join(parts)
+
+
 def dealer_report(dealer: DealerOutcomes) -> Report:
-    upcards = dealer.upcards
+    upcards = {up: {**dealer.upcards[up], **dealer.paid_apart.get(up, {})} for up in dealer.upcards}
     header = ["up", *next(iter(upcards.values()))]
     rows = [[up, *map(decimal, chances.values())] for up, chances in upcards.items()]
     when = "after the peek found no natural" if dealer.after_peek else "before any peek"
+    out = ("no card", "only the upcard", "only those two cards")[dealer.rules.dealer_shows]
+    overlap = " The columns after bust overlap the others." if dealer.paid_apart else ""
     blocks: list[Block] = [
         Table(rows, header, ">"),
-        Text(f"Chances {when}, with only the upcard out of the shoe.", "note"),
+        Text(f"Chances {when}, with {out} out of the shoe.{overlap}", "note"),
         *exact_lines(
             {f"{name} with {up} up": p for up in upcards for name, p in upcards[up].items()}
         ),
     ]
-    data = {"after_peek": dealer.after_peek, **with_exact({"upcards": upcards})}
+    figures = {"upcards": dealer.upcards}
+    figures |= {"paid_apart": dealer.paid_apart} if dealer.paid_apart else {}
+    data = {"after_peek": dealer.after_peek, **with_exact(figures)}
     return game_report("The dealer's outcomes", dealer.rules, dealer.shoe).extended(
         Report(blocks, data)
     )
@@ -96,16 +119,18 @@ def edge_report(edge: Edge) -> Report:
         ["RTP per total wagered", percent(edge.rtp_total_wagered, 6)],
         ["Average wager", decimal(edge.average_wager, 7)],
     ]
-    chance = {card_name(r): n / edge.shoe.size for r, n in enumerate(edge.shoe.counts, 1)}
+    chance = {shown_name(s): orders(s) * edge.shoe.chance(s) for s in edge.rules.dealer.showings}
     upcards = [
         [up, percent(chance[up], 2), percent(ev, 4, "+"), percent(ev * chance[up], 4, "+")]
         for up, ev in edge.by_upcard.items()
     ]
+    shows = "upcard" if edge.rules.dealer_shows == 1 else "dealer"
+    header = [shows, "chance", "player's EV", "share of EV"]
     names = ("ev", "house_edge", "rtp", "average_wager", "rtp_total_wagered")
     figures = {name: getattr(edge, name) for name in names}
     blocks: list[Block] = [
         Table(headline, strong=0),
-        Table(upcards, ["upcard", "chance", "player's EV", "share of EV"], ">"),
+        *([Table(upcards, header, ">")] if edge.rules.dealer_shows else []),
         Text("One round off the top of the shoe, with no insurance taken.", "note"),
         strategy_note(edge.strategy, edge.splits),
         *exact_lines(figures),

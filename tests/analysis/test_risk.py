@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, settings
 
 from bjcalc import Rules, Shoe, best_chart, risk, solve
-from bjcalc.analysis.session import Walk
+from bjcalc.analysis.risk.session import Walk
 from tests.brute_force import best_player, chart_player, every_round, net
 from tests.support import TEXTBOOK, any_charts, close, reference, small_games
 
@@ -67,7 +67,7 @@ def test_any_chart_equals_dealing_every_round(game, chart):
 def test_splits_equal_dealing_every_round(words, shoe):
     rules = Rules.parse(words)
     shoe = Shoe.of(rules, shoe)
-    agrees_with_dealing(rules, shoe, TEXTBOOK, chart_player(rules, TEXTBOOK))
+    agrees_with_dealing(rules, shoe, TEXTBOOK, chart_player(TEXTBOOK))
 
 
 @pytest.mark.parametrize(

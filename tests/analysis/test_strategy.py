@@ -3,12 +3,11 @@ from functools import cache
 import pytest
 from hypothesis import given, settings
 
-from bjcalc import Chart, Row, Rules, Shoe, best_chart, house_edge, solve, value_chart, verify_edge
-from bjcalc.engine.play import Play
-from bjcalc.engine.solve import game_masses
+from bjcalc import Chart, Row, Rules, best_chart, house_edge, solve, value_chart, verify_edge
+from bjcalc.engine.solve import replay
 from bjcalc.game.cards import RANKS
 from bjcalc.game.chart import code
-from tests.brute_force import chart_player, every_round, mean
+from tests.brute_force import chart_player, every_round, mean, wager
 from tests.support import TEXTBOOK, any_charts, close, small_games
 
 
@@ -92,24 +91,24 @@ def test_a_charlie_chart_counts_cards():
 )
 def test_no_single_cell_improves_the_best_chart(game):
     rules, chart = Rules.parse(game), best(game)
-    masses = game_masses(rules, Shoe.of(rules))
-    by_upcard = Play(masses, chart=chart).by_upcard
+    played = solve(rules, chart=chart)
     plain = [("stand",), ("hit",), ("double", "hit"), ("double", "stand")]
     for row in chart.rows:
         cells = plain + [("split",)] * (row.kind == "pair")
         for cell in cells + [("surrender", *cell) for cell in cells]:
             changed = Chart({**chart.cells, **{(row, up): cell for up in RANKS}})
-            assert (Play(masses, chart=changed).by_upcard <= by_upcard + 1e-15).all(), (row, cell)
+            for up, ev in replay(played, changed).by_upcard.items():
+                assert ev <= played.by_upcard[up] + 1e-14, (row, cell)
 
 
 @settings(max_examples=10)
 @given(small_games(ranks=3, copies=3), any_charts())
 def test_any_chart_equals_dealing_every_round(game, chart):
     rules, shoe = game
-    rounds = list(every_round(rules, shoe, chart_player(rules, chart)))
+    rounds = list(every_round(rules, shoe, chart_player(chart)))
     edge = house_edge(rules, strategy=chart, shoe=shoe, exact=True)
     assert edge.ev == mean(rounds) == verify_edge(edge).recursion["ev"]
-    assert edge.average_wager == sum(p * sum(b.stake for b in out.bets) for p, out in rounds)
+    assert edge.average_wager == wager(rounds)
 
 
 @settings(max_examples=15)

@@ -1,5 +1,6 @@
 """The engine against the recursion, and both against dealing every round."""
 
+from collections import Counter
 from fractions import Fraction
 
 import pytest
@@ -17,8 +18,9 @@ from bjcalc import (
     verify_edge,
     verify_hand,
 )
-from bjcalc.game.hand import natural_hole
-from tests.brute_force import best_player, every_round, mean
+from bjcalc.game.cards import parse_card
+from bjcalc.game.hand import Hand
+from tests.brute_force import best_player, every_round, mean, wager
 from tests.support import any_rules, close, small_games
 
 SPLITS = st.sampled_from(["cdp1", "cdz"])
@@ -94,7 +96,7 @@ def test_splits_equal_dealing_every_round(words, shoe, pair, up, splits, peek):
             "split"
         ]
         left = shoe.without([pair, pair, up])
-        natural = Fraction(left.count(natural_hole(up)), left.size) if rules.peeks(up) else 0
+        natural = Fraction(left.count(11 - up), left.size) if rules.peeks(up) else 0
         assert value * (1 - natural) - natural == max(dealt)
 
 
@@ -105,14 +107,28 @@ def test_rounds_equal_dealing_every_round(game, splits):
     rounds = list(every_round(rules, shoe, best_player(rules, shoe, splits)))
     solution = solve(rules, shoe=shoe, splits=splits, exact=True)
     assert solution.ev == mean(rounds)
-    assert solution.average_wager == sum(p * sum(b.stake for b in out.bets) for p, out in rounds)
+    assert solution.average_wager == wager(rounds)
 
 
-@given(small_games(ranks=8))
-def test_the_dealers_chances_sum_to_one(game):
+@settings(max_examples=10)
+@given(small_games(ranks=5))
+def test_the_dealers_chances_equal_dealing_every_hand(game):
     rules, shoe = game
-    for chances in dealer_outcomes(rules, shoe=shoe, exact=True).upcards.values():
-        assert sum(chances.values()) == 1
+
+    def ends(cards):
+        hand, left = Hand.of(cards), shoe.left_after(cards)
+        if hand.size > 1 and not rules.dealer_draws(hand.total, hand.soft):
+            return Counter(
+                {"blackjack" if hand.natural else "bust" if hand.busted else str(hand.total): 1}
+            )
+        found = Counter()
+        for rank in (rank for rank in range(1, 11) if left[rank - 1]):
+            for end, chance in ends((*cards, rank)).items():
+                found[end] += chance * Fraction(left[rank - 1], sum(left))
+        return found
+
+    for up, chances in dealer_outcomes(rules, shoe=shoe, exact=True).upcards.items():
+        assert +Counter(chances) == ends((parse_card(up),))
 
 
 @settings(max_examples=40)

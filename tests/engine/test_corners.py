@@ -6,18 +6,18 @@ from fractions import Fraction
 import pytest
 
 from bjcalc import ImpossibleError, Rules, dealer_outcomes, solve, solve_hand
-from bjcalc.game.words import RULE_NAMES, words_of
+from bjcalc.game.spec.registry import CLASSIC_RULES, RULES
 from tests.support import close
 
 
-@pytest.mark.parametrize("rule", RULE_NAMES)
+@pytest.mark.parametrize("rule", CLASSIC_RULES)
 def test_every_word_changes_the_result(rule):
     game = Rules.parse("6D DAS SPL3 LS")
-    evs = [solve(game.amend(**{rule: word.text})).ev for word in words_of(rule)]
+    evs = [solve(game.amend(**{rule: word.text})).ev for word in RULES[rule].usual]
     if rule == "peek":  # OBO costs what PEEK does, and differs in what a hand's value is given
         evs = [
             solve_hand(game.amend(peek=w.text), "65", 1).ev["double"] + evs[i]
-            for i, w in enumerate(words_of(rule))
+            for i, w in enumerate(RULES[rule].usual)
         ]
     assert len({round(ev, 13) for ev in evs}) == len(evs)
 

@@ -5,7 +5,6 @@ import pytest
 from hypothesis import given, settings
 
 from bjcalc import Rules, Shoe, solve, solve_hand
-from bjcalc.game.hand import natural_hole
 from bjcalc.game.round import play_round
 from tests.brute_force import OutOfCards, StackedTable, net
 from tests.support import close, reference, small_games
@@ -40,7 +39,8 @@ def search(rules, shoe, pair, up):
     def run(cards, actions):
         script = iter(actions)
 
-        def player(_cards, _hand, _up, legal):
+        def player(turn, _):
+            legal = turn.legal
             if len(legal) > 1 and (action := next(script, None)) is None:
                 raise MustChoose(legal)
             return action if len(legal) > 1 else legal[0]
@@ -90,7 +90,7 @@ def test_equals_a_search_of_every_play(words, shoe, pair, up):
     shoe = Shoe.of(rules, shoe)
     value = solve_hand(rules, [pair] * 2, up, shoe=shoe, splits="full").ev["split"]
     left = shoe.without([pair, pair, up])
-    natural = left.count(natural_hole(up)) / left.size if rules.peeks(up) else 0
+    natural = left.count(11 - up) / left.size if rules.peeks(up) else 0
     assert value * (1 - natural) - natural == close(float(search(rules, shoe, pair, up)))
 
 

@@ -1,11 +1,15 @@
 import math
+import pickle
 from fractions import Fraction
+from random import Random
 
 import pytest
 from hypothesis import given
+from hypothesis import strategies as st
 
 from bjcalc import Game, InputError, Rules, preset, preset_names
 from bjcalc.game.cards import parse_card, parse_hand
+from tests.mixes import mixed_rules
 from tests.support import any_rules
 
 
@@ -20,7 +24,7 @@ from tests.support import any_rules
     ],
 )
 def test_hands(spellings, cards):
-    assert {parse_hand(text) for text in spellings} == {cards}
+    assert {tuple(card.rank for card in parse_hand(text)) for text in spellings} == {cards}
 
 
 @pytest.mark.parametrize("total", ["16", "11", "20", "21", "9", "hard 16", 17])
@@ -39,6 +43,34 @@ def test_shorthand_round_trips_in_any_order_and_case(rules):
     assert Rules.parse("/".join(str(rules).lower().split()[::-1])) == rules
 
 
+@given(st.integers(0, 10**6))
+def test_any_variant_has_one_string_that_reads_back(seed):
+    rules = mixed_rules(Random(seed))
+    assert Rules.parse(str(rules)) == pickle.loads(pickle.dumps(rules)) == rules
+
+
+@pytest.mark.parametrize(
+    ("words", "fields"),
+    [
+        ("OBBO", {"peek": "ENHC", "doubles_returned": True}),
+        ("D8", {"double": "8-11"}),
+        ("D11", {"double": "11-11"}),
+        ("SPL7", {"max_hands": 8}),
+        ("DA2 DS", {"double": "DOA", "das": True}),
+        ('rescue=true, remove = "9 10"', {"rescue": True, "remove": ["10", "9"]}),
+    ],
+)
+def test_players_shorthand(words, fields):
+    assert Rules.parse(words) == Rules(**fields)
+
+
+def test_a_preset_is_amended_like_any_game():
+    assert Rules.parse("spanish-21 8D S17") == preset("spanish-21").rules.amend(
+        decks=8, soft17="S17"
+    )
+    assert str(Rules.parse("6D H17 rescue=true")).endswith("NS PEEK 3:2 rescue=true")
+
+
 def test_what_shorthand_amends():
     assert str(Rules()) == "8D S17 DOA DAS SPL1 NRSA NHSA LS PEEK 3:2"
     assert Rules.parse("") == preset("blackjack-surrender").rules == Rules()
@@ -55,7 +87,7 @@ def test_fields_take_words_and_plain_values():
 
 
 @pytest.mark.parametrize(
-    "field", [{"decks": 0}, {"decks": 2.5}, {"decks": True}, {"max_hands": 5}, {"das": "H17"}]
+    "field", [{"decks": 0}, {"decks": 2.5}, {"decks": True}, {"max_hands": 9}, {"das": "H17"}]
 )
 def test_rules_are_checked_when_built(field):
     with pytest.raises(InputError):

@@ -1,0 +1,1 @@
+"""Holding a figure against a game, and against its neighbours."""

@@ -1,0 +1,1 @@
+"""Shoes that are dealt down: card counting and the cut card."""

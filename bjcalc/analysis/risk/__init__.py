@@ -1,0 +1,1 @@
+"""How results spread: over one round, and over a session."""

@@ -1,0 +1,84 @@
+"""More than the mean: deviation, distribution, several boxes, long sessions and ruin."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from bjcalc.analysis.risk.session import Ruin, Session, Walk
+from bjcalc.analysis.strategy.named import Strategy, solve_for, strategy_name
+from bjcalc.engine.questions import covariance, spread
+from bjcalc.errors import InputError, quote
+from bjcalc.frozen import FrozenDict
+from bjcalc.game.rules import DEFAULT_RULES, Rules, Splits, refuse_full
+from bjcalc.game.shoe import Shoe, ShoeLike
+
+MAX_BOXES, MAX_ROUNDS = 7, 10**15
+NO_DEVIATION = "give a mean, but no deviation"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Risk:
+    """One round of all boxes together, in initial bets of one box, with no insurance taken."""
+
+    rules: Rules
+    shoe: Shoe
+    strategy: str
+    splits: Splits
+    boxes: int
+    ev: float
+    sd: float
+    box_variance: float
+    covariance: float | None
+    """Between two boxes, if there are several."""
+    distribution: Mapping[float, float] | None
+    """Each net result's chance. It is not given with resplits or several boxes."""
+    session: Session | None
+    ruin: Ruin | None
+
+
+def risk(
+    rules: Rules = DEFAULT_RULES,
+    *,
+    strategy: Strategy = "optimal",
+    shoe: ShoeLike = None,
+    splits: Splits = "cdp1",
+    boxes: int = 1,
+    rounds: float | None = None,
+    bankroll: float | None = None,
+) -> Risk:
+    """Each box is played by its own cards, against one dealer's hand."""
+    shoe, splits = Shoe.of(rules, shoe), refuse_full(splits, NO_DEVIATION)
+    if boxes not in range(1, MAX_BOXES + 1):
+        raise InputError(f"boxes run from 1 to {MAX_BOXES}, not {quote(boxes)}")
+    rounds = None if rounds is None else whole_rounds(rounds)
+    if bankroll is not None and not (rounds and 0 < bankroll < MAX_ROUNDS):
+        raise InputError("a bankroll is a positive number of bets, and needs a number of rounds")
+    shoe.require_game(rules, boxes)
+
+    solved = solve_for(rules, shoe, strategy, splits)
+    variance, distribution = spread(solved)
+    between = covariance(solved) if boxes > 1 else None
+    ev = boxes * solved.ev
+    sd = math.sqrt(max(boxes * variance + boxes * (boxes - 1) * (between or 0), 0))
+    given = FrozenDict(distribution) if distribution and boxes == 1 else None
+    walk = Walk(ev, sd, given)
+    return Risk(
+        rules=rules,
+        shoe=shoe,
+        strategy=strategy_name(strategy),
+        splits=splits,
+        boxes=boxes,
+        ev=ev,
+        sd=sd,
+        box_variance=variance,
+        covariance=between,
+        distribution=given,
+        session=walk.session(rounds, boxes) if rounds else None,
+        ruin=walk.ruin(bankroll, rounds) if rounds and bankroll else None,
+    )
+
+
+def whole_rounds(rounds: float) -> int:
+    if not (1 <= rounds <= MAX_ROUNDS and rounds == int(rounds)):
+        raise InputError(f"rounds must be a whole number from 1 to 1e15, not {rounds:g}")
+    return int(rounds)

@@ -1,0 +1,1 @@
+"""Charts: finding the best one, and valuing any."""

@@ -1,0 +1,45 @@
+"""A chart compiled once, to be valued on any number of shoes."""
+
+from functools import lru_cache
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from bjcalc.engine.questions import Polynomial, polynomial
+from bjcalc.engine.solve import solve
+from bjcalc.errors import InputError
+from bjcalc.game.cards import RANKS
+from bjcalc.game.chart import Chart
+from bjcalc.game.rules import Rules
+from bjcalc.game.shoe import MAX_CARDS, Shoe, surely_lasts
+
+
+@lru_cache(maxsize=2)
+def chart_polynomial(rules: Rules, chart: Chart) -> Polynomial:
+    return polynomial(solve(rules, chart=chart))
+
+
+class CompiledChart:
+    """A chart's EV as a polynomial in the shoe's counts. Compiling takes a few seconds."""
+
+    def __init__(self, rules: Rules, chart: Chart) -> None:
+        self._rules, self._polynomial = rules, chart_polynomial(rules, chart)
+
+    def ev(self, shoes: ArrayLike) -> NDArray[np.float64]:
+        """A round's value for each row of ten counts, ace to ten."""
+        try:
+            counts = np.asarray(shoes, float)
+        except (TypeError, ValueError):
+            counts = np.zeros(())
+        if counts.shape[-1:] != (len(RANKS),):
+            raise InputError("shoes are rows of ten counts, ace to ten")
+        rows = counts.reshape(-1, len(RANKS))
+        with np.errstate(invalid="ignore"):
+            sound = ((rows >= 0) & (rows % 1 == 0)).all(1) & (rows.sum(1) <= MAX_CARDS)
+        lasts = surely_lasts(rows @ RANKS, self._rules.max_hands, play_21=self._rules.play_21)
+        for row in np.flatnonzero(~(sound & lasts)):
+            try:
+                Shoe.of(self._rules, rows[row].tolist()).require_game(self._rules)
+            except InputError as error:
+                raise type(error)(f"shoe {row}: {error}") from None
+        return self._polynomial(rows).reshape(counts.shape[:-1])

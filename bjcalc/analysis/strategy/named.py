@@ -1,0 +1,40 @@
+"""The strategies that have a name."""
+
+from bjcalc.analysis.strategy.search import improved_chart
+from bjcalc.engine.solve import Solution, replay, solve
+from bjcalc.errors import unknown
+from bjcalc.game.chart import Chart, mimic_chart
+from bjcalc.game.rules import Rules, Splits, refuse_variant
+from bjcalc.game.shoe import Shoe
+
+Strategy = str | Chart
+"""A chart, or one of `NAMES`."""
+NAMES = ("optimal", "basic", "mimic", "never-bust")
+_SEARCHED = ("basic", "never-bust")
+
+
+def strategy_name(strategy: Strategy) -> str:
+    if isinstance(strategy, Chart):
+        return "chart"
+    if str(strategy).lower() not in NAMES:
+        raise unknown("strategy", strategy, NAMES, f"use {', '.join(NAMES)} or a chart")
+    return strategy.lower()
+
+
+def chart_for(rules: Rules, shoe: Shoe, strategy: Strategy) -> Chart | None:
+    """The chart that a strategy plays; None for best play, which follows no chart."""
+    name = strategy_name(strategy)
+    if name == "optimal":
+        return None
+    refuse_variant(rules, "a chart")
+    if name in _SEARCHED:
+        return improved_chart(solve(rules, shoe=shoe), never_bust=name == "never-bust")
+    return strategy if isinstance(strategy, Chart) else mimic_chart(rules)
+
+
+def solve_for(rules: Rules, shoe: Shoe, strategy: Strategy, splits: Splits = "cdp1") -> Solution:
+    """A strategy played out in floats."""
+    if strategy_name(strategy) == "basic":
+        best = solve(rules, shoe=shoe)
+        return replay(best, improved_chart(best), splits)
+    return solve(rules, shoe=shoe, splits=splits, chart=chart_for(rules, shoe, strategy))

@@ -1,0 +1,1 @@
+"""Many games or many shoes at once."""

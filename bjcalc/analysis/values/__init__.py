@@ -1,0 +1,1 @@
+"""What a hand, the dealer and a whole game come to."""

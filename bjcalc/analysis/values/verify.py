@@ -1,0 +1,53 @@
+"""The engine's results, recomputed by the recursion that defines them."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from fractions import Fraction
+
+from bjcalc.analysis.values.edge import Edge
+from bjcalc.engine.recursion import define_ev, define_hand
+from bjcalc.engine.values import HandValues
+from bjcalc.frozen import FrozenDict
+from bjcalc.game.rules import Rules, Splits, refuse_full
+from bjcalc.game.shoe import Shoe, ShoeLike
+from bjcalc.numeric import Number
+
+TOLERANCE = 1e-12
+"""How far floats may differ. Fractions must be equal."""
+_NO_RECURSION = "have no plain recursion to verify them"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Verification:
+    recursion: Mapping[str, Number]
+    difference: Number
+    """The largest gap between the engine's values and the recursion's."""
+
+    @property
+    def agrees(self) -> bool:
+        return bool(self.difference <= (0 if isinstance(self.difference, Fraction) else TOLERANCE))
+
+
+def verify_hand(
+    rules: Rules, values: HandValues, *, shoe: ShoeLike = None, splits: Splits = "cdp1"
+) -> Verification:
+    """Recompute a hand's values, in fractions if they are fractions."""
+    exact = isinstance(values.ev[values.best], Fraction)
+    shoe, splits = Shoe.of(rules, shoe), refuse_full(splits, _NO_RECURSION)
+    defined = define_hand(rules, shoe, values.situation, splits, exact=exact).ev
+    return Verification(
+        recursion=FrozenDict(defined.items()),
+        difference=max(abs(defined[action] - value) for action, value in values.ev.items()),
+    )
+
+
+def verify_edge(edge: Edge) -> Verification:
+    """Recompute a round's value, in fractions if it is one. With 8 decks this takes minutes."""
+    ev = define_ev(
+        edge.rules,
+        edge.shoe,
+        refuse_full(edge.splits, _NO_RECURSION),
+        edge.chart,
+        exact=isinstance(edge.ev, Fraction),
+    )
+    return Verification(recursion=FrozenDict(ev=ev), difference=abs(ev - edge.ev))

@@ -1,0 +1,1 @@
+"""Logs of rounds: dealing them for another engine, and judging what it played."""

@@ -1,0 +1,83 @@
+"""What a player's choices cost against best play."""
+
+from collections import Counter
+from dataclasses import dataclass
+from functools import lru_cache
+
+from bjcalc.analysis.side.insurance import insurance
+from bjcalc.check.logs.replay import Decision
+from bjcalc.engine.solve import Solution
+from bjcalc.game.hand import Hand
+from bjcalc.game.moves import Action
+from bjcalc.game.round import INSURANCE_STAKE
+from bjcalc.numeric import TIE
+
+_Name = tuple[str, int, str, str]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Misplay:
+    hand: str
+    up: int
+    played: str
+    best: str
+    times: int
+    cost: float
+    """The expected loss of all those times together, in the log's money."""
+
+
+class Misplays:
+    def __init__(self, solution: Solution) -> None:
+        self.solution = solution
+        self.times: Counter[_Name] = Counter()
+        self.cost: dict[_Name, float] = {}
+        self._insurance = lru_cache(lambda cards: float(insurance(solution.shoe, cards).ev))
+        self._regret = lru_cache(maxsize=50_000)(self._value)
+
+    def add(self, decisions: tuple[Decision, ...], up: int, bet: float) -> None:
+        for cards, after_split, legal, action in decisions:
+            held = (*cards[:after_split], *sorted(cards[after_split:]))
+            if regret := self._regret(held, after_split, legal, action, up):
+                self._record(*regret, bet)
+
+    def add_insurance(self, cards: tuple[int, ...], up: int, bet: float, *, taken: bool) -> None:
+        gain = INSURANCE_STAKE * self._insurance(cards) * (1 if taken else -1)
+        if gain < 0:
+            choices = ("insure", "decline") if taken else ("decline", "insure")
+            self._record(("any hand", up, *choices), -gain, bet)
+
+    def dearest_first(self) -> tuple[Misplay, ...]:
+        return tuple(
+            Misplay(
+                hand=name[0],
+                up=name[1],
+                played=name[2],
+                best=name[3],
+                times=self.times[name],
+                cost=cost,
+            )
+            for name, cost in sorted(self.cost.items(), key=lambda item: -item[1])
+        )
+
+    def _record(self, name: _Name, cost: float, bet: float) -> None:
+        self.times[name] += 1
+        self.cost[name] = self.cost.get(name, 0) + cost * bet
+
+    def _value(
+        self,
+        cards: tuple[int, ...],
+        after_split: bool,
+        legal: tuple[Action, ...],
+        action: Action,
+        up: int,
+    ) -> tuple[_Name, float] | None:
+        values = self.solution.hand(cards, up, after_split=after_split)
+        ev = {choice: values.ev[choice] for choice in legal}
+        best = max(ev, key=ev.__getitem__)
+        cost = ev[best] - ev[action]
+        if early := values.before_peek:  # surrender was weighed before the peek, the rest after it
+            playing = {choice: value for choice, value in ev.items() if choice != "surrender"}
+            lead, best = early["surrender"] - early["play"], values.best
+            later = max(playing.values()) - ev[action]
+            cost = -lead if action == "surrender" else max(lead, 0) + later
+        return ((str(Hand.of(cards)), up, action, best), cost) if cost > TIE else None

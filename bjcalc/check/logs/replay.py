@@ -1,0 +1,154 @@
+"""Replaying one logged round under the rules."""
+
+from typing import Literal, NamedTuple
+
+from bjcalc.game.cards import PLAIN_CARDS, Card, hand_name
+from bjcalc.game.hand import Hand
+from bjcalc.game.moves import Action
+from bjcalc.game.round import Outcome, Turn, play_round
+from bjcalc.game.rules import Rules
+
+FaultKind = Literal[
+    "malformed",
+    "impossible_card",
+    "illegal_action",
+    "unfinished_hand",
+    "dealer_stop",
+    "dealer_draw",
+    "wrong_offer",
+    "wrong_payout",
+]
+
+_NO_NATURAL = 2
+"""Stands in for a hole card that the log does not show."""
+
+
+class Decision(NamedTuple):
+    cards: tuple[int, ...]
+    after_split: bool
+    legal: tuple[Action, ...]
+    action: Action
+
+
+class Replay(NamedTuple):
+    outcome: Outcome | None
+    """None if the round cannot be played to its end."""
+    decisions: tuple[Decision, ...]
+    fault: tuple[FaultKind, str] | None
+
+
+class _Stuck(Exception):
+    pass
+
+
+def replay(
+    rules: Rules, player: tuple[int, ...], dealer: tuple[int, ...], actions: tuple[Action, ...]
+) -> Replay:
+    """A log may leave out the stands that the rules force, or write them; after doubles too."""
+    attempts = []
+    for written in ((), ("forced",), ("forced", "double")):
+        log = _Log(rules, player, dealer, actions, written)
+        attempts.append((log.play(), log))
+        if log.actions_fit:
+            return attempts[-1][0]
+    return max(attempts, key=lambda attempt: attempt[1].drawn)[0]
+
+
+class _Log:
+    """A table whose cards and choices come from a logged round."""
+
+    def __init__(
+        self,
+        rules: Rules,
+        player: tuple[int, ...],
+        dealer: tuple[int, ...],
+        actions: tuple[Action, ...],
+        written: tuple[str, ...],
+    ) -> None:
+        self.rules, self.player, self.dealer, self.written = rules, player, dealer, written
+        self.actions = list(reversed(actions))
+        self.drawn = self.shown = 0
+        self.decisions: list[Decision] = []
+        self.actions_fit = False
+
+    def play(self) -> Replay:
+        outcome = None
+        try:
+            outcome = play_round(self.rules, self)
+            self.require_player_done(outcome)
+            self.require_dealer_done()
+        except _Stuck as stuck:
+            return Replay(outcome, (), stuck.args)
+        return Replay(outcome, tuple(self.decisions), None)
+
+    def player_card(self) -> Card:
+        if self.drawn == len(self.player):
+            raise _Stuck("unfinished_hand", "the actions call for more cards than the player has")
+        self.drawn += 1
+        return PLAIN_CARDS[self.player[self.drawn - 1]]
+
+    def dealer_card(self) -> int:
+        self.shown += 1
+        if self.shown <= len(self.dealer):
+            return self.dealer[self.shown - 1]
+        if self.shown == 2:
+            return _NO_NATURAL
+        self.require_player_done(None)
+        hand = Hand.of(self.dealer)
+        raise _Stuck(
+            "dealer_stop",
+            f"the dealer stops on {hand_name(self.dealer)}, but must draw on {_total(hand)}",
+        )
+
+    def decide(self, turn: Turn) -> Action:
+        cards, hand, legal = [card.rank for card in turn.cards], turn.hand, turn.legal
+        if legal == ("stand",):
+            if hand.doubles or not hand.busted:
+                self.skip_stand("double" if hand.doubles else "forced")
+            return legal[0]
+        action = self.actions.pop() if self.actions else None
+        if action is None or action not in legal:
+            held = f"{hand_name(cards)} ({_total(hand)})" + " after a split" * bool(hand.split_from)
+            if action is None:
+                raise _Stuck("unfinished_hand", f"the actions end, but {held} still has a choice")
+            raise _Stuck(
+                "illegal_action", f"{action} on {held}; the rules allow {', '.join(legal)}"
+            )
+        self.decisions.append(Decision(tuple(cards), bool(hand.split_from), legal, action))
+        return action
+
+    def surrenders_early(self, turn: Turn) -> bool:
+        if self.actions[-1:] != ["surrender"]:
+            return False
+        return bool(self.decide(turn))
+
+    def skip_stand(self, occasion: str) -> None:
+        if occasion in self.written and self.actions[-1:] == ["stand"]:
+            self.actions.pop()
+
+    def require_player_done(self, outcome: Outcome | None) -> None:
+        peeked = outcome and outcome.dealer.natural and self.rules.dealer.peeks(outcome.shown)
+        if outcome and peeked and outcome.bets[0].hand.natural:
+            self.skip_stand("forced")
+        if self.actions:
+            over = "the peek found a natural" if peeked else "the last hand was over"
+            if outcome and not peeked:
+                over += f" at {outcome.bets[-1].hand.total}"
+            raise _Stuck("illegal_action", f"{self.actions[-1]} after {over}")
+        if extra := self.player[self.drawn :]:
+            raise _Stuck("illegal_action", f"no action draws the player's {hand_name(extra)}")
+        self.actions_fit = True
+
+    def require_dealer_done(self) -> None:
+        """A dealer may play out a hand that decides nothing, but never past a standing total."""
+        for count in range(max(self.shown, 2), len(self.dealer)):
+            hand = Hand.of(self.dealer[:count])
+            if not self.rules.dealer_draws(hand.total, hand.soft):
+                cards = hand_name(self.dealer[:count])
+                raise _Stuck(
+                    "dealer_draw", f"the dealer draws to {cards}, but must stop on {_total(hand)}"
+                )
+
+
+def _total(hand: Hand) -> str:
+    return f"{'soft ' * hand.soft}{hand.total}"

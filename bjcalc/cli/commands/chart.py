@@ -1,0 +1,55 @@
+"""The command `chart`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import bjcalc
+from bjcalc.analysis.strategy.named import Strategy
+from bjcalc.cli.options import SystemName, command, option, output_option, write_output
+from bjcalc.errors import unknown
+from bjcalc.game.game import Game
+from bjcalc.game.shoe import Shoe
+from bjcalc.render.chart import EXTENSIONS, chart_file, chart_report
+from bjcalc.render.output import require_output
+from bjcalc.render.report import Report
+from bjcalc.render.sheet import PAPERS, sheet
+
+
+@command
+def chart(
+    game: Game,
+    shoe: Shoe,
+    strategy: Strategy | None,
+    json: bool,
+    output: Annotated[Path | None, output_option(EXTENSIONS)] = None,
+    paper: Annotated[str, option("--paper", metavar="SIZE", help="a4, letter or pocket.")] = "a4",
+    exceptions: Annotated[
+        bool, option("--exceptions", help="Add the hands whose exact cards call for another play.")
+    ] = False,
+    true_count: Annotated[
+        float | None, option("--true-count", metavar="N", help="The chart for this count.")
+    ] = None,
+    system: SystemName = "hi-lo",
+) -> Report | None:
+    """The best strategy chart, in the terminal or as a file.
+
+    Examples:
+      bjcalc chart --rules "6D H17 DAS"
+      bjcalc chart -o chart.pdf --paper pocket
+      bjcalc chart --decks 1 --exceptions -o chart.html
+    """
+    if paper.lower() not in PAPERS:
+        raise unknown("paper", paper, PAPERS)
+    extension = require_output(output, EXTENSIONS) if output else ""
+    valued = bjcalc.value_chart(
+        game.rules,
+        strategy=strategy or "basic",
+        shoe=shoe,
+        exceptions=exceptions,
+        true_count=true_count,
+        system=system,
+    )
+    printed = sheet(valued, game.name)
+    if output:
+        write_output(output, chart_file(valued, printed, extension, paper.lower()))
+    return chart_report(valued, printed) if json or not output else None

@@ -1,0 +1,62 @@
+"""The command `edge`."""
+
+from typing import Annotated
+
+import bjcalc
+from bjcalc.cli.options import Exact, Verify, command, option
+from bjcalc.errors import InputError
+from bjcalc.game.chart import Chart
+from bjcalc.game.game import Game
+from bjcalc.game.rules import Splits
+from bjcalc.game.shoe import Shoe
+from bjcalc.render.report import Report
+from bjcalc.render.values import edge_report, verification_report
+
+
+@command
+def edge(
+    game: Game,
+    shoe: Shoe,
+    strategy: Chart | str | None,
+    splits: Splits,
+    exact: Exact = False,
+    verify: Verify = False,
+    penetration: Annotated[
+        str | None,
+        option("--penetration", metavar="75%|CARDS", help="Deal to a cut card (sampled)."),
+    ] = None,
+    samples: Annotated[
+        int | None, option("--samples", metavar="N", help="With a penetration: the shoes to deal.")
+    ] = None,
+    seed: Annotated[int, option("--seed", metavar="N", help="With a penetration: their seed.")] = 0,
+) -> Report:
+    """The house edge and the return to player.
+
+    Examples:
+      bjcalc edge
+      bjcalc edge --rules "2D H17 DAS" --exact
+      bjcalc edge --strategy my-chart.csv --penetration 75%
+    """
+    rules = game.rules
+    if penetration is not None:
+        from bjcalc.render.counting import cut_card_report
+
+        if exact or verify:
+            raise InputError(
+                "the edge at a penetration is sampled, so it has no --exact or --verify"
+            )
+        return cut_card_report(
+            bjcalc.cut_card_edge(
+                rules,
+                penetration=penetration,
+                strategy=strategy or "basic",
+                shoe=shoe,
+                samples=samples,
+                seed=seed,
+            )
+        )
+    result = bjcalc.house_edge(
+        rules, strategy=strategy or "optimal", shoe=shoe, splits=splits, exact=exact
+    )
+    report = edge_report(result)
+    return report.extended(verification_report(bjcalc.verify_edge(result))) if verify else report

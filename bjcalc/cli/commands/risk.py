@@ -1,0 +1,58 @@
+"""The command `risk`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import bjcalc
+from bjcalc.analysis.strategy.named import Strategy
+from bjcalc.cli.options import amount, command, option, output_option, write_output
+from bjcalc.errors import InputError
+from bjcalc.game.game import Game
+from bjcalc.game.rules import Splits
+from bjcalc.game.shoe import Shoe
+from bjcalc.render.output import PICTURES, require_output
+from bjcalc.render.report import Report
+from bjcalc.render.risk import risk_report
+
+
+@command
+def risk(
+    game: Game,
+    shoe: Shoe,
+    strategy: Strategy | None,
+    splits: Splits,
+    boxes: Annotated[int, option("--boxes", metavar="N", help="Hands a round, 1 to 7.")] = 1,
+    rounds: Annotated[
+        str | None, option("--rounds", metavar="N", help="A session of this many rounds.")
+    ] = None,
+    bankroll: Annotated[
+        str | None, option("--bankroll", metavar="BETS", help="The chance of losing this much.")
+    ] = None,
+    output: Annotated[Path | None, output_option(PICTURES)] = None,
+) -> Report:
+    """The deviation and distribution of a round, of several boxes, or of a session.
+
+    Examples:
+      bjcalc risk
+      bjcalc risk --boxes 3
+      bjcalc risk --strategy basic --rounds 1000 --bankroll 50 -o session.png
+    """
+    extension = require_output(output, PICTURES) if output else ""
+    if output and rounds is None and (boxes > 1 or game.rules.max_hands > 2):
+        raise InputError(
+            "with resplits or several boxes, only a session can be drawn; add --rounds"
+        )
+    result = bjcalc.risk(
+        game.rules,
+        strategy=strategy or "optimal",
+        shoe=shoe,
+        splits=splits,
+        boxes=boxes,
+        rounds=None if rounds is None else amount(rounds),
+        bankroll=None if bankroll is None else amount(bankroll),
+    )
+    if output:
+        from bjcalc.render.plots import risk_plot
+
+        write_output(output, risk_plot(result, extension))
+    return risk_report(result)

@@ -1,0 +1,53 @@
+"""The command `tables`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import bjcalc
+from bjcalc.cli.options import command, option
+from bjcalc.cli.streams import note
+from bjcalc.errors import InputError
+from bjcalc.formats.files import naming
+from bjcalc.game.game import Game, preset
+from bjcalc.game.rules import DEFAULT_RULES
+from bjcalc.game.spec.documents import preset_names
+from bjcalc.progress import track
+from bjcalc.render.output import require_output, write_file
+
+
+@command
+def tables(
+    game: Game,
+    out: Annotated[
+        Path | None, option("--out", metavar="DIR", help="The folder; `tables` by default.")
+    ] = None,
+) -> None:
+    """Write the reference tables that other programs can test against.
+
+    The default game's set comes with the other presets' charts and edges.
+
+    Examples:
+      bjcalc tables
+      bjcalc tables --rules "6D H17 DAS" --out my-game
+    """
+    from bjcalc.render.checks import deals_text
+    from bjcalc.render.tables import table_files
+
+    default = game.rules == DEFAULT_RULES
+    if not (out or default):
+        raise InputError("name a folder for this game's tables with --out DIR")
+    out = out or Path("tables")
+    with naming(out):
+        (out / "presets" if default else out).mkdir(parents=True, exist_ok=True)
+    require_output(out / "chart.csv", ["csv"])
+    others = {name: preset(name).rules for name in preset_names()[1:] if default}
+    others = {name: rules for name, rules in others.items() if not rules.variant_rules}
+    presets = {
+        name: (bjcalc.value_chart(rules), bjcalc.house_edge(rules))
+        for name, rules in track(others.items(), "Presets")
+    }
+    files = table_files(bjcalc.reference_tables(game.rules), game.name, presets)
+    files["deals.jsonl"] = deals_text(bjcalc.deals(game.rules))
+    for name, content in files.items():
+        write_file(out / name, content)
+    note(f"wrote {len(files)} files to {out}")

@@ -1,0 +1,151 @@
+"""A compiled game: all that the later stages know of the rules."""
+
+from collections.abc import Iterable, Sequence
+from functools import cached_property, lru_cache
+from itertools import accumulate
+from operator import mul
+from typing import NamedTuple
+
+import numpy as np
+
+from bjcalc.engine.compile.graph import Graph
+from bjcalc.engine.compile.kinds import Kinds, exact_array
+from bjcalc.engine.compile.payoffs import PLAYS_ON, Payoffs
+from bjcalc.engine.compile.splits import is_paired, most_extra, split_starts, split_terms, starts_of
+from bjcalc.engine.kernel.dealer import MOST_CARDS
+from bjcalc.engine.kernel.removals import Removals
+from bjcalc.game.cards import RANKS
+from bjcalc.game.dealer import Shown
+from bjcalc.game.draws import WHOLE, Shares, deals, pairs_again
+from bjcalc.game.hand import DEALS, Hand, orders
+from bjcalc.game.moves import hand_limit
+from bjcalc.game.rules import DEFAULT_RULES, Rules
+from bjcalc.game.situation import Situation
+from bjcalc.numeric import Array
+
+
+class Starts(NamedTuple):
+    """States in which hands begin."""
+
+    state: Array
+    ways: Array
+    """The card orders that begin there, each with its share of suits and faces."""
+    group: Array
+    """Which of the given sets of hands it belongs to."""
+
+
+class Ends(NamedTuple):
+    """The states that one action ends with one settlement."""
+
+    action: int
+    settlement: int
+    states: Array
+
+
+class CompiledGame:
+    """The tables that value the hands of `dealt`, and the splits of `pairs`."""
+
+    def __init__(
+        self,
+        rules: Rules,
+        showings: tuple[Shown, ...],
+        dealt: Sequence[Shares],
+        pairs: Sequence[int],
+    ) -> None:
+        self._rules, self.showings, self.pairs = rules, showings, list(pairs)
+        split = [shares for pair in pairs for shares in split_starts(rules, pair)]
+        roots = [hand for shares in (*dealt, *split) for hand in shares]
+        roots += [hand._replace(split_from=0) for hand in roots]  # which `cdz` goes by
+        self.kinds = Kinds(rules, roots, showings)
+        self.graph = Graph(self.kinds, list(dict.fromkeys(roots)))
+        self.payoffs = Payoffs(rules, self.kinds, showings)
+
+        self.deals = self._starts(dealt)
+        self.starts = starts_of(rules)
+        self.splits = self._starts(split)
+        """Its groups are [place in `pairs`, start], flattened."""
+        _, firsts = np.unique(self.splits.group // len(self.starts), return_index=True)
+        self.lone_cards = self.splits.state[firsts]
+        """For each of `pairs`, a state in which just the pair is out."""
+        self.hand_limits = np.array([hand_limit(rules, pair) for pair in pairs], int)
+        self.extras = range(most_extra(self.hand_limits.max(initial=0)) + 1)
+        """The numbers of extra pair cards with which a split hand may be played."""
+        self.split_terms = lru_cache(maxsize=None)(self._split_terms)
+
+        settlements = self.payoffs.ends[:, self.graph.kind]
+        self.ends = [
+            Ends(action, settlement, np.flatnonzero(settlements[action] == settlement))
+            for action, by_kind in enumerate(self.payoffs.ends.tolist())
+            for settlement in set(by_kind) - {PLAYS_ON}
+        ]
+        needs = np.where(settlements == PLAYS_ON, 0, self.payoffs.needs[settlements]).max(0)
+        self.removals = Removals(np.array(list(map(self.graph.cards_out, self.extras))), needs)
+        """Its `row` is [extra, state]."""
+        self.depth = int(self.removals.size.max()) + MOST_CARDS
+
+    @cached_property
+    def place_of_pair(self) -> Array:
+        """By state: its pair's place in `pairs`. Meaningless where it may not split."""
+        place = np.zeros(len(RANKS) + 1, int)
+        place[self.pairs] = range(len(self.pairs))
+        by_state: Array = place[self.graph.pair]
+        return by_state
+
+    def payoffs_in(self, columns: Iterable[int]) -> Payoffs:
+        """The payoffs of just some columns, for work that is too large to do in all at once."""
+        return Payoffs(self._rules, self.kinds, tuple(self.showings[place] for place in columns))
+
+    def _starts(self, groups: Sequence[Shares]) -> Starts:
+        return Starts(
+            np.array([self.graph.find(hand) for shares in groups for hand in shares], int),
+            exact_array(share for shares in groups for share in shares.values()),
+            np.repeat(np.arange(len(groups)), np.array(list(map(len, groups)), int)),
+        )
+
+    def _split_terms(self, limit: int, watched: int = 1, already_out: int = 0) -> Array:
+        """`split_terms` for each of `pairs`, on a first axis, beside pair cards `already_out`.
+
+        Where only like tens pair, each further pair card in a term has just its share of a ten.
+        """
+        terms = split_terms(limit, self.starts, watched)
+        *starts, extra = np.indices(terms.shape)
+        further = extra + sum(map(is_paired, starts))
+        held = range(2 + already_out, 2 + already_out + further.max())
+        by_pair = []
+        for pair in self.pairs:
+            shares = (pairs_again(self._rules, pair, count) for count in held)
+            by_pair.append(terms * exact_array(accumulate(shares, mul, initial=WHOLE))[further])
+        return np.array(by_pair)
+
+
+def compile_game(rules: Rules) -> CompiledGame:
+    """Every hand against all that the dealer may show."""
+    return _game(_for_any_shoe(rules))
+
+
+def compile_hand(rules: Rules, situation: Situation) -> CompiledGame:
+    """Just what one hand needs."""
+    may_split = "split" in situation.moves(rules)
+    return _hand(_for_any_shoe(rules), situation.hand, situation.shown, may_split)
+
+
+@lru_cache(maxsize=4)
+def _game(rules: Rules) -> CompiledGame:
+    dealt = [
+        {hand: orders(cards) * share for hand, share in deals(rules, *cards).items()}
+        for cards in DEALS
+    ]
+    return CompiledGame(rules, rules.dealer.showings, dealt, RANKS if rules.max_hands > 1 else ())
+
+
+@lru_cache(maxsize=64)
+def _hand(rules: Rules, hand: Hand, shown: Shown, may_split: bool) -> CompiledGame:
+    return CompiledGame(rules, (shown,), [{hand: WHOLE}], [hand.pair] if may_split else [])
+
+
+@lru_cache(maxsize=64)
+def _for_any_shoe(rules: Rules) -> Rules:
+    """Games that differ only in their decks share their tables, unless suits or faces count."""
+    if rules.paytable.sees_suits or rules.pairs == "rank":
+        return rules
+    return rules.amend(decks=DEFAULT_RULES.decks, remove=None)

@@ -1,0 +1,140 @@
+"""The kinds of hand that a game's rules can tell apart, and the moves that lead between them."""
+
+from collections.abc import Iterable, Mapping
+from fractions import Fraction
+from functools import cached_property, lru_cache
+from itertools import compress
+
+import numpy as np
+
+from bjcalc.game.cards import ACE, RANKS
+from bjcalc.game.dealer import Shown
+from bjcalc.game.draws import draws
+from bjcalc.game.hand import BLACKJACK, Hand
+from bjcalc.game.moves import ACTIONS, Action, Draw, Effect, moves, seen_by_moves
+from bjcalc.game.rules import Rules
+from bjcalc.numeric import Array
+
+SPLIT = ACTIONS.index("split")
+BUST = -1
+"""In place of a kind: the hand has bust, or there is no such edge."""
+_NOT_ACES = 2
+"""Stands for the pair card of any split but that of aces."""
+
+Edge = tuple[int, Hand, Fraction]
+"""A slot, the kind that it leads to, and its share of the rank's chance."""
+
+
+def kind_of(rules: Rules, hand: Hand) -> Hand:
+    """The hand without what can no longer matter to its moves or its pay."""
+    table = rules.paytable
+    suit = table.suit_that_counts(hand)
+    return hand._replace(
+        size=min(hand.size, table.longest),
+        split_from=min(hand.split_from, _NOT_ACES),
+        suit=suit,
+        ranks=hand.ranks if suit or table.ranks_count(hand) else (),
+    )
+
+
+def exact_array(fractions: Iterable[Fraction | int]) -> Array:
+    """Whole numbers go in as integers, with which exact work is far quicker."""
+    return np.array([int(x) if x.denominator == 1 else x for x in fractions], object)
+
+
+class Kinds:
+    """Every kind that grows from `roots`.
+
+    A drawn card takes one of ten slots by its rank, or of ten more if it keeps a suit that counts.
+    """
+
+    def __init__(self, rules: Rules, roots: Iterable[Hand], showings: tuple[Shown, ...]) -> None:
+        self.rules = rules
+        self.hands: list[Hand] = []
+        self._index: dict[Hand, int] = {}
+        for root in roots:
+            self._meet(kind_of(rules, root))
+        sights = [seen_by_moves(rules, shown) for shown in showings]
+        self.effects: list[dict[int, Effect]] = []
+        """By kind: each action that is legal in some column, with its effect."""
+        legal, edges = [], []
+        for kind, hand in enumerate(self.hands):  # the list grows as kinds are met
+            offers = {sight: _offered(rules, hand, sight) for sight in set(sights)}
+            self.effects.append({a: e for offer in offers.values() for a, e in offer.items()})
+            legal.append([sum(1 << action for action in offers[sight]) for sight in sights])
+            for action, draw in _draws_from(rules, hand, self.effects[kind]).items():
+                for slot, grown, share in _edges(rules, draw.staked(hand)):
+                    edges.append((action, kind, slot, self._meet(grown), share))
+
+        bits = 1 << np.arange(len(ACTIONS))[:, None, None]
+        self.legal = (np.array(legal) & bits) > 0
+        """[action, kind, column]"""
+        self.stake = np.array([hand.stake for hand in self.hands])
+        self.added = np.zeros(self.legal.shape[:2], int)
+        """[action, kind]: the real stake that a draw adds."""
+        for kind, effects in enumerate(self.effects):
+            for action, effect in effects.items():
+                self.added[action, kind] = effect.stake if isinstance(effect, Draw) else 0
+        self.drawing = sorted(
+            {a for effects in self.effects for a, e in effects.items() if isinstance(e, Draw)}
+            | {action for action, *_ in edges}
+        )
+        """The actions that draw a card."""
+        self._lay_out(edges)
+
+    @cached_property
+    def legal_names(self) -> list[list[tuple[Action, ...]]]:
+        """[kind][column]"""
+        by_kind = self.legal.transpose(1, 2, 0).tolist()
+        return [[tuple(compress(ACTIONS, legal)) for legal in columns] for columns in by_kind]
+
+    def index(self, hand: Hand) -> int:
+        return self._index[kind_of(self.rules, hand)]
+
+    def _meet(self, kind: Hand) -> int:
+        if kind not in self._index:
+            self._index[kind] = len(self.hands)
+            self.hands.append(kind)
+        return self._index[kind]
+
+    def _lay_out(self, edges: list[tuple[int, int, int, int, Fraction]]) -> None:
+        slots = len(RANKS) * (2 if self.rules.paytable.sees_suits else 1)
+        self.children = np.full((len(ACTIONS), len(self.hands), slots), BUST)
+        """[action, kind, slot]"""
+        self.share = np.zeros(self.children.shape, np.int16)
+        """[action, kind, slot]: a place in `shares`, whose first is 1."""
+        places: dict[Fraction | int, int] = {1: 0}
+        for action, kind, slot, child, share in edges:
+            self.children[action, kind, slot] = child
+            if share != 1:
+                self.share[action, kind, slot] = places.setdefault(share, len(places))
+        self.shares = exact_array(places)
+
+
+def offered(rules: Rules, hand: Hand, shown: Shown) -> Mapping[Action, Effect]:
+    """A hand's moves, where a split hand is one of two."""
+    return moves(rules, hand, shown, hands=2 if hand.split_from else 1)
+
+
+@lru_cache(maxsize=20_000)
+def _offered(rules: Rules, hand: Hand, shown: Shown) -> dict[int, Effect]:
+    return {ACTIONS.index(name): effect for name, effect in offered(rules, hand, shown).items()}
+
+
+def _draws_from(rules: Rules, hand: Hand, effects: dict[int, Effect]) -> dict[int, Draw]:
+    """The legal draws. A soft 21 also gets the hit that it may not take, as users ask of A,T,5."""
+    legal = {action: effect for action, effect in effects.items() if isinstance(effect, Draw)}
+    if hand.soft and hand.total == BLACKJACK:
+        as_hard = hand._replace(total=hand.hard, soft=False)
+        if "hit" in offered(rules, as_hard, (ACE,)):
+            legal[ACTIONS.index("hit")] = Draw()
+    return legal
+
+
+@lru_cache(maxsize=20_000)
+def _edges(rules: Rules, hand: Hand) -> list[Edge]:
+    return [
+        (rank - 1 + len(RANKS) * bool(grown.suit), kind_of(rules, grown), share)
+        for rank in RANKS[: BLACKJACK - hand.hard]
+        for grown, share in draws(rules, hand, rank).items()
+    ]

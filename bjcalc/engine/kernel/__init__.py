@@ -1,0 +1,1 @@
+"""The arithmetic of cards that leave a shoe. It knows no rule."""

@@ -1,0 +1,155 @@
+"""The dealer kernel: how the dealer ends, for many sets of removed cards at once."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from bjcalc.engine.kernel.multisets import LOW_RANKS, Factored, counts_of, runs
+from bjcalc.engine.kernel.removals import Removals
+from bjcalc.engine.kernel.weights import Weights
+from bjcalc.game.shoe import Shoe
+from bjcalc.numeric import Array
+from bjcalc.progress import track
+
+MOST_CARDS = 13
+"""The dealer's longest hand: seven aces, a five, four aces and one more."""
+DEALT, LIVE, MADE = range(3)
+"""The planes of the kernel's result, each by [row of the removals, column]:
+
+DEALT     the weight of the row's cards and then the column's
+LIVE      the part of that in which the dealer has no natural
+MADE + n  the part in which the dealer has outcome n
+
+The last outcome has no plane. It is the remainder of LIVE.
+"""
+
+
+class Column(NamedTuple):
+    shown: tuple[int, ...]
+    orders: int
+    """In how many orders those cards can come."""
+    natural_holes: tuple[tuple[int, ...], ...]
+
+
+class DealerHands:
+    """The multisets with which the dealer ends, but for naturals and the remainder.
+
+    There is one entry for each multiset and column that it can start from, in order of outcome
+    and then of column.
+    """
+
+    def __init__(
+        self, columns: Sequence[Column], keys: Array, orderings: Array, outcome: Array, made: int
+    ) -> None:
+        """`orderings` is [multiset, column]. Outcomes below `made` get a plane."""
+        self.columns, self._given = columns, (keys, orderings, outcome, made)
+        hand, column = np.nonzero(orderings * (outcome < made)[:, None])
+        order = np.lexsort((column, outcome[hand]))
+        hand, column = hand[order], column[order]
+        self.keys, self.orderings = keys[hand], orderings[hand, column]
+        self.parts = Factored(self.keys)
+        shape_codes = self.parts.low * (MOST_CARDS + 1) + self.parts.size
+        shapes, shape = np.unique(shape_codes, return_inverse=True)
+        self.shape_low, self.shape_size = np.divmod(shapes, MOST_CARDS + 1)
+        """An entry's shape is its low part and its size."""
+        self.by_outcome = []
+        """The entries of each outcome, and for each column its run of those and their shapes."""
+        for entries in runs(outcome[hand], made):
+            groups = [(run, shape[entries][run]) for run in runs(column[entries], len(columns))]
+            self.by_outcome.append((entries, groups))
+        self.in_columns = lru_cache(maxsize=None)(self._in_columns)
+        self.within = lru_cache(maxsize=4)(self._within)
+
+    def _in_columns(self, places: tuple[int, ...]) -> "DealerHands":
+        keys, orderings, outcome, made = self._given
+        columns = [self.columns[place] for place in places]
+        return DealerHands(columns, keys, orderings[:, places], outcome, made)
+
+    def _within(self, shoe: Shoe) -> "DealerHands":
+        """Just the hands that this shoe can deal."""
+        keys, orderings, outcome, made = self._given
+        most = np.array(shoe.counts) * (MOST_CARDS if shoe.infinite else 1)
+        fit = (counts_of(keys) <= most).all(1)
+        return DealerHands(self.columns, keys[fit], orderings[fit], outcome[fit], made)
+
+
+def dealer_masses(weights: Weights, dealer: DealerHands, removals: Removals) -> Array:
+    """[plane, row, column]"""
+    shape = (MADE + len(dealer.by_outcome), len(removals.keys), len(dealer.columns))
+    planes = np.zeros(shape, weights.dtype)
+    _fill_dealt(planes, weights, dealer.columns, removals)
+    # Long integers are slow enough that it pays to leave out the hands of weight zero.
+    possible = dealer.within(weights.shoe) if weights.exact else dealer
+    _fill_made(planes[MADE:], weights, possible, removals)
+    return planes
+
+
+def outcome_masses(planes: Array) -> Array:
+    """[row, column, outcome], with the remainder and then the natural as the last two."""
+    remainder = planes[LIVE] - planes[MADE:].sum(0)
+    outcomes = np.stack([*planes[MADE:], remainder, planes[DEALT] - planes[LIVE]], axis=-1)
+    rounded_up: Array = np.maximum(outcomes, 0)
+    return rounded_up
+
+
+def _fill_dealt(
+    planes: Array, weights: Weights, columns: Sequence[Column], removals: Removals
+) -> None:
+    """Both planes come from integer counts, so what is impossible is exactly 0."""
+    shoe, size, left = weights.shoe, removals.size, weights.left(removals.counts)
+    step = 0 if shoe.infinite else 1
+
+    def ways(cards: tuple[int, ...]) -> Array | int:
+        """To draw these cards next, in this order."""
+        product: Array | int = 1
+        for place, rank in enumerate(cards):
+            product = product * (left[rank - 1] - step * cards[:place].count(rank))
+        return product
+
+    lows, highs = weights.orders(removals.lows), weights.orders(removals.highs)
+    own = lows[removals.low] * highs[removals.high]
+    weight_with = [own * weights.scale[size + more] for more in range(3)]
+    for column, (shown, orders, holes) in enumerate(columns):
+        any_hole = ways(shown)
+        planes[: LIVE + 1, :, column] = orders * any_hole * weight_with[len(shown)]
+        if holes:
+            for place in range(len(shown), 2):
+                any_hole = any_hole * (shoe.size - step * (size + place))
+            no_natural = any_hole - sum(ways(shown + hole) for hole in holes)
+            planes[LIVE, :, column] = orders * no_natural * weight_with[2]
+
+
+def _fill_made(made: Array, weights: Weights, dealer: DealerHands, removals: Removals) -> None:
+    """made[outcome, row, column] = sum over the dealer's hands of orderings x weight(row + hand).
+
+    The weight is a factor for the low ranks, times one for the high ranks, times a scale that
+    depends on the number of cards. In a block, where all high parts have one size, the scale can
+    join the low factor. The sum over hands is then one matrix product, of high parts by low parts.
+    """
+    lows = _joint_orders(weights, dealer.parts.lows, removals.lows, range(LOW_RANKS))
+    highs = _joint_orders(weights, dealer.parts.highs, removals.highs, range(LOW_RANKS, 10))
+    orderings, columns = dealer.orderings.astype(weights.dtype)[:, None], len(dealer.columns)
+    for block in track(removals.blocks, "Dealer's hands"):
+        scale = weights.scale[np.arange(MOST_CARDS + 1)[:, None] + block.sizes]
+        low = lows.take(block.lows, 1).take(dealer.shape_low, 0)  # [dealer's shape, low part]
+        low *= scale.take(dealer.shape_size, 0)
+        high = highs.take(block.highs, 1)  # [dealer's high part, high part]
+        for outcome, (rows, low_count, high_count, places) in enumerate(block.grids):
+            entries, groups = dealer.by_outcome[outcome]
+            weighted = high[dealer.parts.high[entries], :high_count]
+            weighted *= orderings[entries]
+            grids = np.empty((columns, high_count, low_count), weights.dtype)
+            for grid, (hands, shapes) in zip(grids, groups, strict=True):
+                np.matmul(weighted[hands].T, low[shapes, :low_count], out=grid)
+            made[outcome, rows] = grids.reshape(columns, -1).take(places, 1).T
+
+
+def _joint_orders(weights: Weights, rows: Array, columns: Array, ranks: range) -> Array:
+    """[row, column]: the ways to draw the cards of these ranks in both multisets."""
+    orders = np.ones((len(rows), len(columns)), weights.dtype)
+    for rank in ranks:
+        held = np.arange(rows[:, rank].max(initial=0) + 1)[:, None]
+        orders *= weights.draws[rank][held + columns[:, rank]].take(rows[:, rank], 0)
+    return orders

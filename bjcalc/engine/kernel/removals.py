@@ -1,0 +1,79 @@
+"""Sets of removed cards, laid out for the dealer kernel. No shoe changes this layout."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from bjcalc.engine.kernel.multisets import Factored, runs
+from bjcalc.numeric import Array
+
+_COMMON = 24
+"""High parts with more rows than this get a block of their own, so that grids stay well filled."""
+
+
+class Grid(NamedTuple):
+    """The rows of a block that need one outcome, among its first high parts by its first lows."""
+
+    rows: slice
+    low_count: int
+    high_count: int
+    places: Array
+    """Where each row lies in the grid."""
+
+
+class Block(NamedTuple):
+    """Sets whose high parts have the same number of cards."""
+
+    lows: Array
+    highs: Array
+    sizes: Array
+    """The cards in a set, by its low part."""
+    grids: list[Grid]
+    """By outcome, as far as any row needs."""
+
+
+class Removals:
+    """One row for each distinct set among `keys`.
+
+    Each key comes with how many of the dealer's first outcomes it `needs`. No more are computed.
+    """
+
+    def __init__(self, keys: Array, needs: Array | int) -> None:
+        sets, row = np.unique(keys.ravel(), return_inverse=True)
+        most_needed = np.zeros(len(sets), int)
+        np.maximum.at(most_needed, row, np.broadcast_to(needs, keys.shape).ravel())
+        parts = Factored(sets)
+        common = np.bincount(parts.high) > _COMMON
+        block = (parts.highs.sum(1) * 2 + common)[parts.high]
+        order = np.lexsort((-most_needed.astype(np.int16), block.astype(np.int16)))
+        self.keys, self.size, self._needs = sets[order], parts.size[order], most_needed[order]
+        self.lows, self.low = parts.lows, parts.low[order]
+        self.highs, self.high = parts.highs, parts.high[order]
+        counts = self.lows.astype(np.int8)[self.low] + self.highs.astype(np.int8)[self.high]
+        self.counts = np.ascontiguousarray(counts.T)
+        """[rank - 1, row]"""
+        place = np.empty_like(order)
+        place[order] = np.arange(len(order))
+        self.row = place[row].reshape(keys.shape)
+        """The row of each key given."""
+        self.blocks = [self._block(rows) for rows in runs(block) if rows.start < rows.stop]
+
+    def _block(self, rows: slice) -> Block:
+        """The neediest rows come first, so each outcome takes the first rows and first parts."""
+        lows, low = _in_order_of_use(self.low[rows])
+        highs, high = _in_order_of_use(self.high[rows])
+        needs, grids = self._needs[rows], []
+        for outcome in range(needs[0]):
+            count = np.count_nonzero(needs > outcome)
+            low_count, high_count = int(low[:count].max()) + 1, int(high[:count].max()) + 1
+            places = high[:count] * low_count + low[:count]
+            grids.append(Grid(slice(rows.start, rows.start + count), low_count, high_count, places))
+        return Block(lows, highs, self.lows[lows].sum(1) + self.highs[highs[0]].sum(), grids)
+
+
+def _in_order_of_use(parts: Array) -> tuple[Array, Array]:
+    """The distinct parts in order of first use, and each entry's place among them."""
+    first = np.full(parts.max() + 1, len(parts))
+    np.minimum.at(first, parts, np.arange(len(parts)))
+    order = np.argsort(first)
+    return order[: (first < len(parts)).sum()], np.argsort(order)[parts]

@@ -1,0 +1,77 @@
+"""The chance that given cards come off the top of the shoe, in floats or in integers."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from math import prod
+from typing import Any
+
+import numpy as np
+
+from bjcalc.game.shoe import Shoe
+from bjcalc.numeric import TIE, Array, Number
+
+_DEEPEST = 72
+"""More cards than two split hands, their pair cards and the dealer can hold."""
+
+
+class Weights:
+    """A multiset's weight is the chance that its cards come off the top in one given order:
+
+        weight(w) = product over ranks of draws[rank, w[rank]], times scale[size of w]
+
+    `draws` holds falling factorials of the counts, or powers for an infinite shoe. In floats,
+    `scale` divides by the same for the whole shoe. When exact, it brings every weight to one
+    integer denominator, `scale[0]`.
+    """
+
+    def __init__(
+        self, shoe: Shoe, *, exact: bool = False, mix: Sequence[float] = (), depth: int = _DEEPEST
+    ) -> None:
+        """`mix` replaces the counts by expected ones, which need not be whole but sum the same.
+
+        Exact weights are for up to `depth` cards, as more would make all their integers longer.
+        """
+        self.shoe, self.exact = shoe, exact
+        self._counts = np.array(mix or shoe.counts, float if mix else np.int32)
+        self.dtype: np.dtype[Any] = np.dtype(object if exact else float)
+        self._depth = depth if exact else _DEEPEST
+        self.draws = np.array([self._ordered_draws(count) for count in self._counts.tolist()])
+        orders = self._ordered_draws(shoe.size)
+        possible = orders > 0
+        self.scale = np.zeros_like(orders)
+        self.scale[possible] = orders.max() // orders[possible] if exact else 1 / orders[possible]
+
+    def _ordered_draws(self, cards: float) -> Array:
+        left = np.maximum(cards - np.arange(self._depth) * (0 if self.shoe.infinite else 1), 0)
+        ways: Array = np.append(1, left).astype(self.dtype).cumprod()
+        return ways
+
+    def orders(self, counts: Array) -> Array:
+        """The ways to draw each multiset in one given order: its weight before scaling."""
+        orders: Array = self.draws[np.arange(10), counts].prod(-1)
+        return orders
+
+    def of(self, cards: Sequence[int]) -> Number:
+        """The weight of a few cards."""
+        ways = prod(self.draws[rank - 1, cards.count(rank)] for rank in set(cards))
+        return ways * self.scale[len(cards)]
+
+    def left(self, counts: Array) -> Array:
+        """The shoe's counts once each multiset is out; both are [rank - 1, multiset]."""
+        shoe = self._counts[:, None]
+        if self.shoe.infinite:
+            return np.broadcast_to(shoe, counts.shape)
+        left: Array = np.maximum(shoe - counts, 0)
+        return left
+
+    def numbers(self, fractions: Array) -> Array:
+        """A small table of exact factors, in the kind of number that is being worked in."""
+        return fractions.astype(self.dtype)
+
+    def ratio(self, mass: Number, weight: Number) -> Number:
+        """A mass as a value: divided by the weight of what is known."""
+        return Fraction(mass) / Fraction(weight) if self.exact else float(mass / weight)
+
+    def slack(self, weight: Array) -> Array:
+        """How far a later action's mass must be ahead to win."""
+        return np.zeros_like(weight) if self.exact else weight * TIE

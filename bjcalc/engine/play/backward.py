@@ -1,0 +1,76 @@
+"""The backward pass: every move but splitting, valued from 21 down to the first card."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+import numpy as np
+
+from bjcalc.engine.compile.graph import Edges
+from bjcalc.engine.play.masses import Masses
+from bjcalc.game.moves import ACTIONS
+from bjcalc.numeric import Array
+
+
+class Policy(NamedTuple):
+    choice: Array
+    """[state, column]: the action taken."""
+    options: Array
+    """[action, state, column]: each action's payout; meaningless where it is not legal."""
+    payout: Array
+    """[state, column]: that of the action taken."""
+
+
+def work_back(
+    masses: Masses, extra: int = 0, *, given: Array | None = None, models: Array | None = None
+) -> Policy:
+    """Follow the `given` choices, or else choose the best.
+
+    With `models`, each state chooses by the payouts of another state with the same cards.
+    """
+    game, dtype = masses.game, masses.weights.dtype
+    count, columns = game.graph.count, len(game.showings)
+    choice = np.zeros((count, columns), np.int8) if given is None else given
+    options = np.zeros((len(ACTIONS), count, columns), dtype)
+    payout = np.zeros((count + 1, columns), dtype)  # the last row is for busted hands
+    for action, settlement, ending in game.ends:
+        options[action, ending] = masses.payout(masses.rows(ending, extra), settlement)
+
+    for states, legal, draws in reversed(game.graph.levels):
+        for action, edges in draws.items():
+            _draw(masses, payout, edges, masses.rows(states, extra), options[action, states])
+        if given is None:
+            judged = states if models is None else models[states]
+            slack = masses.weights.slack(masses.dealt(masses.rows(judged)))
+            choice[states] = first_best({a: options[a, judged] for a in legal}, legal, slack)
+        payout[states] = pick({action: options[action, states] for action in legal}, choice[states])
+    return Policy(choice, options, payout[:-1])
+
+
+def _draw(masses: Masses, payout: Array, edges: Edges, rows: Array, out: Array) -> None:
+    """A draw pays out what its children do, less the stake that it adds."""
+    children = payout.take(edges.children, 0)
+    if edges.share is not None:
+        children *= masses.shares[edges.share][..., None]
+    children.sum(0, out=out)
+    if edges.added.any():
+        out -= edges.added[:, None] * masses.contested(rows)
+
+
+def first_best(options: Mapping[int, Array], legal: Mapping[int, Array], slack: Array) -> Array:
+    """The best legal option. A later one must be ahead by more than `slack`."""
+    first, *later = options
+    choice, best, found = np.full(slack.shape, first, np.int8), options[first], legal[first]
+    for option in later:
+        wins = legal[option] & ((options[option] > best + slack) | ~found)
+        choice = np.maximum(choice, wins * np.int8(option))
+        if option != later[-1]:
+            best, found = np.where(wins, options[option], best), found | wins
+    return choice
+
+
+def pick(options: Mapping[int, Array], choice: Array) -> Array:
+    first, *later = options
+    picked = options[first]
+    for option in later:
+        picked = np.where(choice == option, options[option], picked)
+    return picked

@@ -1,0 +1,1 @@
+"""Stage three: how often each hand arises, and all that follows from that."""

@@ -1,0 +1,88 @@
+"""A fixed strategy's EV as one polynomial in the shoe's counts: the sum of c[w] x weight(w)."""
+
+import numpy as np
+
+from bjcalc.engine.compile.payoffs import NATURAL, REMAINDER
+from bjcalc.engine.kernel.multisets import LOW_RANKS, Factored, distinct, key_of
+from bjcalc.engine.play.play import Play
+from bjcalc.engine.results.final_hands import FinalHands, box_hands, settling
+from bjcalc.numeric import Array
+from bjcalc.progress import track
+
+_SHOES_AT_ONCE = 128
+
+
+class Polynomial:
+    """The terms form a matrix of low parts by high parts, in blocks by the high part's size."""
+
+    def __init__(self, play: Play) -> None:
+        boxes = enumerate(track(box_hands(play), "Compiling"))
+        keys, factors = _collected([_terms(play, column, box) for column, box in boxes])
+        self.infinite = play.masses.weights.shoe.infinite
+        parts = Factored(keys)
+        self._lows, self._highs, self._longest = parts.lows, parts.highs, int(parts.size.max())
+        high_size = parts.highs.sum(1)[parts.high]
+        self._blocks = []
+        for size in distinct(high_size):
+            terms = high_size == size
+            lows, low = np.unique(parts.low[terms], return_inverse=True)
+            highs, high = np.unique(parts.high[terms], return_inverse=True)
+            matrix = np.zeros((len(lows), len(highs)))
+            matrix[low, high] = factors[terms]
+            self._blocks.append((lows, highs, matrix, parts.lows[lows].sum(1) + size))
+
+    def __call__(self, shoes: Array) -> Array:
+        """The EV of each row of ten counts."""
+        evs = np.empty(len(shoes))
+        for start in range(0, len(shoes), _SHOES_AT_ONCE):
+            batch = slice(start, start + _SHOES_AT_ONCE)
+            evs[batch] = self._evaluate(shoes[batch].T.astype(float))
+        return evs
+
+    def _evaluate(self, counts: Array) -> Array:
+        """Every array's last axis is the shoe."""
+        draws = [self._ordered_draws(count) for count in counts]
+        orders = self._ordered_draws(counts.sum(0))
+        scale = np.divide(1, orders, out=np.zeros_like(orders), where=orders > 0)
+        low = _product(draws, self._lows, range(LOW_RANKS))
+        high = _product(draws, self._highs, range(LOW_RANKS, 10))
+        ev = np.zeros(counts.shape[1])
+        for lows, highs, matrix, sizes in self._blocks:
+            ev += np.einsum("ls,ls,ls->s", matrix @ high[highs], low[lows], scale[sizes])
+        return ev
+
+    def _ordered_draws(self, cards: Array) -> Array:
+        left = np.maximum(cards - np.arange(self._longest)[:, None] * (not self.infinite), 0)
+        return np.cumprod([np.ones_like(cards), *left], axis=0)
+
+
+def _product(draws: list[Array], parts: Array, ranks: range) -> Array:
+    product = draws[ranks[0]].take(parts[:, ranks[0]], 0)
+    for rank in ranks[1:]:
+        product *= draws[rank].take(parts[:, rank], 0)
+    return product
+
+
+def _terms(play: Play, column: int, box: FinalHands) -> tuple[Array, Array]:
+    """Settle all as the dealer's commonest outcome, then correct that for each other hand."""
+    dealer = play.game.payoffs.dealer.in_columns((column,))
+    ((shown, orders, natural_holes),) = dealer.columns
+    net = box.ways @ settling(play, column).net
+    otherwise = net - net[:, REMAINDER, None]
+    terms = [(box.keys + key_of(shown), orders * net[:, REMAINDER])]
+    for hole in natural_holes:
+        terms.append((box.keys + key_of(shown + hole), orders * otherwise[:, NATURAL]))
+    for outcome, (hands, _) in enumerate(dealer.by_outcome):
+        rows = np.flatnonzero(otherwise[:, outcome])
+        keys = box.keys[rows] + dealer.keys[hands, None]
+        factors = np.outer(dealer.orderings[hands], otherwise[rows, outcome])
+        terms.append((keys.ravel(), factors.ravel()))
+    return _collected(terms)
+
+
+def _collected(terms: list[tuple[Array, Array]]) -> tuple[Array, Array]:
+    """Like terms added together, and those that cancel left out."""
+    all_keys, all_factors = map(np.concatenate, zip(*terms, strict=True))
+    keys = distinct(all_keys)
+    factors = np.bincount(np.searchsorted(keys, all_keys), all_factors)
+    return keys[factors != 0], factors[factors != 0]

@@ -1,0 +1,87 @@
+"""What a hand's actions are worth, as users are told it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from bjcalc.frozen import FrozenDict
+from bjcalc.game.dealer import Ending
+from bjcalc.game.moves import Action, GiveUp, Stand, meets_peeked_natural, net, sure_net
+from bjcalc.game.rules import Rules
+from bjcalc.game.situation import Situation
+from bjcalc.numeric import TIE, Number
+
+
+@dataclass(frozen=True, kw_only=True)
+class HandValues:
+    """Values per initial bet, given no natural wherever the dealer peeks under this upcard."""
+
+    situation: Situation
+    ev: Mapping[Action, Number]
+    """Each legal action's value, with the strategy followed from there."""
+    best: Action
+    margin: Number | None
+    """How far the best action leads the next one; None if there is no choice."""
+    after_peek: bool
+    before_peek: Mapping[str, Number] | None
+    """With early surrender: the values of `surrender` and of `play`, before any peek."""
+
+
+def before_the_peek(
+    rules: Rules, situation: Situation, played: Mapping[Action, Number], natural: Number
+) -> dict[Action, Number]:
+    """Add to a hand's values the `natural` chance that the dealer's takes its box as one."""
+    hand, shown, moves = situation.hand, situation.shown, situation.moves(rules)
+    if not rules.dealer.settles_natural_by_box(shown):
+        return dict(played)
+    ending = Ending.natural_under(shown)
+    return {
+        action: value + natural * net(rules, *meets_peeked_natural(hand, moves[action]), ending)
+        for action, value in played.items()
+    }
+
+
+def hand_values(
+    rules: Rules, situation: Situation, played: Mapping[Action, Number], natural: Number
+) -> HandValues:
+    """Condition on the peek. `played` leaves out a natural that takes the box as one."""
+    before = before_the_peek(rules, situation, played, natural)
+    peeked = rules.dealer.peeks(situation.shown)
+    ev = {action: value / (1 - natural) for action, value in played.items()} if peeked else before
+    if isinstance(natural, float):
+        ev = ev | _sure_values(rules, situation)
+
+    best = best_action(before)
+    early = rules.early_surrender and "surrender" in before
+    deciding = before if early and best == "surrender" else ev
+    rivals = [value for action, value in deciding.items() if action != best]
+    playing = [value for action, value in before.items() if action != "surrender"]
+    return HandValues(
+        situation=situation,
+        ev=FrozenDict(ev),
+        best=best,
+        margin=max(deciding[best] - max(rivals), 0 * natural) if rivals else None,
+        after_peek=peeked,
+        before_peek=FrozenDict(surrender=ev["surrender"], play=max(playing)) if early else None,
+    )
+
+
+def _sure_values(rules: Rules, situation: Situation) -> dict[Action, float]:
+    """The values that nothing can change, such as a surrender's, free of rounding."""
+    hand, shown, sure = situation.hand, situation.shown, {}
+    for action, effect in situation.moves(rules).items():
+        gain = sure_net(rules, hand, effect, shown) if isinstance(effect, Stand | GiveUp) else None
+        if gain is not None and (
+            not rules.dealer.may_show_natural(shown)
+            or gain == net(rules, hand, effect, Ending.natural_under(shown))
+        ):
+            sure[action] = float(gain)
+    return sure
+
+
+def best_action(values: Mapping[Action, Number]) -> Action:
+    """The first action, unless a later one is ahead by more than rounding."""
+    best = next(iter(values))
+    for action, value in values.items():
+        if value - values[best] > (TIE if isinstance(value, float) else 0):
+            best = action
+    return best

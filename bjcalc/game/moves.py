@@ -1,0 +1,177 @@
+"""What a hand may do, and what each move does. Every evaluator asks `moves`."""
+
+from collections.abc import Mapping
+from fractions import Fraction
+from functools import lru_cache
+from typing import Literal, NamedTuple, get_args
+
+from bjcalc.game.cards import ACE, parse_cards
+from bjcalc.game.dealer import Ending, Shown
+from bjcalc.game.hand import BLACKJACK, Hand
+from bjcalc.game.spec.registry import Spec
+from bjcalc.game.spec.values import span
+
+Action = Literal["stand", "hit", "double", "triple", "quadruple", "rescue", "split", "surrender"]
+ACTIONS: tuple[Action, ...] = get_args(Action)
+"""Every move's name, in the order that breaks ties."""
+CLASSIC_ACTIONS: tuple[Action, ...] = ("stand", "hit", "double", "split", "surrender")
+
+_RAISES: dict[Action, int] = {"double": 2, "triple": 3, "quadruple": 4}
+_HARD_DOUBLES = {"DOA": "2+", "D8": "8-11", "D9": "9-11", "D10": "10-11", "D11": "11", "ND": None}
+_HALF = Fraction(1, 2)
+
+
+class Stand(NamedTuple):
+    """The hand waits for the dealer."""
+
+
+class GiveUp(NamedTuple):
+    """The hand ends, at the cost of a share of its real stake."""
+
+    share: Fraction
+    safe: bool
+    """Whether that is all that it loses when the dealer turns out to have a natural."""
+
+
+class Draw(NamedTuple):
+    """The hand takes a card, after these bets are added to it."""
+
+    stake: int = 0
+    free: int = 0
+
+    def staked(self, hand: Hand) -> Hand:
+        if not (self.stake or self.free):
+            return hand
+        stake, free = hand.stake + self.stake, hand.free + self.free
+        return hand._replace(stake=stake, free=free, doubles=hand.doubles + 1)
+
+
+class Split(NamedTuple):
+    """The pair's second card starts a hand of its own."""
+
+    free: bool
+
+    def new_hand(self, pair: int) -> Hand:
+        """That hand, before it has its cards."""
+        return Hand(split_from=pair, stake=0, free=1) if self.free else Hand(split_from=pair)
+
+
+Effect = Stand | GiveUp | Draw | Split
+STAND = Stand()
+
+
+def moves(rules: Spec, hand: Hand, shown: Shown, hands: int = 1) -> Mapping[Action, Effect]:
+    """The legal moves, in the order of `ACTIONS`, when the hand's box has `hands` hands."""
+    if hand.size < 2:
+        return {"hit": Draw()}
+    if hand.busted or is_charlie(rules, hand) or (hand.total == BLACKJACK and not rules.play_21):
+        return {"stand": STAND}
+    plays_on = hand.split_from != ACE or rules.hit_split_aces
+    may_hit = plays_on and (not hand.doubles or rules.hit_after_double)
+
+    legal: dict[Action, Effect] = {}
+    if not may_hit or hand.total >= (rules.min_stand or 0):
+        legal["stand"] = STAND
+    if may_hit:
+        legal["hit"] = Draw()
+    if plays_on:
+        legal |= _doubles(rules, hand)
+    if hand.doubles and rules.rescue:
+        legal["rescue"] = GiveUp(_HALF, safe=True)
+    if _is_pair(rules, hand) and hands < hand_limit(rules, hand.pair):
+        legal["split"] = split_of(rules, hand.pair)
+    if plays_on and _may_surrender(rules, hand, shown):
+        legal["surrender"] = GiveUp(_HALF, safe=rules.early_surrender)
+    return legal
+
+
+def seen_by_moves(rules: Spec, shown: Shown) -> Shown:
+    """The part of the dealer's cards on which `moves` depends."""
+    return (ACE,) if rules.surrender == "ES10" and ACE in shown else ()
+
+
+def net(rules: Spec, hand: Hand, effect: Effect, ending: Ending) -> Fraction:
+    """What a hand that ends with this move gains, in initial bets."""
+    if not isinstance(effect, GiveUp):
+        return rules.paytable.net(hand, ending)
+    share = Fraction(1) if ending.natural and not effect.safe else effect.share
+    return -share * hand.stake
+
+
+@lru_cache(maxsize=50_000)
+def sure_net(rules: Spec, hand: Hand, effect: Effect, shown: Shown) -> Fraction | None:
+    """What that is against all but a natural; None if it depends on the dealer's draws."""
+    endings = rules.dealer.endings(shown, rules.paytable.dealer_longest)
+    first, *others = (net(rules, hand, effect, ending) for ending in endings)
+    return first if all(other == first for other in others) else None
+
+
+def meets_peeked_natural(hand: Hand, effect: Effect) -> tuple[Hand, Effect]:
+    """What stands for the whole box when it meets a natural as one, given a hand's next move.
+
+    That is the first two cards as they stand, unless they are given up before the peek. A later
+    hand knows only that the box loses its one bet.
+    """
+    if not hand.as_dealt:
+        return Hand(total=BLACKJACK + 1), STAND
+    return hand, effect if isinstance(effect, GiveUp) and effect.safe else STAND
+
+
+def actions_of(rules: Spec) -> tuple[Action, ...]:
+    """The classic actions, and any others that this game has."""
+    others = [action for action, times in _RAISES.items() if times <= rules.double_to]
+    others += ["rescue"] if rules.rescue else []
+    return tuple(action for action in ACTIONS if action in CLASSIC_ACTIONS or action in others)
+
+
+def is_charlie(rules: Spec, hand: Hand) -> bool:
+    return rules.charlie is not None and hand.size >= rules.charlie and not hand.busted
+
+
+def hand_limit(rules: Spec, pair: int) -> int:
+    """The most hands that a pair of this rank may become."""
+    return min(rules.max_hands, 2) if pair == ACE and not rules.resplit_aces else rules.max_hands
+
+
+def split_of(rules: Spec, pair: int) -> Split:
+    return Split(free=rules.free_split is not None and pair in parse_cards(rules.free_split))
+
+
+def _is_pair(rules: Spec, hand: Hand) -> bool:
+    return hand.pair > 0 and not (hand.unlike and rules.pairs == "rank")
+
+
+def _doubles(rules: Spec, hand: Hand) -> dict[Action, Effect]:
+    whole = hand.stake + hand.free
+    if hand.doubles:
+        return {"double": Draw(stake=whole)} if hand.doubles < rules.max_doubles else {}
+    if not _may_double(rules, hand):
+        return {}
+    doubles: dict[Action, Effect] = {
+        action: Draw(stake=(times - 1) * whole)
+        for action, times in _RAISES.items()
+        if times <= rules.double_to
+    }
+    if not hand.soft and hand.total in span(rules.free_double):
+        doubles["double"] = Draw(free=whole)
+    return doubles
+
+
+def _may_double(rules: Spec, hand: Hand) -> bool:
+    if (hand.size > 2 and not rules.double_any_cards) or (hand.split_from and not rules.das):
+        return False
+    if not hand.soft:
+        return hand.total in span(_HARD_DOUBLES.get(rules.double, rules.double))
+    if rules.double_soft == "auto":
+        return rules.double == "DOA"
+    return hand.total in span(rules.double_soft)
+
+
+def _may_surrender(rules: Spec, hand: Hand, shown: Shown) -> bool:
+    return (
+        rules.surrender != "NS"
+        and ACE not in seen_by_moves(rules, shown)
+        and not hand.doubles
+        and (hand.size == 2 or rules.surrender_any_cards)
+        and (not hand.split_from or rules.surrender_after_split)
+    )

@@ -1,0 +1,163 @@
+"""The rows of `pays` as they are written: reading them, writing them, and saying them."""
+
+import json
+from collections.abc import Callable, Mapping
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+from bjcalc.errors import InputError, quote, unknown
+from bjcalc.game.cards import SUITS, card_name, parse_faces
+from bjcalc.game.pays import LOSE, NO_END, PUSH, Pay
+from bjcalc.game.spec.reach import require_reach
+from bjcalc.game.spec.values import (
+    Unreadable,
+    Value,
+    faces_named,
+    listed,
+    ratio_text,
+    read_ratio,
+    span,
+    span_in_words,
+    span_text,
+    spelling,
+)
+
+MAX_ROWS = 200
+_OUTCOMES = {"PUSH": PUSH, "LOSE": LOSE}
+
+
+class Condition(NamedTuple):
+    read: Callable[[object], Any]
+    write: Callable[[Any], object]
+    """Gives it back as TOML holds it."""
+    say: Callable[[Any], str]
+
+
+def _truth(yes: str, no: str) -> Condition:
+    def read(given: object) -> bool:
+        if spelling(given) not in ("TRUE", "FALSE"):
+            raise Unreadable("use true or false")
+        return spelling(given) == "TRUE"
+
+    return Condition(read, bool, lambda holds: yes if holds else no)
+
+
+def _figures(words: str) -> Condition:
+    def read(given: object) -> range:
+        if not (figures := span(spelling(given))):
+            raise Unreadable('use a number, a range such as "22-26", or "5+"')
+        return figures
+
+    def write(figures: range) -> object:
+        return figures[0] if len(figures) == 1 else span_text(figures)
+
+    return Condition(read, write, lambda figures: words.format(span_in_words(figures)))
+
+
+def _ranks(given: object) -> tuple[int, ...]:
+    if not faces_named(given).isdisjoint("JQK"):
+        raise Unreadable("cards go by value here; write 10 for any ten-valued card")
+    return tuple(sorted(card.rank for card in parse_faces(spelling(given))))
+
+
+def _upcard(given: object) -> int:
+    if len(ranks := _ranks(given)) != 1:
+        raise Unreadable("name one card")
+    return ranks[0]
+
+
+def _suit(given: object) -> str:
+    if (suit := spelling(given).lower()) not in (*SUITS, "same"):
+        raise Unreadable(f"use {listed((*SUITS, 'same'), 'or')}")
+    return suit
+
+
+CONDITIONS = {
+    "natural": _truth("a natural", "no natural"),
+    "ranks": Condition(
+        _ranks,
+        lambda ranks: " ".join(map(card_name, ranks)),
+        lambda ranks: "-".join(map(card_name, ranks)),
+    ),
+    "suit": Condition(_suit, str, lambda suit: "of one suit" if suit == "same" else f"in {suit}"),
+    "total": _figures("a total of {}"),
+    "cards": _figures("{} cards"),
+    "doubled": _truth("doubled", "not doubled"),
+    "split": _truth("after a split", "not split"),
+    "dealer_natural": _truth("the dealer has a natural", "the dealer has no natural"),
+    "dealer_total": _figures("the dealer ends on {}"),
+    "dealer_cards": _figures("the dealer has {} cards"),
+    "dealer_up": Condition(_upcard, card_name, lambda rank: f"the upcard is {card_name(rank)}"),
+    "tie": _truth("a tie", "no tie"),
+}
+
+
+def pay_rows(given: object) -> Value:
+    """Read the whole list, and refuse a row that could never apply."""
+    if not isinstance(given, list | tuple):
+        raise Unreadable('use a list of rows, such as [{total = 21, cards = "5+", pays = "2:1"}]')
+    if len(given) > MAX_ROWS:
+        raise InputError(f"pays has {len(given):,} rows; the limit is {MAX_ROWS}")
+    rows = []
+    for place, written in enumerate(given, 1):
+        try:
+            rows.append(_row(written))
+        except InputError as error:
+            raise InputError(f"pays, row {place}: {error}") from None
+    require_reach(tuple(rows))
+    return Value(tuple(rows), "; ".join(map(row_in_words, rows)))
+
+
+def _row(written: object) -> Pay:
+    if isinstance(written, Pay):
+        return written
+    if not isinstance(written, Mapping):
+        raise InputError(f'write a row as {{total = 21, pays = "2:1"}}, not as {quote(written)}')
+    fields: dict[str, Any] = {}
+    for key, given in written.items():
+        name = str(key).lower().replace("-", "_")
+        if name != "pays" and name not in CONDITIONS:
+            raise unknown("condition", key, [*CONDITIONS, "pays"])
+        if name in fields:
+            raise InputError(f"{name} is given twice")
+        try:
+            fields[name] = _multiple(given) if name == "pays" else CONDITIONS[name].read(given)
+        except Unreadable as advice:
+            raise InputError(f"{name} cannot be {quote(given)}; {advice}") from None
+    if "pays" not in fields:
+        raise InputError('it does not say what it pays; add pays = "2:1", "push" or "lose"')
+    row = Pay(**fields)
+    if row.suit and row.most_cards == NO_END - 1:
+        raise InputError("a suit needs a bound on the cards; add cards, ranks or natural = true")
+    return row
+
+
+def _multiple(given: object) -> Fraction:
+    multiple = _OUTCOMES.get(spelling(given), read_ratio(given))
+    if multiple is None:
+        raise Unreadable('use a ratio such as "2:1", "push" or "lose"')
+    return multiple
+
+
+def _conditions(row: Pay) -> dict[str, Any]:
+    return {name: wanted for name in CONDITIONS if (wanted := getattr(row, name)) is not None}
+
+
+def row_text(row: Pay) -> str:
+    """The row as an inline table of TOML."""
+    fields = {name: CONDITIONS[name].write(wanted) for name, wanted in _conditions(row).items()}
+    fields["pays"] = {PUSH: "push", LOSE: "lose"}.get(row.pays, ratio_text(row.pays))
+    return "{" + ",".join(f"{name}={json.dumps(value)}" for name, value in fields.items()) + "}"
+
+
+def conditions_in_words(row: Pay) -> str:
+    said = [CONDITIONS[name].say(wanted) for name, wanted in _conditions(row).items()]
+    return ", ".join(said) or "any other hand"
+
+
+def result_in_words(row: Pay) -> str:
+    return {PUSH: "pushes", LOSE: "loses"}.get(row.pays, f"pays {ratio_text(row.pays)}")
+
+
+def row_in_words(row: Pay) -> str:
+    return f"{conditions_in_words(row)}: {result_in_words(row)}"

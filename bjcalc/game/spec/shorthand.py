@@ -1,0 +1,83 @@
+"""A game as one string: a preset, words such as `6D H17`, and `key=value` for the rest."""
+
+import re
+from collections.abc import Iterable
+from functools import cache
+
+from bjcalc.errors import InputError, quote, unknown
+from bjcalc.game.spec.documents import (
+    DEFAULT_PRESET,
+    PLAIN,
+    Document,
+    parse_toml,
+    preset_document,
+    preset_names,
+)
+from bjcalc.game.spec.registry import RULES, Settings, rule_named
+from bjcalc.game.spec.rule import Word
+
+_VALUE = r"""\[(?:[^\[\]]|\[[^\[\]]*\])*+\]|"[^"]*"|'[^']*'"""
+"""A list or a string of TOML, in which spaces and commas part nothing."""
+_TOKEN = re.compile(rf"[\w-]++\s*=\s*(?:{_VALUE}|[^\s,]*)|[^\s,/]+")
+_NUMBER_WORDS = {"decks": r"\d+D", "natural_pays": r"[\d.]+:\d+"}
+
+
+def read_shorthand(text: str) -> tuple[Document, Settings]:
+    """The game that is amended, and how: a named preset; else, with a deck count, the plain one."""
+    tokens = _TOKEN.findall(text)
+    presets = sorted({token.lower() for token in tokens} & set(preset_names()))
+    if len(presets) > 1:
+        raise InputError(f"presets {presets[0]} and {presets[1]} conflict; name one")
+    changes = _agreed(read_word(token) for token in tokens if token.lower() not in presets)
+    if presets or "decks" not in changes:
+        return preset_document(presets[0] if presets else DEFAULT_PRESET), changes
+    return PLAIN, changes
+
+
+def read_word(text: str) -> Word:
+    """One word in any case, or one `key=value`."""
+    name, equals, value = text.partition("=")
+    if equals:
+        return rule_named(name).word(_value(name, value.strip()))
+    if rule := _rule_by_word().get(text.upper()):
+        return RULES[rule].word(text)
+    for rule, pattern in _NUMBER_WORDS.items():
+        if re.fullmatch(pattern, text.upper()):
+            return RULES[rule].word(text)
+    key = text.lower().replace("-", "_")
+    advice = f"write {key}=VALUE" if key in RULES else "`bjcalc rules` lists the words and presets"
+    raise unknown("rule word", text, [*_rule_by_word(), *preset_names()], advice)
+
+
+def read_words(name: str, values: str) -> tuple[Word, ...]:
+    """Several values of one rule, with commas between them."""
+    texts = re.findall(rf"\s*({_VALUE}|[^,]+)", values) or [values]
+    return tuple(read_word(f"{name}={text}") for text in texts)
+
+
+def _value(name: str, text: str) -> object:
+    """Lists and strings are TOML's. Anything else may go without quotes, as in `double=9-12`."""
+    if not text.startswith(("[", '"', "'")):
+        return text
+    try:
+        return parse_toml(f"value = {text}")["value"]
+    except InputError:
+        raise InputError(f"{name.strip()} has {quote(text)}, which is not valid TOML") from None
+
+
+@cache
+def _rule_by_word() -> dict[str, str]:
+    return {
+        word: rule.name
+        for rule in RULES.values()
+        for named in rule.values
+        for word in named.word.split() + named.other_words.split()
+    }
+
+
+def _agreed(words: Iterable[Word]) -> Settings:
+    said: dict[str, Word] = {}
+    for word in words:
+        if said.setdefault(word.rule, word) != word:
+            raise InputError(f"{said[word.rule].text} and {word.text} conflict; give one of them")
+    return {name: word.value for name, word in said.items()}

@@ -1,0 +1,153 @@
+"""The values that a rule can take: how each is read, and what it says in plain words."""
+
+import math
+import re
+from collections.abc import Callable, Iterable
+from fractions import Fraction
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from bjcalc.errors import InputError
+from bjcalc.game.cards import RANK_OF, card_name, parse_faces
+from bjcalc.game.hand import BLACKJACK
+from bjcalc.game.pays import NO_END
+
+MAX_DECKS = 100
+RATIO = r"(\d{1,18}(?:\.\d{1,18})?)(?:\s*(?::|/|TO)\s*(\d{1,18}))?"
+
+
+class Value(NamedTuple):
+    value: Any
+    meaning: str
+    word: str = ""
+    """Its shorthand, if it has any."""
+    other_words: str = ""
+    """Further shorthand for it."""
+    also: str = ""
+    """Other ways to write it after the rule's name."""
+    usual: bool = True
+    """Whether it is tried when the rule is varied. Stored sweeps depend on these."""
+
+
+class Unreadable(Exception):
+    """Carries the advice on what to write instead."""
+
+
+Reader = Callable[[Any], Value]
+
+
+def spelling(given: object) -> str:
+    """What was given, in the one case and form in which values are compared."""
+    text = " ".join(map(str, given)) if isinstance(given, list | tuple) else str(given)
+    text = text.strip().upper().replace("\N{EN DASH}", "-")
+    return {"YES": "TRUE", "NO": "FALSE"}.get(text, text)
+
+
+def yes_or_no(yes: str, no: str, words: tuple[str, str] = ("", "")) -> list[Value]:
+    return [Value(True, yes, words[0]), Value(False, no, words[1])]
+
+
+def none(meaning: str, word: str = "") -> Value:
+    return Value(None, meaning, word, also="FALSE 0")
+
+
+def listed(names: Iterable[object], last: str = "and") -> str:
+    *others, final = map(str, names)
+    return f"{', '.join(others)} {last} {final}" if others else final
+
+
+def decks(given: object) -> Value:
+    if not (count := re.fullmatch(r"(\d{1,9})(D|\.0)?", spelling(given))):
+        raise Unreadable(f"use 1 to {MAX_DECKS}, or INF")
+    if not 1 <= (number := int(count[1])) <= MAX_DECKS:
+        raise InputError(f"{number} decks are out of range; use 1 to {MAX_DECKS}, or INF")
+    return Value(number, f"{number} deck{'s' if number > 1 else ''}", f"{number}D")
+
+
+INFINITE = Value(math.inf, "infinite shoe", "INF", also="INFINITE INFINITY")
+
+
+def read_ratio(given: object) -> Fraction | None:
+    """`3:2`, `3/2`, `3 to 2` or `1.5`."""
+    ratio = re.fullmatch(RATIO, spelling(given))
+    if not ratio or not int(ratio[2] or 1):
+        return None
+    return Fraction(ratio[1]) / int(ratio[2] or 1)
+
+
+def ratio_text(ratio: Fraction) -> str:
+    return f"{ratio.numerator}:{ratio.denominator}"
+
+
+def payout(given: object) -> Value:
+    if not (ratio := read_ratio(given)):
+        raise Unreadable("use a ratio such as 3:2")
+    return Value(ratio, f"a natural pays {ratio_text(ratio)}", ratio_text(ratio))
+
+
+def number(low: int, high: int, meaning: str) -> Reader:
+    def read(given: object) -> Value:
+        if spelling(given) not in map(str, range(low, high + 1)):
+            raise Unreadable(f"use a whole number from {low} to {high}")
+        return Value(int(spelling(given)), meaning.format(spelling(given)))
+
+    return read
+
+
+@lru_cache(maxsize=256)
+def span(text: str | None) -> range:
+    """The figures that `21`, `22-26` or `5+` name. Anything else names none."""
+    parts = re.fullmatch(r"(\d\d?)\s*(?:(\+)|-\s*(\d\d?))?", text or "")
+    if not parts:
+        return range(0)
+    return range(int(parts[1]), NO_END if parts[2] else int(parts[3] or parts[1]) + 1)
+
+
+def span_text(figures: range) -> str:
+    if figures.stop == NO_END:
+        return f"{figures.start}+"
+    return f"{figures[0]}-{figures[-1]}" if len(figures) > 1 else str(figures[0])
+
+
+def span_in_words(figures: range) -> str:
+    return span_text(figures).replace("+", " or more").replace("-", " to ")
+
+
+def totals(lowest: int, meaning: str) -> Reader:
+    def read(given: object) -> Value:
+        figures = span(spelling(given))
+        figures = range(figures.start, BLACKJACK + 1) if figures.stop == NO_END else figures
+        if not figures or figures[0] < lowest or figures[-1] > BLACKJACK:
+            example = f"{lowest + 5}-{lowest + 7}"
+            raise Unreadable(f'use totals from {lowest} to {BLACKJACK}, such as "{example}"')
+        return Value(span_text(figures), meaning.format(span_in_words(figures)))
+
+    return read
+
+
+def faces_named(given: object) -> set[str]:
+    try:
+        cards = parse_faces(spelling(given))
+    except InputError:
+        cards = []
+    if not cards or any(card.suit for card in cards):
+        raise Unreadable('list cards without suits, such as "A 8 9"')
+    return {card.face for card in cards}
+
+
+def removed_faces(given: object) -> Value:
+    faces = faces_named(given)
+    if "T" in spelling(given):
+        raise Unreadable(
+            'write "10" for the pip tens alone, or "10 J Q K" for all ten-valued cards'
+        )
+    if len(faces) == len(RANK_OF):
+        raise Unreadable("that leaves no card")
+    in_order = [face for face in RANK_OF if face in faces]
+    stay = " (the faces stay)" if "10" in faces and faces.isdisjoint("JQK") else ""
+    return Value(" ".join(in_order), f"no {listed((f'{f}s' for f in in_order), 'or')}{stay}")
+
+
+def free_pairs(given: object) -> Value:
+    names = [card_name(rank) for rank in sorted({RANK_OF[face] for face in faces_named(given)})]
+    return Value(" ".join(names), f"free splits of {listed(f'{name}s' for name in names)}")

@@ -1,0 +1,70 @@
+"""A game as people are shown it: its name, and its rules in words."""
+
+from contextlib import suppress
+from functools import lru_cache
+from typing import NamedTuple
+
+from bjcalc.errors import InputError
+from bjcalc.game.game import Game, preset
+from bjcalc.game.rules import Rules
+from bjcalc.game.spec.documents import preset_names
+from bjcalc.game.spec.idle import idle_rules
+from bjcalc.game.spec.pay_rows import row_in_words
+from bjcalc.game.spec.registry import RULES
+from bjcalc.game.spec.rule import Word
+
+
+class Handle(NamedTuple):
+    title: str
+    """The name of the preset that a variant amends, if there is one."""
+    shorthand: str
+
+
+@lru_cache(maxsize=16)
+def handle(rules: Rules) -> Handle:
+    """A short way to write the game. Rows of `pays` are counted, unless a preset has them."""
+    if not rules.variant_rules:
+        return Handle("", str(rules))
+    amended = [found for name in preset_names() if (found := _as_amendment(name, rules))]
+    if amended:
+        return min(amended, key=lambda found: len(found.shorthand))
+    rows = (
+        f" and {len(rules.pays)} row{'s' if rules.pays[1:] else ''} of pays" if rules.pays else ""
+    )
+    return Handle("", f"{rules.amend(pays=())}{rows}")
+
+
+def _as_amendment(name: str, rules: Rules) -> Handle | None:
+    game = preset(name)
+    changed = [rule for rule in RULES if getattr(rules, rule) != getattr(game.rules, rule)]
+    if game.rules.variant_rules and not {"pays", *game.rules.variant_rules} & set(changed):
+        shorthand = " ".join([name, *(rules.word(rule).text for rule in changed)])
+        with suppress(InputError):
+            if Rules.parse(shorthand) == rules:
+                return Handle(game.name + (", amended" if changed else ""), shorthand)
+    return None
+
+
+def words_in_force(rules: Rules) -> list[Word]:
+    """Without `pays`, and without the rules that cannot come into play or that `pays` hides."""
+    left_out = {"pays", *idle_rules(rules), *(["natural_pays"] if rules.pays_hides_natural else [])}
+    return [word for word in rules.words if not word.unsaid and word.rule not in left_out]
+
+
+def rules_in_words(rules: Rules) -> str:
+    """The rules as a player would say them, but for `pays`."""
+    said = " · ".join(word.meaning for word in words_in_force(rules))
+    return said[:1].upper() + said[1:]
+
+
+def pays_in_words(rules: Rules) -> str:
+    rows = "; ".join(map(row_in_words, rules.pays))
+    return rows and f"{'The first that fits' if rules.pays[1:] else 'Also'}: {rows}."
+
+
+def assumed_note(game: Game) -> str:
+    """What was taken from the plain game, or nothing."""
+    words = [
+        word.text for word in game.rules.words if word.rule in game.assumed and not word.unsaid
+    ]
+    return f"assuming {' '.join(words)}" if words else ""
