@@ -6,14 +6,25 @@ import argparse
 import compileall
 import json
 import shlex
+import sys
 from functools import partial
 from pathlib import Path
+from statistics import median
 from tempfile import TemporaryDirectory
 
 import numpy as np
 
 import bjcalc
-from benchmarks.measure import best_of, command, peer_seconds, process, python, seconds, show
+from benchmarks.measure import (
+    best_of,
+    command,
+    fastest_call,
+    peer_seconds,
+    process,
+    python,
+    seconds,
+    show,
+)
 from tests.check.small_engine import Engine
 
 GAMES = {"one split": bjcalc.Rules(), "resplits to four": bjcalc.Rules(max_hands=4)}
@@ -30,6 +41,35 @@ def solves(options):
         show(f"whole solve, {name}", f"{own * 1000:.1f} ms")
         for (peer, _), time in zip(options.peer, peers, strict=True):
             show(f"  {peer}", f"{time * 1000:.1f} ms: bjcalc is {time / own:.2f}x as fast")
+
+
+def variants(_):
+    for name in bjcalc.preset_names():
+        if (rules := bjcalc.preset(name).rules).variant_rules:
+            classic, own = best_of(5, bjcalc.solve, partial(bjcalc.solve, rules))
+            elapsed, peak = process(f"edge --rules {name}")
+            solve = f"{own * 1000:.0f} ms: {own / classic:.1f} default solves"
+            show(name, f"{solve}; edge takes {elapsed:.1f} s, {peak:.0f} MB")
+
+
+def release(options):
+    """This code against another release of it, each in its own process, taking turns."""
+    if not options.release:
+        return
+    sides = (sys.executable, options.release)
+    for name, rules in GAMES.items():
+        solve = f"rules = bjcalc.Rules.parse('{rules}'); work = lambda: bjcalc.solve(rules)"
+        against(
+            f"whole solve, {name}", [[fastest_call(s, solve) for s in sides] for _ in range(15)]
+        )
+    for line in ("ev --hand A7 --up 9", "edge", "chart"):
+        against(line, [[seconds(command(line, side)) for side in sides] for _ in range(31)])
+
+
+def against(what, turns):
+    """The median of the turns' ratios, which holds while the machine's speed drifts."""
+    ratio, own = median(own / theirs for own, theirs in turns), median(own for own, _ in turns)
+    show(what, f"{own * 1000:.1f} ms: {ratio:.2f} of that release's time")
 
 
 def exact(options):
@@ -120,7 +160,19 @@ def random_shoes(count):
 
 PARTS = {
     part.__name__: part
-    for part in (solves, exact, commands, charts, risks, logs, shoes, sweeps, full)
+    for part in (
+        solves,
+        variants,
+        release,
+        exact,
+        commands,
+        charts,
+        risks,
+        logs,
+        shoes,
+        sweeps,
+        full,
+    )
 }
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks")
@@ -134,6 +186,9 @@ parser.add_argument(
     help="a program that prints its time for the default game, then with resplits, as `12.3 ms`",
 )
 parser.add_argument("--exact-peer", metavar="COMMAND", help="the same for the exact fraction")
+parser.add_argument(
+    "--release", metavar="PYTHON", help="a Python that has another bjcalc installed"
+)
 arguments = parser.parse_args()
 compileall.compile_dir(Path(bjcalc.__file__).parent, quiet=1)
 for part in arguments.parts or PARTS:

@@ -19,12 +19,20 @@ def best_of(turns, *rivals):
     return [min(column) for column in zip(*times, strict=True)]
 
 
-def python(*arguments):
-    return subprocess.run([sys.executable, *arguments], check=True, capture_output=True, text=True)
+def python(*arguments, executable=sys.executable):
+    """`-P` keeps the working folder's bjcalc from hiding the installed one."""
+    line = [executable, "-P", *arguments]
+    return subprocess.run(line, check=True, capture_output=True, text=True)
 
 
-def command(line):
-    return lambda: python("-m", "bjcalc", *shlex.split(line))
+def command(line, executable=sys.executable):
+    return lambda: python("-m", "bjcalc", *shlex.split(line), executable=executable)
+
+
+def fastest_call(executable, setup):
+    """The best time, in a new process, of the function `work` that `setup` defines."""
+    script = f"import timeit, bjcalc; {setup}; print(min(timeit.repeat(work, number=1, repeat=12)))"
+    return float(python("-c", script, executable=executable).stdout)
 
 
 def process(line):

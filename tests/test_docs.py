@@ -33,6 +33,14 @@ def test_python(cli, page):
     assert doctest.DocTestRunner(optionflags=doctest.ELLIPSIS).run(test).failed == 0
 
 
+def test_the_tables_of_presets():
+    pages = "".join(page.read_text(encoding="utf-8") for page in PAGES)
+    for name in bjcalc.preset_names():
+        rules = bjcalc.preset(name).rules
+        shown = f"{-bjcalc.solve(rules).ev:.6%}" if rules.variant_rules else f"`{rules}`"
+        assert re.search(rf"(?m)^\| `{name}` .*{re.escape(shown)}", pages), name
+
+
 def test_the_package_docstring():
     assert doctest.testmod(bjcalc) == (0, 2)
 

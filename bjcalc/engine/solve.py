@@ -9,7 +9,6 @@ from bjcalc.engine.compile.game import compile_game, compile_hand
 from bjcalc.engine.kernel.weights import Weights
 from bjcalc.engine.play.masses import Masses
 from bjcalc.engine.play.play import Play
-from bjcalc.engine.results.wager import average_wager
 from bjcalc.engine.values import HandValues, hand_values
 from bjcalc.errors import InputError
 from bjcalc.frozen import FrozenDict
@@ -47,6 +46,8 @@ class Solution:
     @property
     def average_wager(self) -> Number:
         """Every real stake placed in a round, refunded or not, without insurance."""
+        from bjcalc.engine.results.wager import average_wager  # which `bjcalc ev` need not load
+
         return average_wager(self._play)
 
     def hand(

@@ -10,18 +10,17 @@ from fractions import Fraction
 
 from bjcalc.game.cards import SUITS, TEN
 from bjcalc.game.hand import Hand
+from bjcalc.game.pays import Ratio
 from bjcalc.game.spec.registry import Spec
 
-Shares = dict[Hand, Fraction]
-
-WHOLE = Fraction(1)
+Shares = dict[Hand, Ratio]
 
 
 def draws(rules: Spec, hand: Hand, rank: int) -> Shares:
     if hand.size == 0 and rules.paytable.sees_suits:
         return _merged(rules, ((hand.add(rank, suit), Fraction(1, len(SUITS))) for suit in SUITS))
     if not hand.suit:
-        return {hand.add(rank): WHOLE}
+        return {hand.add(rank): 1}
     suited = rules.deck.same_suit(rank, hand.ranks.count(rank))
     return _merged(rules, [(hand.add(rank), 1 - suited), (hand.add(rank, hand.suit), suited)])
 
@@ -55,13 +54,13 @@ def deals(rules: Spec, first: int, second: int) -> Shares:
     return _merged(rules, hands)
 
 
-def pairs_again(rules: Spec, pair: int, held: int) -> Fraction:
+def pairs_again(rules: Spec, pair: int, held: int) -> Ratio:
     """The chance that one more card of this rank pairs with `held` pair cards."""
-    return rules.deck.same_face(held) if rules.pairs == "rank" and pair == TEN else WHOLE
+    return rules.deck.same_face(held) if rules.pairs == "rank" and pair == TEN else 1
 
 
-def _merged(rules: Spec, hands: Iterable[tuple[Hand, Fraction]]) -> Shares:
-    shares: Shares = defaultdict(Fraction)
+def _merged(rules: Spec, hands: Iterable[tuple[Hand, Ratio]]) -> Shares:
+    shares: Shares = defaultdict(int)
     for hand, share in hands:
         if share:
             shares[hand._replace(suit=rules.paytable.suit_that_counts(hand))] += share

@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple, get_args
 from bjcalc.game.cards import ACE, parse_cards
 from bjcalc.game.dealer import Ending, Shown
 from bjcalc.game.hand import BLACKJACK, Hand
+from bjcalc.game.pays import Ratio
 from bjcalc.game.spec.registry import Spec
 from bjcalc.game.spec.values import span
 
@@ -90,16 +91,16 @@ def seen_by_moves(rules: Spec, shown: Shown) -> Shown:
     return (ACE,) if rules.surrender == "ES10" and ACE in shown else ()
 
 
-def net(rules: Spec, hand: Hand, effect: Effect, ending: Ending) -> Fraction:
+def net(rules: Spec, hand: Hand, effect: Effect, ending: Ending) -> Ratio:
     """What a hand that ends with this move gains, in initial bets."""
     if not isinstance(effect, GiveUp):
         return rules.paytable.net(hand, ending)
-    share = Fraction(1) if ending.natural and not effect.safe else effect.share
-    return -share * hand.stake
+    share = 1 if ending.natural and not effect.safe else effect.share
+    return share * -hand.stake
 
 
 @lru_cache(maxsize=50_000)
-def sure_net(rules: Spec, hand: Hand, effect: Effect, shown: Shown) -> Fraction | None:
+def sure_net(rules: Spec, hand: Hand, effect: Effect, shown: Shown) -> Ratio | None:
     """What that is against all but a natural; None if it depends on the dealer's draws."""
     endings = rules.dealer.endings(shown, rules.paytable.dealer_longest)
     first, *others = (net(rules, hand, effect, ending) for ending in endings)

@@ -10,7 +10,9 @@ from bjcalc.game.cards import ACE, SUITS, TEN
 from bjcalc.game.dealer import Ending
 from bjcalc.game.hand import BLACKJACK, Hand
 
-WIN, PUSH, LOSE = Fraction(1), Fraction(0), Fraction(-1)
+Ratio = int | Fraction
+"""An exact number. Most are whole, and integers are many times quicker."""
+WIN, PUSH, LOSE = 1, 0, -1
 NO_END = 100
 """Where a range such as `5+` stops: beyond any total or number of cards."""
 
@@ -18,7 +20,7 @@ NO_END = 100
 class Pay(NamedTuple):
     """A multiple of the whole stake, paid where every condition that is not None holds."""
 
-    pays: Fraction
+    pays: Ratio
     natural: bool | None = None
     ranks: tuple[int, ...] | None = None
     suit: str | None = None
@@ -121,7 +123,7 @@ class Paytable:
         tie = hand.total == ending.total and hand.natural == ending.natural
         return self.rows_for_hand(hand) & self.rows_for_ending(ending, tie)
 
-    def multiple(self, hand: Hand, ending: Ending) -> Fraction:
+    def multiple(self, hand: Hand, ending: Ending) -> Ratio:
         """What each bet on a standing hand wins; -1 if it loses."""
         if hand.busted:
             return LOSE
@@ -129,7 +131,7 @@ class Paytable:
             return self.rows[min(matching)].pays
         return WIN if hand.total > ending.total else LOSE
 
-    def _net(self, hand: Hand, ending: Ending) -> Fraction:
+    def _net(self, hand: Hand, ending: Ending) -> Ratio:
         """What the player gains on a standing hand, in initial bets."""
         multiple = self.multiple(hand, ending)
         if multiple != LOSE:
@@ -150,7 +152,7 @@ class Paytable:
 
     def ranks_count(self, hand: Hand) -> bool:
         """Whether a row may yet pay for just which cards the hand holds."""
-        return any(row.within_reach(hand) for row in self._ranked)
+        return bool(self._ranked) and any(row.within_reach(hand) for row in self._ranked)
 
 
 def _longest(sizes: Iterable[range | None]) -> int:

@@ -53,7 +53,7 @@ def agrees_with_dealing(rules, shoe, strategy, player):
 @settings(max_examples=10)
 @given(small_games(ranks=3, copies=3), any_charts())
 def test_any_chart_equals_dealing_every_round(game, chart):
-    agrees_with_dealing(*game, chart, chart_player(game[0], chart))
+    agrees_with_dealing(*game, chart, chart_player(chart))
 
 
 @pytest.mark.parametrize(

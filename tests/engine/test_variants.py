@@ -96,7 +96,7 @@ def test_mixes_equal_dealing_real_suits(game, splits):
 @pytest.mark.parametrize(
     ("words", "shoe"),
     [
-        ('SPL3 RSA free_split="A 8" free_double="9-11" ENHC', "2 0 0 0 0 0 0 4 0 10"),
+        ('SPL3 RSA free_split="A 8" free_double="9-11" ENHC', "2 0 0 0 0 0 0 4 0 11"),
         ('SPL2 free_split=10 pairs=rank remove="10 J" OBBO', "1 0 0 0 0 1 0 0 0 11"),
         ('SPL5 NS free_split=9 pays=[{dealer_total=22,pays="push"}]', "0 0 0 1 0 0 0 0 7 13"),
     ],

@@ -1,7 +1,7 @@
 """A compiled game: all that the later stages know of the rules."""
 
 from collections.abc import Iterable, Sequence
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from itertools import accumulate
 from operator import mul
 from typing import NamedTuple
@@ -16,7 +16,7 @@ from bjcalc.engine.kernel.dealer import MOST_CARDS
 from bjcalc.engine.kernel.removals import Removals
 from bjcalc.game.cards import RANKS
 from bjcalc.game.dealer import Shown
-from bjcalc.game.draws import WHOLE, Shares, deals, pairs_again
+from bjcalc.game.draws import Shares, deals, pairs_again
 from bjcalc.game.hand import DEALS, Hand, orders
 from bjcalc.game.moves import hand_limit
 from bjcalc.game.rules import DEFAULT_RULES, Rules
@@ -67,6 +67,8 @@ class CompiledGame:
         _, firsts = np.unique(self.splits.group // len(self.starts), return_index=True)
         self.lone_cards = self.splits.state[firsts]
         """For each of `pairs`, a state in which just the pair is out."""
+        self.place_of_pair = np.searchsorted(self.pairs[:-1], self.graph.pair)
+        """By state: its pair's place in `pairs`. Meaningless where it may not split."""
         self.hand_limits = np.array([hand_limit(rules, pair) for pair in pairs], int)
         self.extras = range(most_extra(self.hand_limits.max(initial=0)) + 1)
         """The numbers of extra pair cards with which a split hand may be played."""
@@ -82,14 +84,6 @@ class CompiledGame:
         self.removals = Removals(np.array(list(map(self.graph.cards_out, self.extras))), needs)
         """Its `row` is [extra, state]."""
         self.depth = int(self.removals.size.max()) + MOST_CARDS
-
-    @cached_property
-    def place_of_pair(self) -> Array:
-        """By state: its pair's place in `pairs`. Meaningless where it may not split."""
-        place = np.zeros(len(RANKS) + 1, int)
-        place[self.pairs] = range(len(self.pairs))
-        by_state: Array = place[self.graph.pair]
-        return by_state
 
     def payoffs_in(self, columns: Iterable[int]) -> Payoffs:
         """The payoffs of just some columns, for work that is too large to do in all at once."""
@@ -114,7 +108,7 @@ class CompiledGame:
         by_pair = []
         for pair in self.pairs:
             shares = (pairs_again(self._rules, pair, count) for count in held)
-            by_pair.append(terms * exact_array(accumulate(shares, mul, initial=WHOLE))[further])
+            by_pair.append(terms * exact_array(accumulate(shares, mul, initial=1))[further])
         return np.array(by_pair)
 
 
@@ -140,7 +134,7 @@ def _game(rules: Rules) -> CompiledGame:
 
 @lru_cache(maxsize=64)
 def _hand(rules: Rules, hand: Hand, shown: Shown, may_split: bool) -> CompiledGame:
-    return CompiledGame(rules, (shown,), [{hand: WHOLE}], [hand.pair] if may_split else [])
+    return CompiledGame(rules, (shown,), [{hand: 1}], [hand.pair] if may_split else [])
 
 
 @lru_cache(maxsize=64)

@@ -18,14 +18,21 @@ MAX_SITUATIONS = 10_000_000
 
 
 class Edges(NamedTuple):
-    """Where one drawing action leads from the states of a level. Busts lead one past the last."""
+    """Where one drawing action leads from some states. Busts lead one past the last state."""
 
     children: Array
-    """[slot, state], without the slots in which every state busts."""
+    """[slot, state]"""
     share: Array | None
     """[slot, state]: a place in the kinds' `shares`; None if all are 1."""
     added: Array
     """The real stake that each state adds."""
+
+    def of(self, states: slice, bust: int) -> "Edges":
+        """For a run of the states, without the slots in which they all bust."""
+        used = (self.children[:, states] != bust).any(1)
+        share = None if self.share is None else self.share[used, states]
+        shared = share is not None and share.any()
+        return Edges(self.children[used, states], share if shared else None, self.added[states])
 
 
 class Level(NamedTuple):
@@ -56,8 +63,8 @@ class Graph:
         self.keys, self.size = self._multisets.keys[self._cards], size[order]
         self.stake = kinds.stake[self.kind]
         self.pair = np.array([hand.pair for hand in kinds.hands])[self.kind]
-        codes = self._codes[order]
-        self.levels = [self._level(run, codes[run]) for run in runs(level) if run.start < run.stop]
+        draws = {action: self._edges(self._codes[order], action) for action in kinds.drawing}
+        self.levels = [self._level(run, draws) for run in runs(level) if run.start < run.stop]
 
     def find(self, hand: Hand) -> int:
         return int(self._states(np.array(self._code(hand))))
@@ -108,21 +115,22 @@ class Graph:
             grown = [self._drawn(found[-1], action)[1] for action in self.kinds.drawing]
         return np.sort(np.concatenate(found))
 
-    def _level(self, states: slice, codes: Array) -> Level:
-        by_action = self.kinds.legal.take(self.kind[states], 1)
-        actions = [a for a in np.flatnonzero(by_action.any((1, 2))).tolist() if a != SPLIT]
-        legal = {action: by_action[action].copy() for action in actions}
-        draws = {a: self._edges(states, codes, a) for a in actions if a in self.kinds.drawing}
-        return Level(states, legal, draws)
-
-    def _edges(self, states: slice, codes: Array, action: int) -> Edges:
-        kind, (edges, grown) = self.kind[states], self._drawn(codes, action)
+    def _edges(self, codes: Array, action: int) -> Edges:
+        edges, grown = self._drawn(codes, action)
         children = np.full(edges.shape, self.count)
         children[edges] = self._states(grown)
-        used = edges.any(0)
-        share = self.kinds.share[action].take(kind, 0).T[used]
-        return Edges(
-            children.T[used], share if share.any() else None, self.kinds.added[action, kind]
+        share = (
+            self.kinds.share[action].take(self.kind, 0).T if self.kinds.shares[1:].size else None
+        )
+        return Edges(children.T, share, self.kinds.added[action, self.kind])
+
+    def _level(self, states: slice, draws: dict[int, Edges]) -> Level:
+        by_action = self.kinds.legal.take(self.kind[states], 1)
+        actions = [a for a in np.flatnonzero(by_action.any((1, 2))).tolist() if a != SPLIT]
+        return Level(
+            states,
+            {action: by_action[action].copy() for action in actions},
+            {action: draws[action].of(states, self.count) for action in actions if action in draws},
         )
 
 

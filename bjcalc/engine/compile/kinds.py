@@ -1,7 +1,6 @@
 """The kinds of hand that a game's rules can tell apart, and the moves that lead between them."""
 
 from collections.abc import Iterable, Mapping
-from fractions import Fraction
 from functools import cached_property, lru_cache
 from itertools import compress
 
@@ -12,6 +11,7 @@ from bjcalc.game.dealer import Shown
 from bjcalc.game.draws import draws
 from bjcalc.game.hand import BLACKJACK, Hand
 from bjcalc.game.moves import ACTIONS, Action, Draw, Effect, moves, seen_by_moves
+from bjcalc.game.pays import Ratio
 from bjcalc.game.rules import Rules
 from bjcalc.numeric import Array
 
@@ -21,7 +21,7 @@ BUST = -1
 _NOT_ACES = 2
 """Stands for the pair card of any split but that of aces."""
 
-Edge = tuple[int, Hand, Fraction]
+Edge = tuple[int, Hand, Ratio]
 """A slot, the kind that it leads to, and its share of the rank's chance."""
 
 
@@ -37,7 +37,7 @@ def kind_of(rules: Rules, hand: Hand) -> Hand:
     )
 
 
-def exact_array(fractions: Iterable[Fraction | int]) -> Array:
+def exact_array(fractions: Iterable[Ratio]) -> Array:
     """Whole numbers go in as integers, with which exact work is far quicker."""
     return np.array([int(x) if x.denominator == 1 else x for x in fractions], object)
 
@@ -97,13 +97,13 @@ class Kinds:
             self.hands.append(kind)
         return self._index[kind]
 
-    def _lay_out(self, edges: list[tuple[int, int, int, int, Fraction]]) -> None:
+    def _lay_out(self, edges: list[tuple[int, int, int, int, Ratio]]) -> None:
         slots = len(RANKS) * (2 if self.rules.paytable.sees_suits else 1)
         self.children = np.full((len(ACTIONS), len(self.hands), slots), BUST)
         """[action, kind, slot]"""
         self.share = np.zeros(self.children.shape, np.int16)
         """[action, kind, slot]: a place in `shares`, whose first is 1."""
-        places: dict[Fraction | int, int] = {1: 0}
+        places: dict[Ratio, int] = {1: 0}
         for action, kind, slot, child, share in edges:
             self.children[action, kind, slot] = child
             if share != 1:

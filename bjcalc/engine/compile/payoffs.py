@@ -5,7 +5,6 @@ settlement, and the dealer's endings that pay alike share an outcome.
 """
 
 from collections.abc import Hashable
-from fractions import Fraction
 from typing import NamedTuple
 
 import numpy as np
@@ -16,6 +15,7 @@ from bjcalc.engine.kernel.dealer import LIVE
 from bjcalc.game.dealer import Ending, Shown
 from bjcalc.game.hand import BLACKJACK, Hand
 from bjcalc.game.moves import STAND, Effect, GiveUp, Stand, meets_peeked_natural, net
+from bjcalc.game.pays import Ratio
 from bjcalc.game.rules import Rules
 from bjcalc.numeric import Array
 
@@ -33,7 +33,7 @@ class Term(NamedTuple):
 
 class _Settlement(NamedTuple):
     stake: int
-    nets: tuple[Fraction, ...]
+    nets: tuple[Ratio, ...]
     """For each upcard that is paid apart: against each ending, and then against a natural."""
 
 
@@ -63,10 +63,8 @@ class Payoffs:
         self.by_box = has_natural & [rules.dealer.settles_natural_by_box(s) for s in showings]
         """By column: whether a natural settles the box as one, and not each hand as played."""
         self.by_hand = has_natural & ~self.by_box
-        self.factors = self._factors()
-        """[plane, settlement, column]: the payout as a sum over the kernel's planes."""
-        self.terms = [_terms(self.factors[:, place]) for place in self._found.values()]
-        """The same by settlement, without the zeros."""
+        self.terms = list(map(_terms, self._factors()))
+        """By settlement: its payout as a sum over the kernel's planes."""
         self.needs = np.array([max([LIVE, *(t.plane for t in ts)]) - LIVE for ts in self.terms])
         """By settlement: how many of the dealer's first outcomes it has terms for."""
 
@@ -100,18 +98,17 @@ class Payoffs:
             self.bust[stake] = settle(Hand(total=BLACKJACK + 1, stake=stake), STAND)
 
     def _factors(self) -> Array:
-        """Pay all of LIVE as the remainder, and correct that where an outcome differs."""
+        """[settlement, plane, column]: pay all of LIVE as the remainder, and then correct that."""
         stakes = np.array([settlement.stake for settlement in self._found])
         *made, remainder, natural = np.moveaxis(self.net + stakes[:, None, None], -1, 0)
         on_dealt = np.where(self.by_hand, natural, 0)
-        planes = np.array([on_dealt, remainder - on_dealt, *(paid - remainder for paid in made)])
-        plays_on = np.zeros_like(planes[:, :1])
-        return np.concatenate([exact_array(planes.flat).reshape(planes.shape), plays_on], axis=1)
+        planes = [on_dealt, remainder - on_dealt, *(paid - remainder for paid in made)]
+        return np.stack(planes, axis=1)
 
 
 def _terms(factors: Array) -> list[Term]:
     return [
-        Term(plane, factors[plane, : 1 if len(set(by_column)) == 1 else None])
+        Term(plane, exact_array(by_column[:1] if len(set(by_column)) == 1 else by_column))
         for plane, by_column in enumerate(factors.tolist())
         if any(by_column)
     ]

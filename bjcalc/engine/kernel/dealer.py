@@ -111,10 +111,14 @@ def _fill_dealt(
     lows, highs = weights.orders(removals.lows), weights.orders(removals.highs)
     own = lows[removals.low] * highs[removals.high]
     weight_with = [own * weights.scale[size + more] for more in range(3)]
+    by_column = np.array(
+        [column.orders * ways(column.shown) * weight_with[len(column.shown)] for column in columns]
+    )
+    planes[DEALT] = by_column.T
+    planes[LIVE] = planes[DEALT]
     for column, (shown, orders, holes) in enumerate(columns):
-        any_hole = ways(shown)
-        planes[: LIVE + 1, :, column] = orders * any_hole * weight_with[len(shown)]
         if holes:
+            any_hole = ways(shown)
             for place in range(len(shown), 2):
                 any_hole = any_hole * (shoe.size - step * (size + place))
             no_natural = any_hole - sum(ways(shown + hole) for hole in holes)
@@ -136,14 +140,16 @@ def _fill_made(made: Array, weights: Weights, dealer: DealerHands, removals: Rem
         low = lows.take(block.lows, 1).take(dealer.shape_low, 0)  # [dealer's shape, low part]
         low *= scale.take(dealer.shape_size, 0)
         high = highs.take(block.highs, 1)  # [dealer's high part, high part]
-        for outcome, (rows, low_count, high_count, places) in enumerate(block.grids):
-            entries, groups = dealer.by_outcome[outcome]
+        for plane, layout, (entries, groups) in zip(
+            made, block.grids, dealer.by_outcome, strict=False
+        ):
+            rows, low_count, high_count, places = layout
             weighted = high[dealer.parts.high[entries], :high_count]
             weighted *= orderings[entries]
             grids = np.empty((columns, high_count, low_count), weights.dtype)
             for grid, (hands, shapes) in zip(grids, groups, strict=True):
                 np.matmul(weighted[hands].T, low[shapes, :low_count], out=grid)
-            made[outcome, rows] = grids.reshape(columns, -1).take(places, 1).T
+            plane[rows] = grids.reshape(columns, -1).take(places, 1).T
 
 
 def _joint_orders(weights: Weights, rows: Array, columns: Array, ranks: range) -> Array:

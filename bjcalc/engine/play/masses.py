@@ -4,8 +4,6 @@ Arrays are [state, column]. A *payout* is the mass that comes back to a hand who
 already counted as lost. A bust pays out nothing, so a hit's payout is the sum of its children's.
 """
 
-from collections.abc import Callable
-
 import numpy as np
 
 from bjcalc.engine.compile.game import CompiledGame
@@ -53,16 +51,6 @@ class RowMasses:
             payout += term
         return payout
 
-    def net_at(
-        self, settlements: Array, columns: Array, times: Array, staked: Array
-    ) -> Callable[[Array], Array]:
-        """For single spots, given their rows: the payout so many `times`, less what is `staked`."""
-        factors = self._weights.numbers(self._payoffs.factors)[:, settlements, columns] * times
-        contested = np.where(self._payoffs.by_hand, DEALT, LIVE)[columns]
-        factors[contested, np.arange(len(columns))] -= staked
-        planes, width = self._planes.reshape(len(factors), -1), self._planes.shape[-1]
-        return lambda rows: (factors * planes.take(rows * width + columns, 1)).sum(0)
-
 
 class Masses(RowMasses):
     """The same for a game's states."""
@@ -74,5 +62,5 @@ class Masses(RowMasses):
 
     def rows(self, states: States, extra: int = 0) -> Array:
         """With `extra` more pair cards out beside each split hand."""
-        rows: Array = self.game.removals.row[extra, states]
+        rows: Array = self.game.removals.row[extra][states]
         return rows

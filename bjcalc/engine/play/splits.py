@@ -1,9 +1,12 @@
 """What splitting is worth, once the split hands' choices are made."""
 
+from collections.abc import Callable, Iterator
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
+from bjcalc.engine.kernel.multisets import distinct
 from bjcalc.engine.play.backward import Policy, first_best, pick
 from bjcalc.engine.play.forward import follow, one_of_each_pair
 from bjcalc.engine.play.masses import Masses
@@ -26,23 +29,51 @@ def split_hands(masses: Masses, policy: Policy) -> Array:
     staked = game.graph.stake[states, None] * masses.contested(masses.rows(states))
     net = weights.numbers(shares)[:, None] * (policy.payout[states] - staked)
     np.add.at(hands[:, :, 0], np.divmod(groups, len(game.starts)), net)
-    for start in game.starts if len(game.extras) > 1 else ():
-        _add_extra_cards(hands[:, start], masses, policy.choice, one_of_each_pair(masses, start))
+    if len(game.extras) > 1:
+        hands[:, :, 1:] = sum(
+            _by_pair(masses, states, times, mass)
+            for states, times, mass in _terms(masses, policy.choice)
+            if len(states)
+        )
     return hands
 
 
-def _add_extra_cards(hands: Array, masses: Masses, choice: Array, begun: Array) -> None:
-    """The choices are fixed by now, so a hand's mass is a sum over the states that it reaches."""
+def _terms(
+    masses: Masses, choice: Array
+) -> Iterator[tuple[Array, Array, Callable[[Array], Array]]]:
+    """With its choices fixed, a hand nets the payouts where it ends, less the stakes it places.
+
+    A term is some states, how often each counts by [start, state, column], and their mass by row.
+    """
     game, graph = masses.game, masses.game.graph
-    reached = follow(masses, choice, begun)
-    spots = np.flatnonzero(reached != 0)
-    state, column = np.divmod(spots, len(game.showings))
-    action, kind, times = choice.take(spots), graph.kind[state], reached.take(spots)
-    staked = times * game.kinds.added[action, kind] + begun.take(spots) * graph.stake[state]
-    net = masses.net_at(game.payoffs.ends[action, kind], column, times, staked)
-    pair = np.searchsorted(game.pairs, graph.split_from[state])
-    for extra in game.extras[1:]:
-        np.add.at(hands[:, extra], (pair, column), net(masses.rows(state, extra)))
+    begun = [one_of_each_pair(masses, start) for start in game.starts]
+    reached = [follow(masses, choice, hands) for hands in begun]
+    met = np.logical_or.reduce([times != 0 for times in reached])
+
+    def taking(action: int, states: Array) -> tuple[Array, Array]:
+        taken = met.take(states, 0) & (choice.take(states, 0) == action)
+        used = distinct(np.flatnonzero(taken) // taken.shape[1])
+        return states[used], np.array([times.take(states[used], 0) for times in reached]) * taken[
+            used
+        ]
+
+    for action, settlement, ending in game.ends:
+        yield *taking(action, ending), partial(masses.payout, settlement=settlement)
+    for action in game.kinds.drawing:
+        added = game.kinds.added[action, graph.kind]
+        states, times = taking(action, np.flatnonzero(added))
+        yield states, times * -added[states, None], masses.contested
+    states = distinct(game.splits.state)
+    stakes = np.array([hands[states] for hands in begun]) * graph.stake[states, None]
+    yield states, -stakes, masses.contested
+
+
+def _by_pair(masses: Masses, states: Array, times: Array, mass: Callable[[Array], Array]) -> Array:
+    """[pair, start, extra - 1, column]: the sum of one term."""
+    game = masses.game
+    member = np.equal.outer(game.pairs, game.graph.split_from[states]).astype(times.dtype)
+    sums = [member @ (times * mass(masses.rows(states, extra))) for extra in game.extras[1:]]
+    return np.transpose(sums, (2, 1, 0, 3))
 
 
 def best_split(masses: Masses, hands: Array, *, others: int = 0, most: bool = False) -> Splitting:

@@ -2,16 +2,16 @@
 
 import json
 from collections.abc import Callable, Mapping
-from fractions import Fraction
 from typing import Any, NamedTuple
 
 from bjcalc.errors import InputError, quote, unknown
 from bjcalc.game.cards import SUITS, card_name, parse_faces
-from bjcalc.game.pays import LOSE, NO_END, PUSH, Pay
+from bjcalc.game.pays import LOSE, NO_END, PUSH, Pay, Ratio
 from bjcalc.game.spec.reach import require_reach
 from bjcalc.game.spec.values import (
     Unreadable,
     Value,
+    card_text,
     faces_named,
     listed,
     ratio_text,
@@ -23,7 +23,9 @@ from bjcalc.game.spec.values import (
 )
 
 MAX_ROWS = 200
-_OUTCOMES = {"PUSH": PUSH, "LOSE": LOSE}
+_WRITTEN: dict[Ratio, str] = {PUSH: "push", LOSE: "lose"}
+_SAID: dict[Ratio, str] = {PUSH: "pushes", LOSE: "loses"}
+_OUTCOMES = {word.upper(): multiple for multiple, word in _WRITTEN.items()}
 
 
 class Condition(NamedTuple):
@@ -57,7 +59,7 @@ def _figures(words: str) -> Condition:
 def _ranks(given: object) -> tuple[int, ...]:
     if not faces_named(given).isdisjoint("JQK"):
         raise Unreadable("cards go by value here; write 10 for any ten-valued card")
-    return tuple(sorted(card.rank for card in parse_faces(spelling(given))))
+    return tuple(sorted(card.rank for card in parse_faces(card_text(given))))
 
 
 def _upcard(given: object) -> int:
@@ -132,11 +134,11 @@ def _row(written: object) -> Pay:
     return row
 
 
-def _multiple(given: object) -> Fraction:
+def _multiple(given: object) -> Ratio:
     multiple = _OUTCOMES.get(spelling(given), read_ratio(given))
     if multiple is None:
         raise Unreadable('use a ratio such as "2:1", "push" or "lose"')
-    return multiple
+    return int(multiple) if multiple.denominator == 1 else multiple
 
 
 def _conditions(row: Pay) -> dict[str, Any]:
@@ -146,7 +148,7 @@ def _conditions(row: Pay) -> dict[str, Any]:
 def row_text(row: Pay) -> str:
     """The row as an inline table of TOML."""
     fields = {name: CONDITIONS[name].write(wanted) for name, wanted in _conditions(row).items()}
-    fields["pays"] = {PUSH: "push", LOSE: "lose"}.get(row.pays, ratio_text(row.pays))
+    fields["pays"] = _WRITTEN.get(row.pays, ratio_text(row.pays))
     return "{" + ",".join(f"{name}={json.dumps(value)}" for name, value in fields.items()) + "}"
 
 
@@ -156,7 +158,7 @@ def conditions_in_words(row: Pay) -> str:
 
 
 def result_in_words(row: Pay) -> str:
-    return {PUSH: "pushes", LOSE: "loses"}.get(row.pays, f"pays {ratio_text(row.pays)}")
+    return _SAID.get(row.pays, f"pays {ratio_text(row.pays)}")
 
 
 def row_in_words(row: Pay) -> str:

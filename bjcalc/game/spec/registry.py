@@ -200,7 +200,7 @@ class Spec:
         "value",
         [Value("value", "any two tens are a pair"), Value("rank", "unlike tens are no pair")],
     )
-    pays: tuple[Pay, ...] = rule((), [Value((), "the classic payoffs", also="NONE")], pay_rows)
+    pays: tuple[Pay, ...] = rule((), [Value((), "the classic payoffs", also="NONE []")], pay_rows)
 
     def __post_init__(self) -> None:
         given = {name: getattr(self, name) for name in RULES}

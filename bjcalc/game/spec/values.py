@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from bjcalc.errors import InputError
 from bjcalc.game.cards import RANK_OF, card_name, parse_faces
 from bjcalc.game.hand import BLACKJACK
-from bjcalc.game.pays import NO_END
+from bjcalc.game.pays import NO_END, Ratio
 
 MAX_DECKS = 100
 RATIO = r"(\d{1,18}(?:\.\d{1,18})?)(?:\s*(?::|/|TO)\s*(\d{1,18}))?"
@@ -38,8 +38,7 @@ Reader = Callable[[Any], Value]
 
 def spelling(given: object) -> str:
     """What was given, in the one case and form in which values are compared."""
-    text = " ".join(map(str, given)) if isinstance(given, list | tuple) else str(given)
-    text = text.strip().upper().replace("\N{EN DASH}", "-")
+    text = str(given).strip().upper().replace("\N{EN DASH}", "-")
     return {"YES": "TRUE", "NO": "FALSE"}.get(text, text)
 
 
@@ -48,7 +47,7 @@ def yes_or_no(yes: str, no: str, words: tuple[str, str] = ("", "")) -> list[Valu
 
 
 def none(meaning: str, word: str = "") -> Value:
-    return Value(None, meaning, word, also="FALSE 0")
+    return Value(None, meaning, word, also="FALSE 0 []")
 
 
 def listed(names: Iterable[object], last: str = "and") -> str:
@@ -75,7 +74,7 @@ def read_ratio(given: object) -> Fraction | None:
     return Fraction(ratio[1]) / int(ratio[2] or 1)
 
 
-def ratio_text(ratio: Fraction) -> str:
+def ratio_text(ratio: Ratio) -> str:
     return f"{ratio.numerator}:{ratio.denominator}"
 
 
@@ -125,9 +124,14 @@ def totals(lowest: int, meaning: str) -> Reader:
     return read
 
 
+def card_text(given: object) -> str:
+    """Cards may come as one string, or as a list."""
+    return spelling(" ".join(map(str, given)) if isinstance(given, list | tuple) else given)
+
+
 def faces_named(given: object) -> set[str]:
     try:
-        cards = parse_faces(spelling(given))
+        cards = parse_faces(card_text(given))
     except InputError:
         cards = []
     if not cards or any(card.suit for card in cards):
@@ -135,9 +139,13 @@ def faces_named(given: object) -> set[str]:
     return {card.face for card in cards}
 
 
+def _plural(face: str) -> str:
+    return {"A": "aces", "J": "jacks", "Q": "queens", "K": "kings"}.get(face, f"{face}s")
+
+
 def removed_faces(given: object) -> Value:
     faces = faces_named(given)
-    if "T" in spelling(given):
+    if "T" in card_text(given):
         raise Unreadable(
             'write "10" for the pip tens alone, or "10 J Q K" for all ten-valued cards'
         )
@@ -145,9 +153,9 @@ def removed_faces(given: object) -> Value:
         raise Unreadable("that leaves no card")
     in_order = [face for face in RANK_OF if face in faces]
     stay = " (the faces stay)" if "10" in faces and faces.isdisjoint("JQK") else ""
-    return Value(" ".join(in_order), f"no {listed((f'{f}s' for f in in_order), 'or')}{stay}")
+    return Value(" ".join(in_order), f"no {listed(map(_plural, in_order), 'or')}{stay}")
 
 
 def free_pairs(given: object) -> Value:
     names = [card_name(rank) for rank in sorted({RANK_OF[face] for face in faces_named(given)})]
-    return Value(" ".join(names), f"free splits of {listed(f'{name}s' for name in names)}")
+    return Value(" ".join(names), f"free splits of {listed(map(_plural, names))}")
