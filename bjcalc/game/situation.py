@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from bjcalc.errors import ImpossibleError, InputError, quote
-from bjcalc.game.cards import ACE, Card, Cards, card_name, hand_name, parse_card, parse_hand
+from bjcalc.game.cards import Card, Cards, card_name, hand_name, parse_card, parse_hand
 from bjcalc.game.dealer import Shown, Up, as_shown, as_up
 from bjcalc.game.hand import BLACKJACK, Hand
 from bjcalc.game.moves import Action, Draw, Effect, moves, split_of
@@ -141,7 +141,8 @@ def _hand(
         raise ImpossibleError(f"{name} cannot arise: {rules.charlie} cards end the hand")
     if after_split and rules.max_hands == 1:
         raise ImpossibleError("no hand comes after a split under SPL0")
-    if after_split and pair == ACE and len(cards) > 2 and not rules.hit_split_aces:
+    may_hit = "hit" in moves(rules, Hand.of([pair, 2], split_from=pair), shown)
+    if after_split and len(cards) > 2 and not (may_hit or doubled):
         raise ImpossibleError(f"{name} cannot arise: split aces get one card under NHSA")
     if free and not after_split:
         raise ImpossibleError("only a split hand is on a free bet; add --after-split")

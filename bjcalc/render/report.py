@@ -11,6 +11,7 @@ from bjcalc.render.words import handle, pays_in_words, rules_in_words
 
 Number = float | Fraction
 Tone = Literal["plain", "heading", "strong", "note", "good", "bad", "code"]
+_MOST_PAYS_SAID = 3
 
 
 class Text(NamedTuple):
@@ -53,7 +54,9 @@ def game_report(title: str, rules: Rules, shoe: Shoe) -> Report:
     name, shorthand = handle(rules)
     lines = [Text(title, "heading"), Text(f"Rules: {shorthand}", "note")]
     if rules.variant_rules:
-        words = f"{rules_in_words(rules)}. {pays_in_words(rules)}".strip()
+        pays = f"`bjcalc rules` gives its {len(rules.pays)} special payoffs."
+        pays = pays if len(rules.pays) > _MOST_PAYS_SAID else pays_in_words(rules)
+        words = f"{rules_in_words(rules)}. {pays}".strip()
         lines.append(Text(f"{name}: {words}" if name else words, "note"))
     if shoe != Shoe.of(rules):
         lines.append(Text(f"Shoe, ace to ten: {shoe}", "note"))

@@ -59,7 +59,9 @@ def rules_in_words(rules: Rules) -> str:
 
 def pays_in_words(rules: Rules) -> str:
     rows = "; ".join(map(row_in_words, rules.pays))
-    return rows and f"{'The first that fits' if rules.pays[1:] else 'Also'}: {rows}."
+    return (
+        rows and f"{'Paid by the first that fits' if rules.pays[1:] else 'Special payoff'}: {rows}."
+    )
 
 
 def assumed_note(game: Game) -> str:
