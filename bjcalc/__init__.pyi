@@ -20,9 +20,9 @@ from .analysis.side.bets import SideBets as SideBets
 from .analysis.side.bets import side_bets as side_bets
 from .analysis.side.insurance import Wager as Wager
 from .analysis.side.insurance import insurance as insurance
+from .analysis.strategy.cell_values import CellValues as CellValues
 from .analysis.strategy.compiled import CompiledChart as CompiledChart
 from .analysis.strategy.search import best_chart as best_chart
-from .analysis.strategy.valued import CellValues as CellValues
 from .analysis.strategy.valued import ChartException as ChartException
 from .analysis.strategy.valued import ValuedChart as ValuedChart
 from .analysis.strategy.valued import value_chart as value_chart
@@ -63,9 +63,9 @@ from .formats.chart import ChartReading as ChartReading
 from .formats.chart import read_chart as read_chart
 from .formats.rules import read_game as read_game
 from .game.chart import Chart as Chart
-from .game.chart import Row as Row
 from .game.game import Game as Game
 from .game.game import preset as preset
+from .game.rows import Row as Row
 from .game.rules import Rules as Rules
 from .game.shoe import Shoe as Shoe
 from .game.spec.documents import preset_names as preset_names

@@ -6,6 +6,7 @@ Where the rules look at suits or faces, the player's cards are real cards of the
 from collections import Counter
 from fractions import Fraction
 from functools import cache
+from typing import NamedTuple
 
 from bjcalc.engine.recursion import Recursion
 from bjcalc.game.cards import PLAIN_CARDS, SUITS, Card
@@ -13,10 +14,17 @@ from bjcalc.game.dealer import as_up
 from bjcalc.game.hand import Hand
 from bjcalc.game.moves import hand_limit
 from bjcalc.game.round import play_round
+from bjcalc.game.situation import Situation
 
 
 class OutOfCards(Exception):
     """Says whether the card that is wanted must have a suit, and whether a face."""
+
+
+class Box(NamedTuple):
+    hands: int
+    other: tuple
+    """In Switch, the other hand's first two cards."""
 
 
 class StackedTable:
@@ -28,7 +36,7 @@ class StackedTable:
         self.new_box()
 
     def new_box(self):
-        self.shown, self.hands, self.drawing = 0, 1, None
+        self.shown, self.others, self.drawing = 0, [], None
 
     def next_card(self, suited=False, faced=False):
         card = next(self.cards, None)
@@ -49,11 +57,20 @@ class StackedTable:
         return self.dealer[self.shown - 1]
 
     def decide(self, turn):
-        action = self.player(turn, self.hands)
-        self.hands += action == "split"
+        if turn.hand.as_dealt:
+            self.box = Box(1, self.others.pop(0) if self.others else ())
+        action = self.player(turn, self.box)
+        self.box = self.box._replace(hands=self.box.hands + (action == "split"))
         ends = action in ("stand", "split", "surrender", "rescue")
         self.drawing = None if ends else turn.hand
         return action
+
+    def switches(self, first, second, shown):
+        ranks = [tuple(card.rank for card in cards) for cards in (first, second)]
+        switched = self.player.switches(*ranks, shown)
+        (a, b), (c, d) = ranks
+        self.others = [(c, b), (a, d)] if switched else [(c, d), (a, b)]
+        return switched
 
     def surrenders_early(self, turn):
         return self.decide(turn) == "surrender"
@@ -114,25 +131,32 @@ def best_player(rules, shoe, splits="cdp1", always_split=False):
     games = cache(lambda shown: Recursion(rules, shoe, shown, splits, exact=True))
 
     @cache
-    def limit(pair, shown):
-        left, limits = shoe.left_after((pair, pair, *shown)), range(2, hand_limit(rules, pair) + 1)
+    def limit(pair, out, shown):
+        left, limits = shoe.left_after((pair, pair, *out)), range(2, hand_limit(rules, pair) + 1)
         hand = Hand.of([pair, pair])
         return max(limits, key=lambda hands: games(shown).split(left, hand, hands, 0))
 
     @cache
-    def player(turn, hands):
+    def player(turn, box):
         _, hand, shown, legal = turn
+        out = (*shown, *box.other)
         if len(legal) == 1:
             return legal[0]
         if "split" in legal and (
-            always_split or (hand.split_from and hands < limit(hand.pair, shown))
+            always_split or (hand.split_from and box.hands < limit(hand.pair, out, shown))
         ):
             return "split"
         if hand.as_dealt:
-            return games(shown).opening(hand)[0]
+            return games(shown).opening(Situation.of(hand, shown, box.other))[0]
         other_pair_card = [hand.split_from] if hand.split_from else []
-        return games(shown).choice(shoe.left_after((*hand.ranks, *other_pair_card, *shown)), hand)
+        return games(shown).choice(shoe.left_after((*hand.ranks, *other_pair_card, *out)), hand)
 
+    @cache
+    def switches(first, second, shown):
+        values = games(shown).pairings(Situation(cards=first, up=as_up(shown), other=second))
+        return values["switch"] > values["keep"]
+
+    player.switches = switches
     return player
 
 

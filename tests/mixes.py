@@ -64,11 +64,12 @@ def any_row(random, ranks, suits):
     return row | {"pays": random.choice(["2:1", "3:2", "1:2", "1:1", "push", "lose"])}
 
 
-def mixed_rules(random, ranks=range(1, 11), max_hands=4, suits=True):
+def mixed_rules(random, ranks=range(1, 11), max_hands=4, suits=True, switch=False):
     while True:
         keys = {name: random.choice(values) for name, values in CLASSIC.items()}
         keys |= {name: random.choice(KEYS[name]) for name in KEYS if random.random() < 0.3}
         keys["pays"] = [any_row(random, ranks, suits) for _ in range(random.randrange(4))]
+        keys |= {"switch": True, "switched_natural": random.random() < 0.5} if switch else {}
         with suppress(InputError):
             return Rules(decks=3, max_hands=random.randint(1, max_hands), **keys)
 

@@ -1,16 +1,19 @@
 """Judging a chart: its edge, the cost of each mistake, and the rules that it was made for."""
 
 from dataclasses import dataclass
+from itertools import product
 
 import numpy as np
 
 from bjcalc.analysis.audit.changes import Closest, descend
+from bjcalc.analysis.strategy.cells import column_members
 from bjcalc.analysis.strategy.search import best_chart, improved_chart
-from bjcalc.engine.solve import Solution, replay, solve
+from bjcalc.engine.solve import Solution, replay, solve, without_switch
 from bjcalc.errors import InputError
-from bjcalc.game.cards import RANKS, card_name
-from bjcalc.game.chart import ROWS, Cell, Chart, Row
-from bjcalc.game.hand import Hand
+from bjcalc.game.chart import Cell, Chart
+from bjcalc.game.dealer import shown_name
+from bjcalc.game.hand import orders
+from bjcalc.game.rows import ROWS, Column, Family, Row, example_of, rows_of
 from bjcalc.game.rules import DEFAULT_RULES, Rules
 from bjcalc.game.shoe import Shoe, ShoeLike
 from bjcalc.numeric import Array
@@ -24,11 +27,12 @@ _RARE_ROWS = (Row("hard", 4), Row("hard", 20), Row("soft", 12))
 @dataclass(frozen=True, kw_only=True)
 class Mistake:
     row: Row
-    up: int
+    up: Column
     chart: Cell
     best: Cell
     cost: float
-    """The EV a round that is lost by putting this one cell into the best chart."""
+    """The EV a round that is lost by putting this one cell into the best chart. In Switch,
+    that is for one hand without switching."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -61,8 +65,9 @@ def check_chart(
         raise InputError(f"the tolerance is a share of the bet, such as 1e-4, not {tolerance:g}")
     shoe = Shoe.of(rules, shoe)
     solved = solve(rules, shoe=shoe)
+    chart.require_game(rules)
     best = improved_chart(solved)
-    mistakes = _mistakes(solved, chart, best)
+    mistakes = _mistakes(without_switch(solved), chart, best)
 
     def differences(other: Rules, dealt: Shoe, _splits: str) -> int:
         # Resplits are slow to value, and change next to no cell.
@@ -83,32 +88,48 @@ def check_chart(
 
 
 def _mistakes(solved: Solution, chart: Chart, best: Chart) -> tuple[Mistake, ...]:
-    """Upcards do not affect each other, so one pass prices a whole row."""
+    """Columns do not affect each other, so one pass prices a whole row."""
+    showings, shoe = solved.rules.dealer.showings, solved.shoe
 
-    def shares(played: Chart) -> Array:
-        values, shoe = replay(solved, played).by_upcard, solved.shoe
-        return np.array([values.get(card_name(up), 0) * shoe.count(up) / shoe.size for up in RANKS])
+    def by_column(played: Chart) -> Array:
+        values = replay(solved, played).by_upcard
+        shares = [
+            values.get(shown_name(s), 0) * float(orders(s) * shoe.chance(s)) for s in showings
+        ]
+        found: Array = np.array(shares) @ column_members(solved.rules)
+        return found
 
-    by_upcard, mistakes = shares(best), []
+    own, mistakes = by_column(best), []
     for row in dict.fromkeys(best.rows + chart.rows):
-        theirs, ours = ({up: c.cells[c.covering(row), up] for up in RANKS} for c in (chart, best))
+        theirs, ours = (_line(played, row) for played in (chart, best))
         if theirs != ours:
-            mixed = Chart({**best.cells, **{(row, up): theirs[up] for up in RANKS}})
-            costs = (by_upcard - shares(mixed)).tolist()
+            changed = {(row, up): cell for up, cell in zip(best.columns, theirs, strict=True)}
+            costs = (own - by_column(Chart({**best.cells, **changed}))).tolist()
             mistakes += [
-                Mistake(row=row, up=up, chart=theirs[up], best=ours[up], cost=cost)
-                for up, cost in zip(RANKS, costs, strict=True)
+                Mistake(row=row, up=up, chart=played, best=right, cost=cost)
+                for up, played, right, cost in zip(best.columns, theirs, ours, costs, strict=True)
                 if cost > _ROUNDING
             ]
     return tuple(sorted(mistakes, key=lambda mistake: -mistake.cost))
 
 
+def _line(chart: Chart, row: Row) -> tuple[Cell, ...]:
+    """What the chart says for a row, which it may lack."""
+    family = Family.of(row.kind)
+    rows = [row, row._replace(kind=family._replace(free=False).kind)]
+    given = [found for found in map(chart.covering, rows) if found in chart.rows]
+    return (
+        chart.line(given[0])
+        if given
+        else (() if family.special else ("stand",),) * len(chart.columns)
+    )
+
+
 def _differences(chart: Chart, other: Chart) -> int:
     """The cells whose first choice differs, whether or not the rules allow it."""
 
-    def first(chart: Chart, row: Row, up: int) -> str:
-        total = chart.rows_for(Hand.of([row.value] * 2))[-1] if row.kind == "pair" else row
-        return (chart.cells[row, up] or chart.cells[total, up])[0]
+    def first(chart: Chart, row: Row, up: Column) -> str:
+        return (chart.cells[row, up] or chart.cells[rows_of(example_of(row))[-1], up])[0]
 
-    rows = (row for row in ROWS if row not in _RARE_ROWS)
-    return sum(first(chart, row, up) != first(other, row, up) for row in rows for up in RANKS)
+    cells = product((row for row in ROWS if row not in _RARE_ROWS), chart.columns)
+    return sum(first(chart, *cell) != first(other, *cell) for cell in cells)

@@ -10,8 +10,9 @@ from bjcalc.engine.values import HandValues
 from bjcalc.errors import ImpossibleError, InputError
 from bjcalc.formats.evs import StatedValue, read_evs
 from bjcalc.formats.files import FileName
-from bjcalc.game.dealer import natural_holes
-from bjcalc.game.rules import DEFAULT_RULES, SPLITS, Rules, Splits, refuse_full, refuse_variant
+from bjcalc.game.cards import Cards
+from bjcalc.game.dealer import Up, natural_holes
+from bjcalc.game.rules import DEFAULT_RULES, SPLITS, Rules, Splits, refuse_full
 from bjcalc.game.shoe import Shoe, ShoeLike
 from bjcalc.game.spec.shorthand import read_word
 
@@ -60,9 +61,8 @@ def check_evs(
     path: FileName, rules: Rules = DEFAULT_RULES, *, shoe: ShoeLike = None, splits: Splits = "cdp1"
 ) -> EvsCheck:
     shoe = Shoe.of(rules, shoe)
-    refuse_variant(rules, "check evs")
     splits = refuse_full(splits, "are too slow to diagnose with")
-    values, assumptions = read_evs(path)
+    values, assumptions = read_evs(path, rules.dealer_shows)
     compared = _compare(values, rules, shoe, splits)
     if not compared:
         raise InputError(f"{path}: none of its values is for a legal play under {rules}")
@@ -87,10 +87,10 @@ def _compare(
 ) -> list[Mismatch]:
     """Every value that has a counterpart, with it."""
     solution = solve(rules, shoe=shoe, splits=splits)
-    hands: dict[tuple[tuple[int, ...], int], HandValues] = {}
+    hands: dict[tuple[Cards, Up], HandValues] = {}
     compared = []
     for stated in values:
-        key = (tuple(sorted(stated.cards)), stated.up)
+        key = (stated.written if rules.sees_cards else tuple(sorted(stated.cards)), stated.up)
         try:
             hand = hands[key] = hands.get(key) or solution.hand(*key)
         except ImpossibleError:
@@ -139,7 +139,7 @@ def _cause(text: str) -> str:
 def _pattern(left: list[Mismatch]) -> list[str]:
     if len(left) < 4:
         return []
-    if all(natural_holes((pair.stated.up,)) for pair in left):
+    if all(isinstance(up := pair.stated.up, int) and natural_holes((up,)) for pair in left):
         return [
             "the values that are still off are all against an ace or a ten: the player's draws may "
             "not be conditioned on the peek, or the player's choices may see the hole card"

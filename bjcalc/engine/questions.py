@@ -10,18 +10,21 @@ from bjcalc.engine.kernel.dealer import MOST_CARDS, dealer_masses, outcome_masse
 from bjcalc.engine.kernel.multisets import key_of
 from bjcalc.engine.kernel.removals import Removals
 from bjcalc.engine.kernel.weights import Weights
-from bjcalc.engine.results import moments, tally
+from bjcalc.engine.play.switch import SwitchPlay
+from bjcalc.engine.results import moments, switching, tally
 from bjcalc.engine.results.moments import Spread
 from bjcalc.engine.results.polynomial import Polynomial
+from bjcalc.engine.results.switching import SwitchTable
 from bjcalc.engine.results.tally import Sums, Tally, Unsplit
 from bjcalc.engine.solve import Solution
+from bjcalc.game.cards import RANKS
 from bjcalc.game.dealer import Ending
 from bjcalc.game.hand import BLACKJACK
 from bjcalc.game.rules import Rules
 from bjcalc.game.shoe import Shoe
 from bjcalc.numeric import Array
 
-__all__ = ["Polynomial", "Spread", "Sums", "Tally", "Unsplit"]
+__all__ = ["Polynomial", "Spread", "Sums", "SwitchTable", "Tally", "Unsplit"]
 
 Label = TypeVar("Label", bound=Hashable)
 
@@ -37,16 +40,30 @@ def covariance(solved: Solution) -> float:
 
 def polynomial(solved: Solution) -> Polynomial:
     """The EV of these same choices on any shoe."""
-    return Polynomial(solved._play)
+    return Polynomial(solved._play.plans)
 
 
 def tallied(solved: Solution, longest: int = 3) -> Tally:
-    """By kind of hand, with sizes told apart as far as the rules do, or up to `longest`."""
-    return tally.tally(solved._play, longest)
+    """By kind of hand, with sizes told apart as far as the rules do, or up to `longest`.
+
+    In Switch, this and `unsplit_hands` are for one hand on its own, as it is dealt.
+    """
+    return tally.tally(solved._play.beside(()), longest)
 
 
 def unsplit_hands(solved: Solution, longest: int = BLACKJACK) -> Unsplit:
-    return tally.unsplit(solved._play, longest)
+    return tally.unsplit(solved._play.beside(()), longest)
+
+
+def switch_table(solved: Solution) -> SwitchTable | None:
+    play = solved._play
+    return switching.switch_table(play) if isinstance(play, SwitchPlay) else None
+
+
+def switches(solved: Solution) -> Array:
+    """Whether to switch, by each of the four cards' rank - 1, and then by what the dealer shows."""
+    assert isinstance(solved._play, SwitchPlay)
+    return solved._play.switches.reshape((len(RANKS),) * 4 + (-1,))
 
 
 def dealer_weights(

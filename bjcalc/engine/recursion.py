@@ -6,11 +6,14 @@ peek, or under OBO); `before_the_peek` puts that back.
 """
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from fractions import Fraction
 from functools import cache, partial
+from itertools import product
 from typing import Any
 
-from bjcalc.engine.values import HandValues, before_the_peek, best_action, hand_values
+from bjcalc.engine.values import HandValues, before_the_peek, best_action, hand_values, with_switch
+from bjcalc.game.cards import RANKS
 from bjcalc.game.chart import Chart
 from bjcalc.game.dealer import Ending, Shown, as_up
 from bjcalc.game.draws import Shares, deals, draws, pairs_again, two_cards
@@ -201,30 +204,51 @@ class Recursion:
         legal = track(list(situation.moves(self.rules).items()), "Recursion on a hand")
         return {action: self.number(0) + value(effect) for action, effect in legal}
 
-    def opening(self, hand: Hand) -> tuple[Action, Number]:
-        """The action taken on the round's first two cards, and its value before the peek."""
-        deal = Situation(cards=hand.ranks, up=as_up(self.shown), suit=hand.suit, unlike=hand.unlike)
+    def opening(self, deal: Situation) -> tuple[Action, Number]:
+        """The action taken on the round's first two cards, and its value after any peek."""
+        played, chart = self.values(deal), self.chart
+        if chart:
+            action = chart.action(deal.hand, deal.up, tuple(played))
+        else:
+            action = best_action(self.before_the_peek(deal, played))
+        return action, played[action]
+
+    def before_the_peek(
+        self, deal: Situation, played: dict[Action, Number]
+    ) -> dict[Action, Number]:
         natural = self.natural(self.shoe.left_after(deal.out))
-        values = before_the_peek(self.rules, deal, self.values(deal), natural)
-        chart = self.chart
-        action = chart.action(hand, deal.up, tuple(values)) if chart else best_action(values)
-        return action, values[action]
+        return before_the_peek(self.rules, deal, played, natural)
+
+    def pairings(self, deal: Situation) -> dict[str, Number]:
+        """In Switch, the mean value of the two hands: as they are, and switched."""
+        choices = deal.pairings(self.rules).items()
+        return {choice: sum(self.opening(hand)[1] for hand in both) / 2 for choice, both in choices}
+
+    def dealt(self, deal: Situation) -> Number:
+        """The value of two cards as dealt. In Switch they stand for either hand, by symmetry."""
+        action, value = self.opening(deal)
+        value = max(self.pairings(deal).values(), default=value)
+        return self.before_the_peek(deal, {action: value})[action]
 
     def round(self) -> Number:
-        left = self.shoe.left_after(self.shown)
-        return sum(
-            p * q * self.over(deals(self.rules, first, second), lambda hand: self.opening(hand)[1])
-            for first, p in self.cards(left)
-            for second, q in self.cards(self.take(left, first))
-        )
+        total, left = self.number(0), self.shoe.left_after(self.shown)
+        for cards in product(RANKS, repeat=2 * self.rules.hands_dealt):
+            if chance := self.shoe.chance(cards, left):
+                for hand, share in deals(self.rules, *cards[:2]).items():
+                    deal = replace(Situation.of(hand, self.shown, cards[2:]), cards=cards[:2])
+                    total += self.number(chance * share) * self.dealt(deal)
+        return total
 
 
 def define_hand(
     rules: Rules, shoe: Shoe, situation: Situation, splits: Splits, *, exact: bool
 ) -> HandValues:
     game = Recursion(rules, shoe, situation.shown, splits, exact=exact)
-    natural = game.natural(shoe.left_after(situation.out))
-    return hand_values(rules, situation, game.values(situation), natural)
+
+    def values(hand: Situation) -> HandValues:
+        return hand_values(rules, hand, game.values(hand), game.natural(shoe.left_after(hand.out)))
+
+    return with_switch(rules, situation, values)
 
 
 def define_ev(

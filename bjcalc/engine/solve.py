@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -9,7 +10,7 @@ from bjcalc.engine.compile.game import compile_game, compile_hand
 from bjcalc.engine.kernel.weights import Weights
 from bjcalc.engine.play.masses import Masses
 from bjcalc.engine.play.play import Play
-from bjcalc.engine.values import HandValues, hand_values
+from bjcalc.engine.values import HandValues, hand_values, with_switch
 from bjcalc.errors import InputError
 from bjcalc.frozen import FrozenDict
 from bjcalc.game.cards import Cards
@@ -23,11 +24,13 @@ from bjcalc.game.rules import (
     Splits,
     parse_splits,
     refuse_full,
-    refuse_variant,
 )
 from bjcalc.game.shoe import Shoe, ShoeLike
 from bjcalc.game.situation import Situation, UpLike
 from bjcalc.numeric import Number
+
+if TYPE_CHECKING:
+    from bjcalc.engine.play.switch import SwitchPlay
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -41,14 +44,14 @@ class Solution:
     """The player's expected gain on a round, with no insurance taken."""
     by_upcard: Mapping[str, Number]
     """The same, given each thing that the dealer can show, before any peek."""
-    _play: Play = field(repr=False, compare=False)
+    _play: "Play | SwitchPlay" = field(repr=False, compare=False)
 
     @property
     def average_wager(self) -> Number:
         """Every real stake placed in a round, refunded or not, without insurance."""
         from bjcalc.engine.results.wager import average_wager  # which `bjcalc ev` need not load
 
-        return average_wager(self._play)
+        return average_wager(self._play.plans)
 
     def hand(
         self,
@@ -58,12 +61,20 @@ class Solution:
         after_split: bool = False,
         doubled: bool = False,
         free: bool = False,
+        other: Cards | None = None,
     ) -> HandValues:
         """Look up a hand of any length. After a split, its first card is the pair card."""
         situation = Situation.read(
-            self.rules, self.shoe, cards, up, after_split=after_split, doubled=doubled, free=free
+            self.rules,
+            self.shoe,
+            cards,
+            up,
+            after_split=after_split,
+            doubled=doubled,
+            free=free,
+            other=other,
         )
-        return _look_up(self.rules, self._play, situation)
+        return values_of(self, situation)
 
 
 def solve(
@@ -93,6 +104,20 @@ def replay(solved: Solution, chart: Chart | None = None, splits: Splits = "cdp1"
     return _solution(solved.rules, solved._play.masses, splits_for(solved.rules, splits), chart)
 
 
+def values_of(solved: Solution, situation: Situation) -> HandValues:
+    rules, beside = solved.rules, solved._play.beside
+    return with_switch(rules, situation, lambda hand: _look_up(rules, beside(hand.other), hand))
+
+
+def without_switch(solved: Solution) -> Solution:
+    """For Switch, the same cards and strategy with one hand a round."""
+    if not solved.rules.switch:
+        return solved
+    rules = solved.rules.amend(switch=False)
+    masses = Masses(compile_game(rules), solved._play.masses.weights)
+    return _solution(rules, masses, solved.splits, chart_of(solved))
+
+
 def chart_of(solved: Solution) -> Chart | None:
     return solved._play.chart
 
@@ -105,6 +130,7 @@ def solve_hand(
     after_split: bool = False,
     doubled: bool = False,
     free: bool = False,
+    other: Cards | None = None,
     shoe: ShoeLike = None,
     splits: Splits = "cdp1",
     exact: bool = False,
@@ -112,15 +138,21 @@ def solve_hand(
     """What `solve(...).hand(...)` gives, computing only what this one hand needs."""
     shoe, splits = Shoe.of(rules, shoe), splits_for(rules, splits, exact=exact)
     situation = Situation.read(
-        rules, shoe, cards, up, after_split=after_split, doubled=doubled, free=free
+        rules, shoe, cards, up, after_split=after_split, doubled=doubled, free=free, other=other
     )
-    game = compile_hand(rules, situation)
-    masses = Masses(game, Weights(shoe, exact=exact, depth=game.depth))
-    return _look_up(rules, Play(masses, splits), situation)
+
+    def values(hand: Situation) -> HandValues:
+        game = compile_hand(rules, hand)
+        masses = Masses(game, Weights(shoe, exact=exact, depth=game.depth))
+        return _look_up(rules, Play(masses, splits), hand)
+
+    return with_switch(rules, situation, values)
 
 
 def splits_for(rules: Rules, splits: str, *, exact: bool = False) -> Splits:
     """The convention named, if the engine has it for these rules."""
+    if rules.switch:
+        return refuse_full(splits, "are for one box, and not for the two hands of Switch")
     if rules.max_hands > 2:
         return refuse_full(splits, "are for games with one split (SPL1), not resplits")
     if exact:
@@ -130,8 +162,8 @@ def splits_for(rules: Rules, splits: str, *, exact: bool = False) -> Splits:
 
 def _solution(rules: Rules, masses: Masses, splits: Splits, chart: Chart | None) -> Solution:
     if chart:
-        refuse_variant(rules, "a chart")
-    play, weights = Play(masses, splits, chart), masses.weights
+        chart.require_game(rules)
+    play, weights = _player(rules)(masses, splits, chart), masses.weights
     by_upcard = {
         shown_name(shown): weights.ratio(mass, orders(shown) * weight)
         for shown, mass in zip(masses.game.showings, play.by_column, strict=True)
@@ -145,6 +177,14 @@ def _solution(rules: Rules, masses: Masses, splits: Splits, chart: Chart | None)
         by_upcard=FrozenDict(by_upcard),
         _play=play,
     )
+
+
+def _player(rules: Rules) -> "type[Play | SwitchPlay]":
+    if not rules.switch:
+        return Play
+    from bjcalc.engine.play.switch import SwitchPlay
+
+    return SwitchPlay
 
 
 def _look_up(rules: Rules, play: Play, situation: Situation) -> HandValues:

@@ -1,7 +1,7 @@
 """What a hand's actions are worth, as users are told it."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
 
 from bjcalc.frozen import FrozenDict
 from bjcalc.game.dealer import Ending
@@ -24,6 +24,19 @@ class HandValues:
     after_peek: bool
     before_peek: Mapping[str, Number] | None
     """With early surrender: the values of `surrender` and of `play`, before any peek."""
+    switch: Mapping[str, Number] | None = None
+    """With the other hand of Switch: the mean of both hands' values, by `keep` and `switch`."""
+
+
+def with_switch(
+    rules: Rules, situation: Situation, values: Callable[[Situation], HandValues]
+) -> HandValues:
+    """A situation's values and, if its cards may be switched, what either choice is worth."""
+    choices = {
+        choice: sum(found.ev[found.best] for found in map(values, hands)) / len(hands)
+        for choice, hands in situation.pairings(rules).items()
+    }
+    return replace(values(situation), switch=FrozenDict(choices) if choices else None)
 
 
 def before_the_peek(

@@ -1,18 +1,26 @@
 """Finding a chart's cells among a sheet's lines, whichever way it is laid out."""
 
-from collections.abc import Callable, Iterator
-from itertools import dropwhile
+from collections.abc import Callable, Collection, Iterator
+from itertools import dropwhile, takewhile
 from operator import not_
 from typing import NamedTuple
 
 from bjcalc.errors import InputError, quote
 from bjcalc.formats import labels
+from bjcalc.formats.labels import Kind
 from bjcalc.formats.sheets import Line
 from bjcalc.game.cards import RANKS
-from bjcalc.game.chart import Kind
+from bjcalc.game.rows import COLUMNS, Column
 
 _MOST_CODES = 4
 """A row with so few different cells is a chart's, whatever they say. A table of values has more."""
+_CORNERS = ("", "hand", "exact cards")
+
+
+class Heading(NamedTuple):
+    column: Column
+    cards: int | None = None
+    """With no upcard, a column is for hands of this many cards, up to the next column's."""
 
 
 class Entry(NamedTuple):
@@ -20,8 +28,8 @@ class Entry(NamedTuple):
 
     place: str
     label: labels.Label
-    codes: list[tuple[int, str]]
-    """Each upcard, with its cell's text."""
+    codes: list[tuple[Heading, str]]
+    """Each column, with its cell's text."""
 
 
 class Block(NamedTuple):
@@ -33,24 +41,29 @@ class Block(NamedTuple):
 
 class _Header(NamedTuple):
     corner: str
-    ups: list[int]
+    ups: list[Heading]
     width: int | None
     """Where the upcards end, if other columns follow them."""
 
 
-def is_header(cells: list[str]) -> bool:
+def is_header(ranks: Collection[int], cells: list[str]) -> bool:
     """Whether the cells are a row of upcards or, in a chart on its side, of hands."""
-    return _header(cells) is not None or _is_hands(cells)
+    return _header(cells, ranks) is not None or _is_hands(cells)
 
 
-def find_blocks(lines: list[Line], is_code: Callable[[str], bool]) -> list[Block]:
-    if any(_header(line.cells) for line in lines) and not _on_its_side(lines):
+def find_blocks(
+    lines: list[Line], is_code: Callable[[str], bool], ranks: Collection[int]
+) -> list[Block]:
+    """A header of upcards names at least `ranks`."""
+    if any(_header(line.cells, ranks) for line in lines) and not _on_its_side(lines, ranks):
         placed = [(f"line {line.number}", line.cells) for line in lines]
     else:
         placed = list(_turned(lines))
     blocks, header = [Block(None, [])], None
     for place, cells in placed:
-        if found := _header(cells):
+        if " ".join(cells).startswith(labels.POINTS_TITLE):
+            break
+        if found := _header(cells, ranks):
             header, title = found, labels.section(found.corner)
             if title or blocks[-1].entries:
                 blocks.append(Block(title, []))
@@ -64,12 +77,35 @@ def find_blocks(lines: list[Line], is_code: Callable[[str], bool]) -> list[Block
     return [block for block in blocks if block.entries]
 
 
-def _header(cells: list[str]) -> _Header | None:
-    if not len(RANKS) <= len(cells) <= 64:
+def _header(cells: list[str], ranks: Collection[int]) -> _Header | None:
+    if len(cells) > 64:
+        return None
+    return _two_card_header(cells) or _no_card_header(cells) or _upcard_header(cells, ranks)
+
+
+def _two_card_header(cells: list[str]) -> _Header | None:
+    count = len(COLUMNS[2])
+    columns = list(map(labels.two_cards, cells[-count:])) if len(cells) >= count else []
+    if set(columns) != set(COLUMNS[2]):
+        return None
+    return _Header(" ".join(cells[:-count]), list(map(Heading, columns)), None)
+
+
+def _no_card_header(cells: list[str]) -> _Header | None:
+    corner = list(takewhile(lambda cell: not labels.number_of_cards(cell), cells))
+    lengths = list(map(labels.number_of_cards, cells[len(corner) :]))
+    title = " ".join(corner)
+    if not (lengths and all(lengths) and (labels.section(title) or title.lower() in _CORNERS)):
+        return None
+    return _Header(title, [Heading(None, cards) for cards in lengths], None)
+
+
+def _upcard_header(cells: list[str], ranks: Collection[int]) -> _Header | None:
+    if len(cells) < len(ranks):
         return None
     ups = [labels.upcard(cell) for cell in cells]
     found = [index for index, up in enumerate(ups) if up]
-    if {ups[index] for index in found} != set(RANKS) or any(map(labels.cell, cells[found[0] :])):
+    if not set(ups).issuperset(ranks) or any(map(labels.cell, cells[found[0] :])):
         return None
     start, stop = found[0], found[-1] + 1
     if len(found) > 13:
@@ -77,7 +113,7 @@ def _header(cells: list[str]) -> _Header | None:
     if len(found) != stop - start:
         return None
     width = stop if stop < len(cells) else None
-    return _Header(" ".join(cells[:start]), [up for up in ups if up], width)
+    return _Header(" ".join(cells[:start]), [Heading(up) for up in ups if up], width)
 
 
 def _entry(
@@ -93,7 +129,8 @@ def _entry(
         )
     label = labels.label(",".join(filter(None, cells[:-count])))
     known = sum(map(is_code, cells))
-    full = label and header and (known >= 3 or len(set(cells[-count:])) <= _MOST_CODES)
+    few_codes = count > _MOST_CODES and len(set(cells[-count:])) <= _MOST_CODES
+    full = label and header and (known >= min(count, 3) or few_codes)
     short = known >= max(len(cells) - 2, 1) and labels.label(cells[0])
     if not (full or short or known >= max(5, 0.75 * len(cells))):
         return None  # a title, a legend, or some other table
@@ -126,12 +163,16 @@ def _only_surrenders(cells: list[str], count: int) -> bool:
 
 
 def _is_hands(cells: list[str]) -> bool:
-    return len(cells) > 4 and all(map(labels.label, cells[1:]))
+    return len(cells) > 4 and all(
+        labels.label(cell) and not labels.cell(cell) for cell in cells[1:]
+    )
 
 
-def _on_its_side(lines: list[Line]) -> bool:
+def _on_its_side(lines: list[Line], ranks: Collection[int]) -> bool:
     """A block of pairs may read either way, so any header of other hands decides."""
-    return any(_is_hands(line.cells) and not _header(line.cells) for line in lines) and not any(
+    return any(
+        _is_hands(line.cells) and not _header(line.cells, ranks) for line in lines
+    ) and not any(
         len(line.cells) > len(RANKS)
         and not labels.upcard(line.cells[0])
         and labels.cell(line.cells[-1])

@@ -4,9 +4,15 @@ import re
 from typing import NamedTuple
 
 from bjcalc.errors import InputError
-from bjcalc.game.cards import ACE, TEN, parse_cards
-from bjcalc.game.chart import LETTERS, Cell, Kind, Row
+from bjcalc.game.cards import ACE, SUITS, TEN, parse_cards
+from bjcalc.game.chart import LETTERS, Cell
+from bjcalc.game.hand import Hand
 from bjcalc.game.moves import Action
+from bjcalc.game.rows import ANY, COLUMNS, SUITED, Column, Family, Row
+
+Kind = str
+"""A row's kind, such as `hard` or `free soft`."""
+POINTS_TITLE = "Switch points"
 
 _NAMES = "ace two three four five six seven eight nine ten jack queen king"
 _CARD_OF = dict(zip(_NAMES.split(), "a23456789tjqk", strict=True))
@@ -20,10 +26,15 @@ _SYNONYMS: dict[Action, str] = {
     "stand": "stand s st stay stick standing",
     "hit": "hit h draw hitting",
     "double": "double d dd db dbl doubledown dbldown doubling",
+    "triple": "triple",
+    "quadruple": "quadruple",
+    "rescue": "rescue forfeit",
     "split": "split p sp spl splitting",
     "surrender": "surrender r sr su sur surr",
 }
 _ACTION_OF = {word: action for action, words in _SYNONYMS.items() for word in words.split()}
+_BY_LETTER = {letter.lower(): action for action, letter in LETTERS.items()}
+_MARKS = re.compile(rf"(free,?)?(doubled,?)?(?:({ANY}|{SUITED}|{'|'.join(SUITS)}),?)?")
 _FROM = r"(?:>=|≥)(\d+)|(\d+)(?:\+|andup|andabove|ormore|orhigher)"
 _UP_TO = r"(?:<=|≤)(\d+)|(\d+)(?:-|orless|orlower|andunder|andbelow)"
 
@@ -46,14 +57,30 @@ def upcard(text: str) -> int | None:
     return ranks[0] if len(ranks) == 1 or (len(ranks) > 2 and set(ranks) == {TEN}) else None
 
 
+def two_cards(text: str) -> Column:
+    """A column for the dealer's two cards: `16`, `A6`, `A,6`."""
+    name = _squeezed(text).upper().replace(",", "").removesuffix(".0")
+    return name if name in COLUMNS[2] else None
+
+
+def number_of_cards(text: str) -> int | None:
+    """A column of a game with no upcard: `3 cards`, `4+ cards`, or one for any number."""
+    found = re.fullmatch(r"(?:([2-9]|1\d)\+?|any)cards|none", _squeezed(text))
+    return found and int(found[1] or 2)
+
+
 def section(text: str) -> Kind | None:
     """The kind of rows that a title such as `Soft totals` or `## Pairs` announces."""
     text = re.sub(r"^\W*(table|chart|part) ?\d+", "", text.lower())
     for title in (text, re.sub(r"\([^()]*\)", "", text)):  # brackets may hold the kind, or a remark
         words = set(re.findall("[a-z]+|[0-9]+", title)) - _FILLERS
-        kinds = {_KINDS.get(word) if len(word) > 1 else None for word in words}
+        kinds = {
+            _KINDS.get(word) if len(word) > 1 else None for word in words - {"free", "doubled"}
+        }
         if len(kinds) == 1 and (kind := kinds.pop()):
-            return kind
+            return (
+                kind if kind == "pair" else Family(kind, "free" in words, "doubled" in words).kind
+            )
     return None
 
 
@@ -64,26 +91,50 @@ def section_in_name(name: str) -> Kind | None:
 
 
 class Label(NamedTuple):
-    """A row's label: some totals or pairs, and their kind if the label says so."""
+    """A row's label: some totals or pairs, and their base kind if the label says so."""
 
     kind: Kind | None
     values: range
     cards: int = 2
+    most_cards: int | None = None
+    marks: Family = Family()
+    """What else it says of the hands."""
 
     def rows(self, section: Kind | None) -> list[Row]:
-        kind = self.kind or section or "hard"
-        if self.values == range(ACE, ACE + 1) and section == "soft":
-            return [Row("soft", 12)]
-        ranks = (ACE if kind == "pair" and value == 11 else value for value in self.values)
-        return [Row(kind, value, self.cards) for value in ranks]
+        around = Family.of(section or "hard")
+        base = "" if self.marks.ranks else self.kind or around.base
+        if self.values == range(ACE, ACE + 1) and around.base == "soft" and not self.marks.suit:
+            return [Row(around.kind, 12)]
+        family = self.marks._replace(base=base)
+        if base != "pair" and not family.special:
+            family = family._replace(
+                free=family.free or around.free, doubled=family.doubled or around.doubled
+            )
+        ranks = (ACE if base == "pair" and value == 11 else value for value in self.values)
+        return [Row(family.kind, value, self.cards) for value in ranks]
 
 
 def label(text: str) -> Label | None:
-    """`16`, `Hard 5-8`, `17+`, `s18`, `A,7`, `A2-A3`, `A4/A5`, `P8,8`, `hard 16 (4+ cards)`."""
+    """`16`, `s18`, `P8,8`, `free hard 16`, `suited 6,8`, `hard 16 (4+ cards)`, `16 (2-3 cards)`."""
     text = re.sub(r"\.0$", "", _squeezed(text))
-    cards = 2
-    if longer := re.search(r",?\((\d+)\+cards\)$", text):
-        text, cards = text[: longer.start()], max(int(longer[1][:2]), 2)
+    cards, most = 2, None
+    if longer := re.search(r",?\((\d\d?)(\+|-\d\d?|),?cards\)$", text):
+        text, cards = text[: longer.start()], max(int(longer[1]), 2)
+        most = None if longer[2] == "+" else int(longer[2][1:] or cards)
+    said = _MARKS.match(text)
+    assert said
+    suit, text = (said[3] or "").replace(ANY, ""), text[said.end() :]
+    marks = Family(free=bool(said[1]), doubled=bool(said[2]), suit=suit)
+    ranks = tuple(sorted(_ranks(text))) if said[3] else ()
+    if len(set(ranks)) > 1 or len(ranks) > 2:
+        total = Hand.of(ranks).total
+        return Label(None, range(total, total + 1), marks=Family(suit=suit, ranks=ranks))
+    found = _totals(text)
+    return found and Label(*found, cards, most, marks)
+
+
+def _totals(text: str) -> tuple[Kind | None, range] | None:
+    """`16`, `Hard 5-8`, `17+`, `s18`, `A,7`, `A2-A3`, `A4/A5`, `P8,8`."""
     text = re.sub(r"\(\d+\)$", "", re.sub(r"\bace(?!s)", "a", text))
     parts = re.fullmatch(r"(hard|soft|pairs?|[hsp]|)(?:of|,|-)?(.{1,16}?),?(hard|soft|)", text)
     if not parts:
@@ -91,17 +142,17 @@ def label(text: str) -> Label | None:
     kind, body = _KINDS.get(parts[1] or parts[3]), parts[2]
     span = re.fullmatch(r"(\d+)-(?!\1$)\d+", body)  # 9-11 is three totals, not a nine and an ace
     if not span and (one := _single(body, kind)):
-        return Label(one[0], range(one[1], one[1] + 1), cards)
+        return one[0], range(one[1], one[1] + 1)
     if bound := re.fullmatch(f"{_FROM}|{_UP_TO}", body):
         value = min(int(bound[bound.lastindex or 0]), 22)
-        return Label(kind, range(value, 22) if bound[1] or bound[2] else range(2, value + 1), cards)
+        return kind, range(value, 22) if bound[1] or bound[2] else range(2, value + 1)
     first, joint, last = body.replace("to", "-").partition("/" if "/" in body else "-")
     last = f"a,{last}" if re.fullmatch(r"a,?\d", first) and re.fullmatch(r"\d|10", last) else last
     start, stop = _single(first, kind), _single(last, kind)
     if start and stop and start[0] == stop[0]:
         values = sorted(11 if value == ACE else value for _, value in (start, stop))
         if joint == "-" or values[1] == values[0] + 1:
-            return Label(start[0], range(values[0], values[1] + 1), cards)
+            return start[0], range(values[0], values[1] + 1)
     return None
 
 
@@ -131,6 +182,6 @@ def cell(text: str) -> Cell | None:
         return ()
     actions = [action(word) for word in re.split(r"/|,?else|,?otherwise|(?<=.)or(?=.)", text)]
     letters = text if None in actions else "".join(LETTERS[a] for a in actions if a).lower()
-    if re.fullmatch("r?p?d?[hs]?", letters) and letters:
-        return tuple(_ACTION_OF[letter] for letter in letters)
+    if re.fullmatch("r?p?(d?[hs]?|[tq][hs])|dr", letters) and letters:
+        return tuple(_BY_LETTER[letter] for letter in letters)
     return None

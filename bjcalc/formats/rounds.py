@@ -12,13 +12,15 @@ from bjcalc.errors import InputError, quote
 from bjcalc.formats import labels
 from bjcalc.formats.files import FileName, naming, stream_lines
 from bjcalc.formats.sheets import find_header, trimmed
-from bjcalc.game.cards import RANK_OF, parse_faces
-from bjcalc.game.moves import ACTIONS, Action
+from bjcalc.game.cards import Card, parse_faces
+from bjcalc.game.moves import ACTIONS
+from bjcalc.game.round import SWITCH_STEPS, Step
 
 _REQUIRED = ("player", "dealer", "net")
 _KNOWN = {*_REQUIRED, "actions", "bet", "insurance", "shoe"}
 _LARGEST = 1e18
 _LIST_MARKS = str.maketrans("", "", "[]'\"")
+_SWITCH_STEPS = {str(step): step for step in SWITCH_STEPS}
 _TRUTH = {
     **dict.fromkeys(("", "none", "false", "no", "n", "0", "0.0"), False),
     **dict.fromkeys(("true", "yes", "y", "1", "1.0"), True),
@@ -28,14 +30,14 @@ _TRUTH = {
 class LoggedRound(NamedTuple):
     player: tuple[int, ...]
     dealer: tuple[int, ...]
-    actions: tuple[Action, ...]
+    actions: tuple[Step, ...]
     bet: float
     net: float
     insurance: bool
-    legal: tuple[tuple[Action, ...], ...] | None
+    legal: tuple[tuple[Step, ...], ...] | None
     """The actions on offer at each step, if the log gives them."""
-    faces: tuple[tuple[str, str], ...]
-    """The cards that are written with more than their rank: a suit, or J, Q or K."""
+    written: tuple[Card, ...]
+    """The player's cards and then the dealer's, with any faces and suits."""
     stacked: bool
     """Whether it gives the cards of its `shoe`, as `deals` does, and so was not dealt by chance."""
     unread: Set[str]
@@ -96,7 +98,7 @@ def _round(fields: Mapping[str, Any]) -> LoggedRound:
     for name in _REQUIRED:
         if name not in fields:
             raise InputError(f"it has no {name}")
-    player, faces = _cards(_text(fields["player"]))
+    player, written = _cards(_text(fields["player"]))
     dealer, more = _cards(_text(fields["dealer"]))
     if len(player) < 2 or not dealer:
         raise InputError("a round needs the player's two cards and the dealer's upcard")
@@ -116,7 +118,7 @@ def _round(fields: Mapping[str, Any]) -> LoggedRound:
         _number("net", fields["net"]),
         insurance,
         tuple(_actions(_text(step)) for step in legal) if isinstance(legal, list) else None,
-        faces + more,
+        written + more,
         "shoe" in fields and len(re.findall(r"\w+", str(fields["shoe"]))) >= len(player + dealer),
         unread,
     )
@@ -132,18 +134,18 @@ def _text(value: object) -> str:
 
 
 @lru_cache(maxsize=50_000)
-def _cards(text: str) -> tuple[tuple[int, ...], tuple[tuple[str, str], ...]]:
-    faces = parse_faces(text)
-    named = [card for card in faces if card[1] or card[0] in "JQK"]
-    return tuple([RANK_OF[face] for face, _ in faces]), tuple(named)
+def _cards(text: str) -> tuple[tuple[int, ...], tuple[Card, ...]]:
+    cards = parse_faces(text)
+    return tuple([card.rank for card in cards]), tuple(cards)
 
 
 @lru_cache(maxsize=5_000)
-def _actions(text: str) -> tuple[Action, ...]:
-    actions = []
+def _actions(text: str) -> tuple[Step, ...]:
+    actions: list[Step] = []
     for word in re.findall(r"(?i)double[ _-]?down|[^\s,;|/-]+", text):
-        if (action := labels.action(word)) is None:
-            raise InputError(f"unknown action {quote(word)}; use {', '.join(ACTIONS)}")
+        if (action := labels.action(word) or _SWITCH_STEPS.get(word.lower())) is None:
+            known = ", ".join([*ACTIONS, *SWITCH_STEPS])
+            raise InputError(f"unknown action {quote(word)}; use {known}")
         actions.append(action)
     return tuple(actions)
 

@@ -11,6 +11,8 @@ from bjcalc.errors import InputError
 from bjcalc.formats.files import FileName, read_bytes, read_text, require_line, require_size
 
 _MAX_CELLS = 2_000_000
+_WORD = re.compile(r'"[^"]*"|\S+(?: cards\b\)?)?')
+"""Spaces part cells, but for those in quotes and that of `3 cards`."""
 
 
 class Line(NamedTuple):
@@ -75,7 +77,7 @@ def _markdown(text: str) -> list[str]:
 
 
 def _spaced(text: str) -> list[str]:
-    return [cell.strip('"') for cell in re.findall(r'"[^"]*"|\S+', re.sub(r",\s+", ",", text))]
+    return [cell.strip('"') for cell in _WORD.findall(re.sub(r",\s+", ",", text))]
 
 
 _SPLITTERS = (_delimited("\t"), _delimited(";"), _markdown, _delimited(","), _spaced)

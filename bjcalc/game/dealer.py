@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from bjcalc.game.cards import ACE, RANKS, TEN, hand_name
+from bjcalc.game.cards import ACE, RANKS, TEN, UPCARDS, hand_name
 from bjcalc.game.hand import BLACKJACK, DEALS, Hand, lowest_total
 
 Shown = tuple[int, ...]
@@ -112,3 +112,10 @@ class Dealer(NamedTuple):
         if self.max_cards:
             ends += [(total, most_cards) for total in range(4, STANDS_ON)]
         return [Ending.of(total, cards, shown) for total, cards in ends]
+
+
+def in_print_order(dealer: Dealer) -> list[Shown]:
+    """All that the dealer may show, with aces last."""
+    return sorted(
+        dealer.showings, key=lambda shown: sorted(map(UPCARDS.index, shown), reverse=True)
+    )

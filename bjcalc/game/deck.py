@@ -8,7 +8,7 @@ import math
 from fractions import Fraction
 from typing import NamedTuple
 
-from bjcalc.game.cards import RANK_OF, RANKS, SUITS, TEN
+from bjcalc.game.cards import RANK_OF, RANKS, SUITS, TEN, Card
 
 
 class Deck(NamedTuple):
@@ -18,6 +18,9 @@ class Deck(NamedTuple):
 
     def faces_of(self, rank: int) -> list[str]:
         return [face for face in self.faces if RANK_OF[face] == rank]
+
+    def cards_of(self, rank: int) -> list[Card]:
+        return [Card(face, suit) for suit in SUITS for face in self.faces_of(rank)]
 
     @property
     def counts(self) -> tuple[int, ...]:

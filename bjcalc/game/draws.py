@@ -1,19 +1,50 @@
-"""What a hand becomes when it gets a card of a known rank, whose suit or face may matter.
+"""What a hand becomes when it gets a card, whose suit or face may matter.
 
-Each function gives the hands that can come of it, each with its share of the chance. The player
-goes by the suits of the hand being played, and by no other card's.
+Where only the card's rank is known, several hands can come of it, each with its share of the
+chance. The player goes by the suits of the hand being played, and by no other card's.
 """
 
 from collections import defaultdict
 from collections.abc import Iterable
 from fractions import Fraction
 
-from bjcalc.game.cards import SUITS, TEN
+from bjcalc.game.cards import SUITS, TEN, Card
 from bjcalc.game.hand import Hand
 from bjcalc.game.pays import Ratio
 from bjcalc.game.spec.registry import Spec
 
 Shares = dict[Hand, Ratio]
+
+_NOT_ACES = 2
+"""Stands for the pair card of any split but that of aces."""
+
+
+def kind_of(rules: Spec, hand: Hand) -> Hand:
+    """The hand without what can no longer matter to its moves or its pay."""
+    table = rules.paytable
+    suit = table.suit_that_counts(hand)
+    return hand._replace(
+        size=min(hand.size, table.longest),
+        split_from=min(hand.split_from, _NOT_ACES),
+        suit=suit,
+        ranks=hand.ranks if suit or table.ranks_count(hand) else (),
+    )
+
+
+def with_cards(rules: Spec, hand: Hand, *cards: Card) -> Hand:
+    """The hand with these very cards, whose suits and faces it keeps only where they count."""
+    for card in cards:
+        hand = hand.add(card.rank, card.suit)
+    if hand.suit and not rules.paytable.suit_that_counts(hand):
+        hand = hand._replace(suit="")
+    if rules.pairs == "rank" and hand.pair and cards[0].face != cards[-1].face:
+        hand = hand._replace(unlike=True)
+    return hand
+
+
+def as_switched(rules: Spec, hand: Hand) -> Hand:
+    """Two cards that a switch brought together."""
+    return hand._replace(switched=True) if hand.natural and not rules.switched_natural else hand
 
 
 def draws(rules: Spec, hand: Hand, rank: int) -> Shares:

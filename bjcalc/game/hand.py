@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from functools import lru_cache, reduce
 from typing import NamedTuple
 
-from bjcalc.game.cards import ACE, RANKS, Card, card_name
+from bjcalc.game.cards import ACE, RANKS, card_name
 
 BLACKJACK = 21
 """The highest total that does not bust."""
@@ -30,16 +30,13 @@ class Hand(NamedTuple):
     ranks: tuple[int, ...] = ()
     """Its cards from low to high; empty once they are forgotten."""
     unlike: bool = False
-    """Whether it is two tens of different faces, such as K,Q."""
+    """Whether it is two tens of different faces, such as K,Q, where those are no pair."""
+    switched: bool = False
+    """Whether it is an ace and a ten that a switch brought together, where that is no natural."""
 
     @classmethod
     def of(cls, cards: Iterable[int], *, split_from: int = 0) -> "Hand":
         return reduce(cls.add, cards, cls(split_from=split_from))
-
-    def dealt(self, first: Card, second: Card) -> "Hand":
-        """This empty hand, with its first two cards."""
-        hand = self.add(first.rank, first.suit).add(second.rank, second.suit)
-        return hand._replace(unlike=True) if hand.pair and first.face != second.face else hand
 
     @lru_cache(maxsize=100_000)  # noqa: B019
     def add(self, rank: int, suit: str = "") -> "Hand":
@@ -74,12 +71,12 @@ class Hand(NamedTuple):
 
     @property
     def natural(self) -> bool:
-        return self.total == BLACKJACK and self.as_dealt
+        return self.total == BLACKJACK and self.as_dealt and not self.switched
 
     def __str__(self) -> str:
         if self.natural:
             return "a natural"
-        if self.pair:
+        if self.pair and not self.unlike:
             return f"a pair of {card_name(self.pair)}s"
         return f"{'soft' if self.soft else 'hard'} {self.total}"
 

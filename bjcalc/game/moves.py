@@ -17,7 +17,7 @@ ACTIONS: tuple[Action, ...] = get_args(Action)
 """Every move's name, in the order that breaks ties."""
 CLASSIC_ACTIONS: tuple[Action, ...] = ("stand", "hit", "double", "split", "surrender")
 
-_RAISES: dict[Action, int] = {"double": 2, "triple": 3, "quadruple": 4}
+RAISES: dict[Action, int] = {"double": 2, "triple": 3, "quadruple": 4}
 _HARD_DOUBLES = {"DOA": "2+", "D8": "8-11", "D9": "9-11", "D10": "10-11", "D11": "11", "ND": None}
 _HALF = Fraction(1, 2)
 
@@ -79,7 +79,7 @@ def moves(rules: Spec, hand: Hand, shown: Shown, hands: int = 1) -> Mapping[Acti
         legal |= _doubles(rules, hand)
     if hand.doubles and rules.rescue:
         legal["rescue"] = GiveUp(_HALF, safe=True)
-    if _is_pair(rules, hand) and hands < hand_limit(rules, hand.pair):
+    if hand.pair and not hand.unlike and hands < hand_limit(rules, hand.pair):
         legal["split"] = split_of(rules, hand.pair)
     if plays_on and _may_surrender(rules, hand, shown):
         legal["surrender"] = GiveUp(_HALF, safe=rules.early_surrender)
@@ -120,7 +120,7 @@ def meets_peeked_natural(hand: Hand, effect: Effect) -> tuple[Hand, Effect]:
 
 def actions_of(rules: Spec) -> tuple[Action, ...]:
     """The classic actions, and any others that this game has."""
-    others = [action for action, times in _RAISES.items() if times <= rules.double_to]
+    others = [action for action, times in RAISES.items() if times <= rules.double_to]
     others += ["rescue"] if rules.rescue else []
     return tuple(action for action in ACTIONS if action in CLASSIC_ACTIONS or action in others)
 
@@ -138,10 +138,6 @@ def split_of(rules: Spec, pair: int) -> Split:
     return Split(free=rules.free_split is not None and pair in parse_cards(rules.free_split))
 
 
-def _is_pair(rules: Spec, hand: Hand) -> bool:
-    return hand.pair > 0 and not (hand.unlike and rules.pairs == "rank")
-
-
 def _doubles(rules: Spec, hand: Hand) -> dict[Action, Effect]:
     whole = hand.stake + hand.free
     if hand.doubles:
@@ -150,7 +146,7 @@ def _doubles(rules: Spec, hand: Hand) -> dict[Action, Effect]:
         return {}
     doubles: dict[Action, Effect] = {
         action: Draw(stake=(times - 1) * whole)
-        for action, times in _RAISES.items()
+        for action, times in RAISES.items()
         if times <= rules.double_to
     }
     if not hand.soft and hand.total in span(rules.free_double):

@@ -2,16 +2,22 @@
 
 from collections.abc import Mapping
 from functools import lru_cache
-from typing import NamedTuple, Protocol
+from typing import Literal, NamedTuple, Protocol
 
 from bjcalc.game.cards import Card
 from bjcalc.game.dealer import Ending, Shown
+from bjcalc.game.draws import as_switched, with_cards
 from bjcalc.game.hand import Hand
 from bjcalc.game.moves import STAND, Action, Draw, Effect, GiveUp, Split, moves, net, sure_net
 from bjcalc.game.rules import Rules
 
 INSURANCE_STAKE, INSURANCE_PAYS = 0.5, 2
 """Against an ace: half the bet, paid 2 to 1 on the dealer's natural."""
+
+TwoCards = tuple[Card, Card]
+Step = Action | Literal["keep", "switch"]
+"""Any choice that a log records."""
+SWITCH_STEPS: tuple[Step, ...] = ("keep", "switch")
 
 
 class Turn(NamedTuple):
@@ -36,6 +42,9 @@ class Table(Protocol):
     def surrenders_early(self, turn: Turn) -> bool:
         """Asked in place of `decide` when the peek is about to end the round."""
 
+    def switches(self, first: TwoCards, second: TwoCards, shown: Shown) -> bool:
+        """In Switch: whether the two hands exchange their second cards."""
+
 
 class Bet(NamedTuple):
     """A finished hand, and the move that ended it."""
@@ -52,7 +61,7 @@ class Outcome(NamedTuple):
     dealer_played: bool
     """Whether a hand was left for the dealer to draw against."""
     net: float
-    """The box's gain in initial bets, without insurance."""
+    """The gain in one hand's initial bets, without insurance."""
 
     @property
     def ending(self) -> Ending:
@@ -60,16 +69,28 @@ class Outcome(NamedTuple):
 
 
 def play_round(rules: Rules, table: Table) -> Outcome:
-    """Deal player, dealer, player, dealer; play the box; let the dealer draw; settle."""
+    """Deal player, dealer, player, dealer; play the box; let the dealer draw; settle.
+
+    In Switch, the other hand's two cards come next.
+    """
     first, up = table.player_card(), table.dealer_card()
     second, hole = table.player_card(), table.dealer_card()
     dealer, shown = Hand().add(up).add(hole), tuple(sorted((up, hole)[: rules.dealer_shows]))
-    dealt = Bet(Hand().dealt(first, second))
+    boxes = [(first, second)]
+    if rules.switch:
+        boxes.append((table.player_card(), table.player_card()))
+    dealt = [Bet(_with_cards(rules, Hand(), *cards)) for cards in boxes]
 
     if dealer.natural and rules.dealer.peeks(shown):
-        bets = [_before_the_peek(rules, table, (first, second), shown) or dealt]
+        bets = _before_the_peek(rules, table, boxes[0], shown) or dealt
     else:
-        bets = _play_box(rules, table, (first, second), shown)
+        hands = [bet.hand for bet in dealt]
+        if rules.switch and table.switches(boxes[0], boxes[1], shown):
+            boxes = [(first, boxes[1][1]), (boxes[1][0], second)]
+            hands = [as_switched(rules, _with_cards(rules, Hand(), *cards)) for cards in boxes]
+        bets = []
+        for cards, hand in zip(boxes, hands, strict=True):
+            bets += _play_box(rules, table, cards, hand, shown)
     waiting = (sure_net(rules, bet.hand, bet.effect, shown) is None for bet in bets)
     played = not dealer.natural and any(waiting)
     while played and rules.dealer.draws_to(dealer):
@@ -77,41 +98,39 @@ def play_round(rules: Rules, table: Table) -> Outcome:
 
     settled = bets
     if dealer.natural and rules.dealer.settles_natural_by_box(shown):
-        settled = bets if _gives_up_safely(bets[0].effect) else [dealt]
+        settled = bets if _gives_up_safely(bets[0].effect) else dealt
     ending = Ending.of(dealer.total, dealer.size, shown)
     gain = sum(_net(rules, bet, ending) for bet in settled)
     return Outcome(tuple(bets), shown, dealer, played, gain)
 
 
-def insurance_net(outcome: Outcome) -> float:
-    """What insurance adds to the round's net, in initial bets."""
-    return INSURANCE_STAKE * (INSURANCE_PAYS if outcome.dealer.natural else -1)
+def insurance_net(rules: Rules, outcome: Outcome) -> float:
+    """What insuring every hand dealt adds to the round's net."""
+    return rules.hands_dealt * INSURANCE_STAKE * (INSURANCE_PAYS if outcome.dealer.natural else -1)
 
 
-def _before_the_peek(
-    rules: Rules, table: Table, cards: tuple[Card, Card], shown: Shown
-) -> Bet | None:
-    hand = Hand().dealt(*cards)
+def _before_the_peek(rules: Rules, table: Table, cards: TwoCards, shown: Shown) -> list[Bet]:
+    hand = _with_cards(rules, Hand(), *cards)
     legal = _moves(rules, hand, shown, 1)
     early = _gives_up_safely(legal.get("surrender", STAND))
     if early and table.surrenders_early(Turn(cards, hand, shown, tuple(legal))):
-        return Bet(hand, "surrender", legal["surrender"])
-    return None
+        return [Bet(hand, "surrender", legal["surrender"])]
+    return []
 
 
-def _play_box(rules: Rules, table: Table, dealt: tuple[Card, Card], shown: Shown) -> list[Bet]:
+def _play_box(rules: Rules, table: Table, dealt: TwoCards, hand: Hand, shown: Shown) -> list[Bet]:
     """Play hand after hand. A split hand gets its second card when its turn comes."""
     bets: list[Bet] = []
     waiting: list[tuple[Hand, Card]] = []
     cards: tuple[Card, ...] = dealt
-    hand, hands = Hand().dealt(*dealt), 1
+    hands = 1
     while True:
         legal = _moves(rules, hand, shown, hands)
         action = table.decide(Turn(cards, hand, shown, tuple(legal)))
         effect = legal[action]
         if isinstance(effect, Draw):
             card = table.player_card()
-            cards, hand = (*cards, card), effect.staked(hand).add(card.rank, card.suit)
+            cards, hand = (*cards, card), _with_cards(rules, effect.staked(hand), card)
             continue
         if isinstance(effect, Split):
             own = Hand(split_from=hand.pair, stake=hand.stake, free=hand.free)
@@ -123,7 +142,7 @@ def _play_box(rules: Rules, table: Table, dealt: tuple[Card, Card], shown: Shown
             return bets
         empty, pair_card = waiting.pop()
         cards = (pair_card, table.player_card())
-        hand = empty.dealt(*cards)
+        hand = _with_cards(rules, empty, *cards)
 
 
 def _gives_up_safely(effect: Effect) -> bool:
@@ -131,6 +150,7 @@ def _gives_up_safely(effect: Effect) -> bool:
 
 
 # Logs and simulations meet the same few thousand hands again and again.
+_with_cards = lru_cache(maxsize=50_000)(with_cards)
 
 
 @lru_cache(maxsize=50_000)

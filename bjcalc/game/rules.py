@@ -120,9 +120,13 @@ def _conflict(rules: Spec) -> str:
     for name in ("surrender_any_cards", "surrender_after_split"):
         if rules.early_surrender and getattr(rules, name):
             return f"{name} extends late surrender, not {rules.surrender}; use LS"
-    for name in ("doubles_returned", "rescue", "play_21", "pays"):
+    for name in ("doubles_returned", "rescue", "play_21", "pays", "switch"):
         if rules.peek == "OBO" and rules.dealer_shows == 1 and getattr(rules, name):
             return f"OBO settles a whole box, so it has no plain meaning with {name}; use OBBO"
+    if rules.switch and rules.early_surrender:
+        return f"a switch comes after the peek, and {rules.surrender} before it; use LS"
+    if rules.switch and rules.sees_cards:
+        return "switch goes by ranks alone, so it cannot have suited pays or pairs by rank"
     return ""
 
 
@@ -149,11 +153,6 @@ def _require_natural_pays(rules: Rules) -> None:
 
 
 DEFAULT_RULES = Rules()
-
-
-def refuse_variant(rules: Rules, what: str) -> None:
-    if rules.variant_rules:
-        raise InputError(f"{what} cannot yet serve a game with {', '.join(rules.variant_rules)}")
 
 
 def parse_splits(text: str) -> Splits:

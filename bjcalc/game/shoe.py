@@ -98,8 +98,9 @@ class Shoe:
                 )
 
     def most_hands(self, rules: Rules) -> int:
-        """The most hands that one box can hold with these cards."""
-        return max(min(rules.hand_limit(rank), self.count(rank)) for rank in RANKS)
+        """The most hands that one player can hold with these cards."""
+        splits = max(min(rules.hand_limit(rank), self.count(rank)) for rank in RANKS)
+        return rules.hands_dealt * splits
 
     def lasts(self, hands: int, *, play_21: bool = False) -> bool:
         """Whether this many hands and the dealer's can always be finished.

@@ -1,11 +1,12 @@
 """One hand against what the dealer shows, and whether it can arise."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from bjcalc.errors import ImpossibleError, InputError, quote
 from bjcalc.game.cards import Card, Cards, card_name, hand_name, parse_card, parse_hand
-from bjcalc.game.dealer import Shown, Up, as_shown, as_up
+from bjcalc.game.dealer import Shown, Up, as_shown, as_up, shown_name
+from bjcalc.game.draws import as_switched, with_cards
 from bjcalc.game.hand import BLACKJACK, Hand
 from bjcalc.game.moves import Action, Draw, Effect, moves, split_of
 from bjcalc.game.rules import Rules
@@ -30,6 +31,10 @@ class Situation:
     free: int = 0
     """The real and the free bets on it."""
     doubles: int = 0
+    other: tuple[int, ...] = ()
+    """In Switch, the other hand's two cards, in the order dealt."""
+    switched: bool = False
+    """Whether it is an ace and ten made by a switch, where that is no natural."""
 
     @staticmethod
     def read(
@@ -41,23 +46,32 @@ class Situation:
         after_split: bool,
         doubled: bool = False,
         free: bool = False,
+        other: Cards | None = None,
     ) -> "Situation":
         """Parse a situation, and refuse one that these rules and this shoe cannot produce."""
         written, shown = parse_hand(cards), read_shown(rules, up)
         hand = _hand(rules, written, shown, after_split=after_split, doubled=doubled, free=free)
-        situation = Situation(
-            cards=tuple(card.rank for card in written),
-            up=as_up(shown),
-            after_split=after_split,
-            suit=rules.paytable.suit_that_counts(hand) and hand.suit,
-            unlike=hand.unlike and rules.pairs == "rank",
-            stake=hand.stake,
-            free=hand.free,
-            doubles=hand.doubles,
-        )
+        in_order = tuple(card.rank for card in written)
+        situation = replace(Situation.of(hand, shown, _other_hand(rules, other)), cards=in_order)
         situation._require_shoe(rules, shoe)
         situation._require_suit(rules)
         return situation
+
+    @staticmethod
+    def of(hand: Hand, shown: Shown, other: tuple[int, ...] = ()) -> "Situation":
+        """A hand that is known to have arisen."""
+        return Situation(
+            cards=tuple(sorted(hand.ranks, key=lambda rank: rank != hand.split_from)),
+            up=as_up(shown),
+            after_split=hand.split_from > 0,
+            suit=hand.suit,
+            unlike=hand.unlike,
+            stake=hand.stake,
+            free=hand.free,
+            doubles=hand.doubles,
+            other=other,
+            switched=hand.switched,
+        )
 
     @property
     def shown(self) -> Shown:
@@ -72,13 +86,30 @@ class Situation:
             stake=self.stake,
             free=self.free,
             doubles=self.doubles,
+            switched=self.switched,
         )
 
     @property
     def out(self) -> tuple[int, ...]:
         """Every card that the player sees."""
         other_pair_card = self.cards[:1] if self.after_split else ()
-        return (*self.cards, *other_pair_card, *self.shown)
+        return (*self.cards, *other_pair_card, *self.other, *self.shown)
+
+    def pairings(self, rules: Rules) -> dict[str, tuple["Situation", "Situation"]]:
+        """Both hands if they are kept, and if they are switched; nothing, if that is no choice."""
+        if not (self.other and self.hand.as_dealt):
+            return {}
+
+        (a, b), (c, d) = self.cards, self.other
+
+        def made(cards: tuple[int, ...], other: tuple[int, ...]) -> Situation:
+            switched = as_switched(rules, Hand.of(cards)).switched
+            return replace(self, cards=cards, other=other, switched=switched)
+
+        return {
+            "keep": (self, replace(self, cards=self.other, other=self.cards)),
+            "switch": (made((a, d), (c, b)), made((c, b), (a, d))),
+        }
 
     def moves(self, rules: Rules) -> dict[Action, Effect]:
         return dict(moves(rules, self.hand, self.shown, hands=2 if self.after_split else 1))
@@ -97,7 +128,8 @@ class Situation:
     def _require_shoe(self, rules: Rules, shoe: Shoe) -> None:
         left, pair = shoe.left_after(self.out), self.hand.pair
         splits = min(rules.hand_limit(pair), shoe.count(pair)) if pair else 1
-        shoe.require_round(max(splits, 2 if self.after_split else 1), play_21=rules.play_21)
+        hands = max(splits, 2 if self.after_split else 1) + (1 if self.other else 0)
+        shoe.require_round(hands, play_21=rules.play_21)
         if rules.dealer.peeks(self.shown) and shoe.natural_chance(left, self.shown) == 1:
             cause = f"every card left gives the dealer's {hand_name(self.shown)} a natural"
             if len(self.shown) == 2:
@@ -107,7 +139,7 @@ class Situation:
 
 def read_shown(rules: Rules, up: UpLike) -> Shown:
     text = up if isinstance(up, str | int | None) else " ".join(map(str, up))
-    if text is None or not str(text).strip():
+    if text is None or str(text).strip() in ("", shown_name(())):
         if rules.dealer_shows:
             example = "--up 9" if rules.dealer_shows == 1 else "--up T5"
             raise InputError(f"say what the dealer shows, as in {example}")
@@ -123,6 +155,16 @@ def read_shown(rules: Rules, up: UpLike) -> Shown:
             f"the dealer shows two cards in this game, as in --up T5, not {quote(text)}"
         ) from None
     return as_shown((first.rank, second.rank))
+
+
+def _other_hand(rules: Rules, cards: Cards | None) -> tuple[int, ...]:
+    if cards is None:
+        return ()
+    if not rules.switch:
+        raise ImpossibleError("there is an other hand only under switch=true, as in --rules switch")
+    if len(other := tuple(card.rank for card in parse_hand(cards))) != 2:
+        raise InputError(f"the other hand is its first two cards, such as 5T, not {quote(cards)}")
+    return other
 
 
 def _hand(
@@ -150,12 +192,10 @@ def _hand(
         raise ImpossibleError(f"{name} is on no free bet: its first card is not in free_split")
 
     empty = Hand(split_from=pair if after_split else 0)
-    hand = (split_of(rules, pair).new_hand(pair) if free else empty).dealt(cards[0], cards[1])
+    empty = split_of(rules, pair).new_hand(pair) if free else empty
     if doubled:
-        return _doubled(rules, hand, cards[2:], shown, name)
-    for card in cards[2:]:
-        hand = hand.add(card.rank, card.suit)
-    return hand
+        return _doubled(rules, with_cards(rules, empty, *cards[:2]), cards[2:], shown, name)
+    return with_cards(rules, empty, *cards)
 
 
 def _doubled(rules: Rules, dealt: Hand, draws: Sequence[Card], shown: Shown, name: str) -> Hand:
@@ -163,7 +203,7 @@ def _doubled(rules: Rules, dealt: Hand, draws: Sequence[Card], shown: Shown, nam
     hands = {dealt}
     for card in draws:
         hands = {
-            effect.staked(hand).add(card.rank, card.suit)
+            with_cards(rules, effect.staked(hand), card)
             for hand in hands
             for effect in moves(rules, hand, shown).values()
             if isinstance(effect, Draw)

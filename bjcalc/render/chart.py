@@ -4,36 +4,42 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-from bjcalc.formats.chart import FORMAT
-from bjcalc.game.cards import UPCARDS, card_name, hand_name
-from bjcalc.game.chart import code
+from bjcalc.formats.chart import format_of
+from bjcalc.game.chart import Chart, code
+from bjcalc.game.dealer import as_shown, shown_name
 from bjcalc.game.moves import ACTIONS
+from bjcalc.game.rows import Row, column_name, row_order
 from bjcalc.render.markup import html, markdown
 from bjcalc.render.output import PICTURES, csv_text
 from bjcalc.render.report import Block, Report, Table, Text, decimal, game_report, signed
-from bjcalc.render.sheet import UPCARD_NAMES, Line, Sheet, codes, colours, exceptions_table
+from bjcalc.render.sections import DASH, Section, Spot, cards_label, height, panels
+from bjcalc.render.sheet import Sheet, colours, exception_hand, exceptions_table, switch_points
 
 if TYPE_CHECKING:
     from bjcalc.analysis.strategy.valued import ValuedChart
 
 EXTENSIONS = (*PICTURES, "html", "md", "csv", "json")
+_MOST_LINES = 48
+"""A page with more gets two panels, if its tables are narrow enough."""
+_MOST_COLUMNS = 10
 
 
 def chart_report(valued: ValuedChart, sheet: Sheet) -> Report:
-    fills = {code(cell): colours(cell) for cell, _ in sheet.legend}
     blocks: list[Block] = [
         Text(" · ".join(filter(None, (sheet.title, sheet.subtitle))), "heading"),
         Text(f"Rules: {sheet.shorthand}", "note"),
         Text(sheet.rules),
     ]
-    for title, lines in sheet.sections:
-        rows = [[line.label, *codes(line.cells)] for line in lines]
-        blocks.append(Table(rows, [title, *UPCARD_NAMES], "<", fills=fills))
+    for title, columns, lines, _ in sheet.sections:
+        rows = [[line.label, *(spot.text for spot in line.spots)] for line in lines]
+        fills = {spot.text: colours(spot.cell) for line in lines for spot in line.spots}
+        blocks.append(Table(rows, [title, *columns], "<", fills=fills))
+    edge, *verdicts = sheet.verdicts
     blocks += [
         Text(" · ".join(f"{code(cell)}: {meaning.lower()}" for cell, meaning in sheet.legend)),
-        Text(" ".join(sheet.notes)),
-        Text(sheet.insurance),
-        Text(sheet.edge, "strong"),
+        Text(" ".join([f"Columns: {sheet.across[0].lower()}{sheet.across[1:]}.", *sheet.notes])),
+        Text(edge, "strong"),
+        *map(Text, verdicts),
     ]
     if sheet.exceptions_note:
         blocks += [Text(sheet.exceptions_note, "heading"), *filter(None, [sheet.exceptions])]
@@ -55,28 +61,39 @@ def chart_file(valued: ValuedChart, sheet: Sheet, extension: str, paper: str = "
     return chart_picture(sheet, extension, paper)
 
 
+def _codes(chart: Chart, row: Row) -> dict[str, str]:
+    return dict(zip(map(column_name, chart.columns), map(code, chart.line(row)), strict=True))
+
+
 def _data(valued: ValuedChart, sheet: Sheet) -> dict[str, Any]:
     chart = valued.chart
     data = {
-        "format": FORMAT,
+        "format": format_of(chart),
         "title": sheet.title,
         **game_report("", valued.rules, valued.shoe).data,
         "strategy": valued.strategy,
         "ev": valued.ev,
         "house_edge": -valued.ev,
+        "best_ev": valued.best_ev,
         "insurance_ev": None if valued.insurance is None else float(valued.insurance),
-        "chart": {
-            str(row): dict(zip(UPCARD_NAMES, codes(chart.line(row)), strict=True))
-            for row in chart.rows
-        },
+        "chart": {str(row): _codes(chart, row) for row in sorted(chart.rows, key=row_order)},
     }
+    if valued.switch_table:
+        ((_, columns, lines, _),) = switch_points(valued)
+        points = {
+            line.label: {
+                up: int(s.text) for up, s in zip(columns, line.spots, strict=True) if s.text != "-"
+            }
+            for line in lines
+        }
+        data["switch_table"] = {"ev": valued.switch_table.ev, "points": points}
     if valued.true_count is not None:
         data |= {"true_count": valued.true_count, "system": valued.system}
     if valued.exceptions is not None:
         data["exceptions"] = [
             {
-                "hand": hand_name(e.cards),
-                "up": card_name(e.up),
+                "hand": exception_hand(e),
+                "up": shown_name(as_shown(e.up)),
                 "chart": e.chart,
                 "best": e.best,
                 "gain": e.gain,
@@ -86,29 +103,37 @@ def _data(valued: ValuedChart, sheet: Sheet) -> dict[str, Any]:
     return data
 
 
+def _row_label(chart: Chart, row: Row, dash: str) -> str:
+    return f"{row._replace(cards=2)}{cards_label(chart, row, dash)}"
+
+
 def _csv(valued: ValuedChart, sheet: Sheet) -> str:
     """Each note is one quoted cell that starts with a word, so no spreadsheet finds a formula."""
-    rows = [[str(row), *codes(valued.chart.line(row))] for row in valued.chart.rows]
-    notes = [f"Game: {sheet.title}", f"Rules: {sheet.shorthand}", sheet.edge, sheet.insurance]
-    notes += [*sheet.notes, *(f"Code {code(cell)}: {text.lower()}" for cell, text in sheet.legend)]
+    chart = valued.chart
+    rows: list[list[str]] = [["hand", *map(column_name, chart.columns)]]
+    for row in sorted(chart.rows, key=row_order):
+        rows.append([_row_label(chart, row, "-"), *map(code, chart.line(row))])
+    for title, columns, lines, _ in switch_points(valued):
+        rows += [[], [title, *columns]]
+        rows += [[line.label, *(spot.text for spot in line.spots)] for line in lines]
+    notes = [f"Game: {sheet.title}", f"Rules: {valued.rules}", *sheet.verdicts]
+    notes += [note for note in sheet.notes if note[0].isalpha()]
+    notes += [f"Code {code(cell)}: {text.lower()}" for cell, text in sheet.legend]
     if table := exceptions_table(valued):
         notes += ["Exception: {} against {}: {}, not {}, gains {}".format(*r) for r in table.rows]
-    table_text = csv_text([["hand", *UPCARD_NAMES], *rows, []])
-    return table_text + csv_text(([note] for note in notes), quote_all=True)
+    return csv_text([*rows, []]) + csv_text(([note] for note in notes), quote_all=True)
 
 
 def _html(valued: ValuedChart, sheet: Sheet) -> str:
-    def details(line: Line, column: int) -> dict[str, Any]:
+    def details(spot: Spot) -> dict[str, Any]:
         """A line for each total and kind of hand, with each action's value and cost."""
         found = [
-            (row, values)
-            for row in line.rows
-            for values in valued.values.get((row, UPCARDS[column]), ())
+            (row, v) for row, column in spot.places for v in valued.values.get((row, column), ())
         ]
         actions = [action for action in ACTIONS if any(action in v.ev for _, v in found)]
         lines = [
             (
-                f"{row}, {'as dealt' if v.first_two_cards else 'after a hit or split'}",
+                f"{_row_label(valued.chart, row, DASH)}, {v.hands}",
                 [
                     _value(v.ev[a], v.ev[v.played], a == v.played) if a in v.ev else None
                     for a in actions
@@ -118,17 +143,25 @@ def _html(valued: ValuedChart, sheet: Sheet) -> str:
         ]
         return {"actions": actions, "lines": lines}
 
+    columns = max(section.indent + len(section.columns) for section in sheet.sections)
+    tall = height(sheet.sections) > _MOST_LINES
+    laid_out = panels(sheet.sections, 2 if tall and columns <= _MOST_COLUMNS else 1)
     return html(
         "chart.html",
         sheet=sheet,
-        ups=UPCARD_NAMES,
+        panels=[(panel, _longest_label(panel)) for panel in laid_out],
+        columns=columns,
         code=code,
         colours=colours,
         details=details,
-        lines=sum(len(section.lines) + 1 for section in sheet.sections),
-        labels=max(len(line.label) for section in sheet.sections for line in section.lines),
+        lines=max(map(height, laid_out)),
+        footer_lines=len(sheet.verdicts) + len(" ".join([sheet.rules, *sheet.notes])) / 90,
         data=_data(valued, sheet),
     )
+
+
+def _longest_label(panel: list[Section]) -> int:
+    return max(len(text) for s in panel for text in (s.title, *(line.label for line in s.lines)))
 
 
 def _value(ev: float, played: float, is_played: bool) -> tuple[str, str]:

@@ -7,15 +7,23 @@ from typing import Any, NamedTuple
 from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 
-from bjcalc.game.chart import Cell, code
+from bjcalc.game.chart import code
 from bjcalc.render.figure import figure_bytes
 from bjcalc.render.report import Table
-from bjcalc.render.sheet import INK, MUTED, PAPERS, UPCARD_NAMES, Sheet, colours
+from bjcalc.render.sections import HEADER_LINES, Section, Spot, height, panels
+from bjcalc.render.sheet import INK, MUTED, PAPERS, Sheet, colours
 
 _POINTS = 72 / 25.4
 _LETTER = 0.56
 """The width of an average letter, as a share of the font's size."""
 _LEADING = 1.45
+_UPRIGHT_COLUMNS = 13
+"""A chart with more is printed across the page."""
+_ROOMY_LINES, _CROWDED = 45, 0.78
+"""A chart with more lines has its margins and its words shrunk by this much."""
+_GUTTER = 0.035
+_WORTH_A_PANEL = 1.15
+"""Another panel must make the letters this much larger."""
 
 
 class _Scale(NamedTuple):
@@ -26,9 +34,22 @@ class _Scale(NamedTuple):
     text: float
 
 
+class _Grid(NamedTuple):
+    panels: list[list[Section]]
+    size: float
+    """Of the font."""
+    width: float
+    height: float
+    """Of a cell."""
+
+
 def chart_picture(sheet: Sheet, extension: str, paper: str) -> bytes:
     pocket = paper == "pocket"
-    page = _Page(PAPERS[paper], _Scale(9, 8.5, 4.1) if pocket else _Scale(40, 24, 9))
+    wide = max(len(section.columns) for section in sheet.sections) > _UPRIGHT_COLUMNS
+    size = (PAPERS[paper][1], PAPERS[paper][0]) if wide else PAPERS[paper]
+    scale = _Scale(9, 8.5, 4.1) if pocket else _Scale(40, 24, 9)
+    crowded = wide or height(sheet.sections) > _ROOMY_LINES
+    page = _Page(size, _Scale(*(side * _CROWDED for side in scale)) if crowded else scale)
     page.heading(sheet)
     page.footer(sheet)
     page.grid(sheet)
@@ -52,13 +73,14 @@ class _Page:
         style = {"color": INK, "va": "center_baseline", **style}
         self.axes.text(x, y, text, size=size or self.scale.text, parse_math=False, **style)
 
-    def box(self, x: float, y: float, width: float, height: float, cell: Cell) -> None:
-        fill, ink = colours(cell)
+    def box(self, x: float, y: float, width: float, height: float, spot: Spot, size: float) -> None:
+        fill, ink = colours(spot.cell)
         gap = self.scale.text / 7
         self.axes.add_patch(Rectangle((x, y), width, height, fc=fill, ec="white", lw=gap))
-        size, weight = min(height * 0.62, width * 0.36), "normal" if cell == ("hit",) else "bold"
+        size = min(size, width / (len(spot.text) * 0.72 + 0.3))
+        weight = "normal" if spot.cell in (None, ("hit",)) else "bold"
         middle = (x + width / 2, y + height / 2)
-        self.text(*middle, code(cell), size, color=ink, ha="center", weight=weight)
+        self.text(*middle, spot.text, size, color=ink, ha="center", weight=weight)
 
     def wrapped(self, text: str) -> list[str]:
         return textwrap.wrap(text, int(self.width / (self.scale.text * _LETTER)))
@@ -88,8 +110,10 @@ class _Page:
             self.exceptions(sheet.exceptions)
         if sheet.exceptions_note:
             self.text(self.left, self.rise(1.2), sheet.exceptions_note, weight="bold")
-        self.text(self.left, self.rise(1.1), sheet.insurance)
-        self.text(self.left, self.rise(1.2), sheet.edge, self.scale.text * 1.1, weight="bold")
+        edge, *verdicts = sheet.verdicts
+        for line in reversed([line for verdict in verdicts for line in self.wrapped(verdict)]):
+            self.text(self.left, self.rise(1.05), line)
+        self.text(self.left, self.rise(1.2), edge, self.scale.text * 1.1, weight="bold")
         self.rise(0.4)
         self.legend(sheet)
         self.rise(0.7)
@@ -112,35 +136,60 @@ class _Page:
         for index, (cell, meaning) in enumerate(sheet.legend):
             column, row = divmod(index, rows)
             x, y = self.left + column * self.width / columns, top + row * height
-            self.box(x, y, swatch, height, cell)
+            self.box(x, y, swatch, height, Spot(code(cell), cell), self.scale.text)
             self.text(x + swatch * 1.2, y + height / 2, meaning)
 
     def grid(self, sheet: Sheet) -> None:
-        lines = [line for section in sheet.sections for line in section.lines]
-        self.text(
-            self.left + self.width,
-            self.top + self.line / 2,
-            "Dealer's upcard",
-            color=MUTED,
-            ha="right",
-        )
+        middle = self.top + self.line / 2
+        self.text(self.left + self.width, middle, sheet.across, color=MUTED, ha="right")
         self.top += self.line * 0.6
-        height = min(
-            (self.bottom - self.top) / (len(lines) + 1.3 * len(sheet.sections)), self.line * 2.2
-        )
-        size = min(height * 0.62, self.scale.text * 1.35)
-        labels = max(max(len(line.label) for line in lines) * size * 0.66, size * 5)
-        width, y = (self.width - labels) / len(UPCARD_NAMES), self.top
-        for section in sheet.sections:
-            y += height * 0.3
-            self.text(self.left, y + height / 2, section.title, size, weight="bold")
-            for column, up in enumerate(UPCARD_NAMES):
-                x = self.left + labels + (column + 0.5) * width
-                self.text(x, y + height / 2, up, size, ha="center", weight="bold")
-            y += height
-            self.axes.plot([self.left, self.left + self.width], [y, y], INK, lw=size / 12, zorder=3)
-            for line in section.lines:
-                self.text(self.left, y + height / 2, line.label, size)
-                for column, cell in enumerate(line.cells):
-                    self.box(self.left + labels + column * width, y, width, height, cell)
-                y += height
+        layouts = [self.layout(panels(sheet.sections, count)) for count in (1, 2, 3)]
+        best = max(layouts, key=lambda grid: grid.size / _WORTH_A_PANEL ** len(grid.panels))
+        x = self.left
+        for panel in best.panels:
+            self.panel(panel, x, best)
+            x += (
+                _label_letters(panel) * best.size
+                + _columns(panel) * best.width
+                + _GUTTER * self.width
+            )
+
+    def layout(self, laid_out: list[list[Section]]) -> _Grid:
+        """The largest letters that these panels leave room for."""
+        line = min((self.bottom - self.top) / max(map(height, laid_out)), self.line * 2.2)
+        room = self.width * (1 - _GUTTER * (len(laid_out) - 1))
+        labels, columns = sum(map(_label_letters, laid_out)), sum(map(_columns, laid_out))
+        heading = max(len(name) for panel in laid_out for s in panel for name in s.columns)
+        cell_letters = max(2.2, heading * 0.7)
+        size = min(line * 0.62, self.scale.text * 1.35, room / (labels + columns * cell_letters))
+        return _Grid(laid_out, size, (room - labels * size) / columns, min(line, size * 2.4))
+
+    def panel(self, panel: list[Section], left: float, grid: _Grid) -> None:
+        _, size, width, line_height = grid
+        y = self.top
+        for title, columns, lines, indent in panel:
+            cells = left + _label_letters(panel) * size + indent * width
+            y += line_height * (HEADER_LINES - 1)
+            self.text(left, y + line_height / 2, title, size, weight="bold")
+            for column, name in enumerate(columns):
+                x = cells + (column + 0.5) * width
+                self.text(x, y + line_height / 2, name, size, ha="center", weight="bold")
+            y += line_height
+            self.axes.plot(
+                [left, cells + len(columns) * width], [y, y], INK, lw=size / 12, zorder=3
+            )
+            for line in lines:
+                self.text(left, y + line_height / 2, line.label, size)
+                for column, spot in enumerate(line.spots):
+                    self.box(cells + column * width, y, width, line_height, spot, size)
+                y += line_height
+
+
+def _label_letters(panel: list[Section]) -> float:
+    """The width of a panel's labels, in sizes of its font."""
+    widths = [len(line.label) * 0.58 for section in panel for line in section.lines]
+    return max(*widths, *(len(section.title) * 0.66 for section in panel), 3.5) + 0.6
+
+
+def _columns(panel: list[Section]) -> int:
+    return max(section.indent + len(section.columns) for section in panel)

@@ -10,8 +10,10 @@ from bjcalc.check.evs import EvsCheck
 from bjcalc.check.logs.deals import Deal
 from bjcalc.check.logs.rounds import RoundsCheck
 from bjcalc.check.result import ALARM, ResultCheck
-from bjcalc.game.cards import card_name, hand_name
+from bjcalc.game.cards import hand_name
 from bjcalc.game.chart import code
+from bjcalc.game.dealer import as_shown, shown_name
+from bjcalc.game.rows import column_name
 from bjcalc.render.audit import explanation_blocks, explanation_data
 from bjcalc.render.report import (
     Block,
@@ -36,7 +38,7 @@ def chart_check_report(check: ChartCheck, assumptions: Sequence[str]) -> Report:
     mistakes = [
         {
             "hand": str(m.row),
-            "up": card_name(m.up),
+            "up": column_name(m.up),
             "chart": code(m.chart),
             "best": code(m.best),
             "cost": m.cost,
@@ -55,7 +57,7 @@ def chart_check_report(check: ChartCheck, assumptions: Sequence[str]) -> Report:
     ]
     if mistakes:
         rows = [
-            [str(m.row), card_name(m.up), code(m.chart), code(m.best), percent(m.cost, 6)]
+            [str(m.row), column_name(m.up), code(m.chart), code(m.best), percent(m.cost, 6)]
             for m in check.mistakes
         ]
         blocks.append(Table(rows, ["hand", "up", "chart", "best", "cost a round"], "<><<>"))
@@ -87,7 +89,7 @@ def evs_check_report(check: EvsCheck) -> Report:
         {
             "line": m.stated.line,
             "hand": hand_name(m.stated.cards),
-            "up": card_name(m.stated.up),
+            "up": shown_name(as_shown(m.stated.up)),
             "action": m.stated.action or "best",
             "value": m.stated.value,
             "expected": m.expected,
@@ -146,7 +148,7 @@ def rounds_check_report(check: RoundsCheck) -> Report:
         "false_alarms": check.false_alarms,
         "frequencies": list(map(asdict, check.frequencies)),
         "misplay_cost": check.misplay_cost,
-        "misplays": [{**asdict(m), "up": card_name(m.up)} for m in check.misplays],
+        "misplays": [{**asdict(m), "up": column_name(m.up)} for m in check.misplays],
         "assumptions": check.assumptions,
     }
     blocks += [*_fairness(check), *_misplays(check), *_assumed(check.assumptions)]
@@ -236,7 +238,7 @@ def _misplays(check: RoundsCheck) -> list[Block]:
         return [Text("The player made no misplay", "heading")] * bool(check.wagered)
     share = percent(check.misplay_cost / check.wagered, 3)
     rows = [
-        [m.hand, card_name(m.up), m.played, m.best, f"{m.times:,}", decimal(m.cost, 2)]
+        [m.hand, column_name(m.up), m.played, m.best, f"{m.times:,}", decimal(m.cost, 2)]
         for m in check.misplays[:5]
     ]
     return [

@@ -4,7 +4,7 @@ from dataclasses import asdict
 
 from bjcalc.analysis.counting.cut_card import CutCardEdge
 from bjcalc.analysis.counting.systems import PENETRATION, Counting
-from bjcalc.game.cards import card_name
+from bjcalc.game.rows import column_name
 from bjcalc.render.report import Block, Report, Table, Text, game_report, percent, short, signed
 from bjcalc.render.values import STRATEGIES
 
@@ -56,7 +56,7 @@ def count_report(counting: Counting) -> Report:
         for e in counting.edges
     ]
     indices = [
-        [i.hand, card_name(i.up), signed(i.true_count, 1), i.below, i.action, percent(i.gain, 5)]
+        [i.hand, column_name(i.up), signed(i.true_count, 1), i.below, i.action, percent(i.gain, 5)]
         for i in counting.indices[:_INDICES_SHOWN]
     ]
     betting, insurance = counting.betting_correlation, counting.insurance_correlation
@@ -88,6 +88,6 @@ def count_report(counting: Counting) -> Report:
     names = ("system", "tags", "removal", "betting_correlation", "insurance_correlation")
     data = {name: getattr(counting, name) for name in names}
     data["edges"] = list(map(asdict, counting.edges))
-    data["indices"] = [{**asdict(index), "up": card_name(index.up)} for index in counting.indices]
+    data["indices"] = [{**asdict(index), "up": column_name(index.up)} for index in counting.indices]
     title = f"Counting with {counting.system}"
     return game_report(title, counting.rules, counting.shoe).extended(Report(blocks, data))

@@ -16,7 +16,7 @@ from bjcalc.render.report import (
     short,
     signed,
 )
-from bjcalc.render.values import STRATEGIES, strategy_note
+from bjcalc.render.values import STRATEGIES, strategy_note, switch_note
 
 
 def risk_report(risk: Risk) -> Report:
@@ -28,7 +28,7 @@ def risk_report(risk: Risk) -> Report:
     blocks.append(
         Text("In initial bets, off the top of the shoe, with no insurance taken.", "note")
     )
-    blocks.append(strategy_note(risk.strategy, risk.splits))
+    blocks += [strategy_note(risk.strategy, risk.splits), *switch_note(risk.rules)]
     data = {
         **{name: getattr(risk, name) for name in ("strategy", "splits", "boxes", "ev", "sd")},
         "box_variance": risk.box_variance,
@@ -48,6 +48,7 @@ def risk_report(risk: Risk) -> Report:
 def distribution_blocks(risk: Risk) -> list[Block]:
     if risk.distribution is None:
         why = "for several boxes" if risk.boxes > 1 else "with resplits"
+        why = "for Switch" if risk.rules.switch else why
         return [Text(f"The distribution of the net result is not given {why}.")]
     rows = [[short(net), decimal(p, 9)] for net, p in risk.distribution.items()]
     return [Table(rows, ["net", "chance"], ">")]

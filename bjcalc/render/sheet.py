@@ -2,20 +2,24 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
-from bjcalc.game.cards import UPCARDS, card_name, hand_name
-from bjcalc.game.chart import Cell, Chart, Row, code
+from bjcalc.formats.labels import POINTS_TITLE
+from bjcalc.game.cards import RANKS, UPCARDS, hand_name
+from bjcalc.game.chart import Cell, Chart
+from bjcalc.game.dealer import as_shown, in_print_order, shown_name
+from bjcalc.game.hand import Hand
 from bjcalc.game.moves import Action
+from bjcalc.game.rows import Family
 from bjcalc.game.shoe import Shoe
-from bjcalc.render.report import Table, percent
-from bjcalc.render.words import rules_in_words
+from bjcalc.render.report import Table, decimal, percent
+from bjcalc.render.sections import MARK, SPECIAL, Line, Section, Spot, sections
+from bjcalc.render.words import handle, pays_in_words, rules_in_words
 
 if TYPE_CHECKING:
-    from bjcalc.analysis.strategy.valued import ValuedChart
+    from bjcalc.analysis.strategy.valued import ChartException, ValuedChart
 
-UPCARD_NAMES = tuple(map(card_name, UPCARDS))
-DASH = "\N{EN DASH}"
 PAPERS = {"a4": (210.0, 297.0), "letter": (215.9, 279.4), "pocket": (74.0, 105.0)}
 """In millimetres."""
 MOST_EXCEPTIONS = 12
@@ -27,26 +31,20 @@ _COLOURS: dict[Action | None, tuple[str, str]] = {
     "hit": ("#f1f3f5", INK),
     "stand": ("#f6cd4c", INK),
     "double": ("#56a5dd", INK),
+    "triple": ("#2f7fc1", "#ffffff"),
+    "quadruple": ("#1b5a9e", "#ffffff"),
     "split": ("#00725a", "#ffffff"),
     "surrender": ("#3a2140", "#ffffff"),
+    "rescue": ("#3a2140", "#ffffff"),
 }
 """Fill and ink. The fills step down in lightness, so they differ in grey and to every eye."""
 
-_TITLES = {"hard": "Hard", "soft": "Soft", "pair": "Pairs"}
 _SUBTITLES = {"basic": "Basic strategy", "mimic": "Mimic the dealer", "never-bust": "Never bust"}
-
-
-class Line(NamedTuple):
-    """Neighbouring rows that are alike, as one."""
-
-    label: str
-    rows: list[Row]
-    cells: tuple[Cell, ...]
-
-
-class Section(NamedTuple):
-    title: str
-    lines: list[Line]
+_ACROSS = (
+    "Your number of cards",
+    "Dealer's upcard",
+    "Dealer's two cards: a hard total, or an ace and its partner",
+)
 
 
 class Sheet(NamedTuple):
@@ -54,54 +52,113 @@ class Sheet(NamedTuple):
     subtitle: str
     rules: str
     shorthand: str
+    across: str
+    """What the columns are."""
     sections: list[Section]
     legend: list[tuple[Cell, str]]
-    edge: str
-    insurance: str
+    verdicts: list[str]
+    """The edge first; then its cost, and any word on switching and insurance."""
     notes: list[str]
     exceptions: Table | None
     exceptions_note: str
 
 
-def colours(cell: Cell) -> tuple[str, str]:
+def colours(cell: Cell | None) -> tuple[str, str]:
     return _COLOURS[cell[0] if cell else None]
 
 
 def sheet(valued: ValuedChart, name: str = "") -> Sheet:
-    rules, chart = valued.rules, valued.chart
+    rules, chart, name = valued.rules, valued.chart, name or handle(valued.rules).title
     kind = _SUBTITLES.get(valued.strategy, "Strategy chart")
-    notes = ["A pair that cannot be split plays its total."]
-    if len(chart.rows) > len(_rows(chart, 2)):
-        notes.append("A row for more cards overrides the usual row for its total.")
-    if valued.shoe != Shoe.of(rules):
-        notes.append(f"Shoe, ace to ten: {valued.shoe}.")
-    edge = percent(abs(valued.ev))
     if valued.true_count is not None:
         kind = "Strategy" if valued.strategy == "basic" else kind
         kind += f" at true count {valued.true_count:+g}"
-        edge = f"about {percent(abs(valued.ev), 2)}"
-        notes.append(
-            f"For the mix of cards expected at that count ({valued.system}) before the deal."
-        )
-    side = "House" if valued.ev <= 0 else "Player's"
+    absent = [r for r in RANKS if not (rules.deck.faces_of(r) or valued.shoe.count(r))]
     return Sheet(
         title=name or f"Blackjack: {kind[0].lower()}{kind[1:]}",
         subtitle=kind if name else "",
         rules=rules_in_words(rules),
-        shorthand=str(rules),
-        sections=[Section(title, _lines(chart, kind)) for kind, title in _TITLES.items()],
+        shorthand=handle(rules).shorthand,
+        across=_ACROSS[rules.dealer_shows],
+        sections=[*sections(chart, absent, play_21=rules.play_21), *switch_points(valued)],
         legend=_legend(chart, early=rules.early_surrender),
-        edge=f"{side} edge with this chart: {edge}",
-        insurance=_insurance(valued),
-        notes=notes,
+        verdicts=list(_verdicts(valued)),
+        notes=list(_notes(valued)),
         exceptions=exceptions_table(valued, MOST_EXCEPTIONS),
         exceptions_note=_exceptions_note(valued),
     )
 
 
+def switch_points(valued: ValuedChart) -> list[Section]:
+    if valued.switch_table is None:
+        return []
+    points = {hand: by for hand, by in valued.switch_table.points.items() if by}
+    showings = [
+        s for s in in_print_order(valued.rules.dealer) if any(s in by for by in points.values())
+    ]
+    hands = sorted(
+        points, key=lambda h: (h.pair and UPCARDS.index(h.pair) + 1, h.soft, h.total, h.natural)
+    )
+    lines = [
+        Line(_two_cards(hand), tuple(Spot(str(points[hand].get(s, "-")), None) for s in showings))
+        for hand in hands
+    ]
+    return [Section(POINTS_TITLE, tuple(map(shown_name, showings)), lines)]
+
+
+def _two_cards(hand: Hand) -> str:
+    if hand.natural:
+        return "natural"
+    if hand.switched:
+        return "switched A,10"
+    if hand.pair:
+        return hand_name([hand.pair] * 2)
+    return f"A,{hand.total - 11}" if hand.soft else str(hand.total)
+
+
+def _verdicts(valued: ValuedChart) -> Iterator[str]:
+    side, table = "House" if valued.ev <= 0 else "Player's", valued.switch_table
+    about, places = ("", 4) if valued.true_count is None else ("about ", 2)
+    how = "this chart and the best switches" if table else "this chart"
+    yield f"{side} edge with {how}: {about}{percent(abs(valued.ev), places)}"
+    if valued.best_ev is not None:
+        cost = decimal(100 * (valued.best_ev - valued.ev), 4)
+        yield f"The chart costs {about}{cost} percentage points against best play."
+    if table:
+        cost = decimal(100 * (valued.ev - table.ev), 4)
+        yield "Switch if that raises the sum of your two hands' points."
+        yield f"Going by them adds {about}{cost}% to the edge of the best switches."
+    if valued.rules.dealer_shows == 1:
+        yield _insurance(valued)
+
+
+def _notes(valued: ValuedChart) -> Iterator[str]:
+    rules, chart = valued.rules, valued.chart
+    families = {Family.of(row.kind) for row in chart.rows}
+    if any("split" in cell for cell in chart.cells.values()):
+        when = "again" if rules.max_hands > 1 else "here"
+        yield f"A pair that cannot be split {when} plays its total."
+    if any(family.special for family in families):
+        yield f"{MARK} Some cards differ: see {SPECIAL}, where the last row that fits counts."
+    if any(family.free for family in families):
+        yield "Free rows are for hands on a free bet: after a free split, all but the first."
+    if any(family.doubled for family in families):
+        yield "A doubled hand with no row stands, if it may."
+    if rules.pays:
+        yield pays_in_words(rules)
+    if valued.shoe != Shoe.of(rules):
+        yield f"Shoe, ace to ten: {valued.shoe}."
+    if valued.true_count is not None:
+        yield f"For the mix of cards expected at that count ({valued.system}) before the deal."
+
+
+def exception_hand(exception: ChartException) -> str:
+    return f"{exception.suit} {hand_name(exception.cards)}".strip()
+
+
 def exceptions_table(valued: ValuedChart, most: int | None = None) -> Table | None:
     rows = [
-        [hand_name(e.cards), card_name(e.up), e.best, e.chart, percent(e.gain, 6)]
+        [exception_hand(e), shown_name(as_shown(e.up)), e.best, e.chart, percent(e.gain, 6)]
         for e in (valued.exceptions or ())[:most]
     ]
     return Table(rows, ["hand", "up", "play", "not", "gain a round"], "<><<>") if rows else None
@@ -115,38 +172,12 @@ def _exceptions_note(valued: ValuedChart) -> str:
     return f"Exceptions by exact cards: {shown}{count:,}, worth {percent(worth)} in all"
 
 
-def _rows(chart: Chart, cards: int) -> list[Row]:
-    return [row for row in chart.rows if row.cards == cards]
-
-
-def _lines(chart: Chart, kind: str) -> list[Line]:
-    runs: list[list[Row]] = []
-    for row in (row for row in chart.rows if row.kind == kind):
-        last = runs[-1][-1] if runs else None
-        follows = last == row._replace(value=row.value - 1)
-        if last and follows and chart.line(last) == chart.line(row):
-            runs[-1].append(row)
-        else:
-            runs.append([row])
-    return [Line(_label(rows), rows, chart.line(rows[0])) for rows in runs]
-
-
-def _label(rows: list[Row]) -> str:
-    kind, _, cards = rows[0]
-    first, last = (
-        hand_name([row.value] * 2) if kind == "pair" else str(row.value)
-        for row in (rows[0], rows[-1])
-    )
-    label = f"{first}+" if last == "20" else first if first == last else f"{first}{DASH}{last}"
-    return label + f" ({cards}+ cards)" * (cards > 2)
-
-
 def _legend(chart: Chart, *, early: bool) -> list[tuple[Cell, str]]:
     order = list(_COLOURS)
     cells = sorted(set(chart.cells.values()), key=lambda cell: list(map(order.index, cell)))
     names = {"surrender": "surrender early"} if early else {}
     return [
-        (cell, ", else ".join(names.get(a, a) for a in cell).capitalize() or "Play the total")
+        (cell, ", else ".join(names.get(a, a) for a in cell).capitalize() or "Play the usual row")
         for cell in cells
     ]
 
@@ -159,7 +190,3 @@ def _insurance(valued: ValuedChart) -> str:
     if valued.true_count is not None:
         return f"Decline insurance: it loses {percent(-valued.insurance, 1)} of its stake."
     return f"Never take insurance: it loses {percent(-valued.insurance, 1)} of its stake."
-
-
-def codes(cells: tuple[Cell, ...]) -> list[str]:
-    return list(map(code, cells))

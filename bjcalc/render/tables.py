@@ -8,7 +8,7 @@ from bjcalc.analysis.values.edge import Edge
 from bjcalc.analysis.values.tables import ReferenceTables
 from bjcalc.game.cards import card_letter
 from bjcalc.game.chart import LETTERS
-from bjcalc.game.dealer import shown_name
+from bjcalc.game.dealer import in_print_order, shown_name
 from bjcalc.game.game import preset
 from bjcalc.game.moves import actions_of
 from bjcalc.render.chart import chart_file
@@ -31,8 +31,13 @@ def table_files(
     readme = (Path(__file__).with_name("templates") / "tables.md").read_text(encoding="utf-8")
     rules = tables.edge.rules
     actions = actions_of(rules)
+    paid_apart = next(iter(tables.dealer[0].paid_apart.values()), {})
     dealer = [
-        [up, int(outcomes.after_peek), *map(_figure, chances.values())]
+        [
+            up,
+            int(outcomes.after_peek),
+            *map(_figure, {**chances, **outcomes.paid_apart.get(up, {})}.values()),
+        ]
         for outcomes in tables.dealer
         for up, chances in outcomes.upcards.items()
     ]
@@ -49,10 +54,13 @@ def table_files(
         [_letters(cards), "".join(LETTERS[action] if action else "-" for action in actions)]
         for cards, actions in tables.best_play.items()
     ]
+    order = " ".join(map(shown_name, in_print_order(rules.dealer)))
     return {
-        "README.md": readme.format(rules=rules, more=_PRESETS_ROW * bool(presets)),
+        "README.md": readme.format(rules=rules, order=order, more=_PRESETS_ROW * bool(presets)),
         "edge.json": edge_report(tables.edge).json() + "\n",
-        "dealer.csv": csv_text([["up", "after_peek", *rules.dealer.outcomes], *dealer]),
+        "dealer.csv": csv_text(
+            [["up", "after_peek", *rules.dealer.outcomes, *paid_apart], *dealer]
+        ),
         "two_card_hands.csv": csv_text([["hand", "up", *actions, "best"], *hands]),
         "best_play.csv": csv_text([["hand", "plays"], *plays]),
         **_chart_files("chart", tables.chart, name),

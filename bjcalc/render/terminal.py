@@ -29,6 +29,9 @@ def terminal_text(blocks: Sequence[Block]) -> str:
     width, lines = terminal_width(), []
     grids = [block for block in blocks if isinstance(block, Table) and block.fills]
     labels = max((len(row[0]) for grid in grids for row in (grid.header, *grid.rows)), default=0)
+    cell = max(
+        (len(c) for grid in grids for row in (grid.header, *grid.rows) for c in row[1:]), default=0
+    )
     for before, block in zip([None, *blocks], blocks, strict=False):
         runs_on = isinstance(before, Text) and isinstance(block, Text) and block.tone != "heading"
         if before and not runs_on:
@@ -36,7 +39,7 @@ def terminal_text(blocks: Sequence[Block]) -> str:
         if isinstance(block, Text):
             lines += _paragraph(block, width)
         else:
-            lines += _grid(block, labels, width) if block.fills else _table(block, width)
+            lines += _grid(block, labels, cell, width) if block.fills else _table(block, width)
     return "\n".join(lines)
 
 
@@ -54,17 +57,18 @@ def _paragraph(block: Text, width: int) -> list[str]:
     return [_toned(line, block.tone) for line in _wrap(block.text, width)]
 
 
-def _grid(table: Table, labels: int, width: int) -> Iterator[str]:
+def _grid(table: Table, labels: int, cell: int, width: int) -> Iterator[str]:
     """A chart's section, with cells of one width so that the sections line up."""
-    size = 4 if labels + 43 <= width else 3
+    roomy = labels + (len(table.header) - 1) * max(cell + 1, 4) + len(_INDENT) < width
+    size = max(cell + 1, 4 if roomy else 3)
     for index, (label, *cells) in enumerate([table.header, *table.rows]):
-        padded = [f" {cell}"[-size:].ljust(size) for cell in cells]
+        padded = [f" {text}".ljust(size) for text in cells]
         if index and in_colour() and table.fills:
-            paints = (map(_nearest_colour, table.fills[cell]) for cell in cells)
+            paints = (map(_nearest_colour, table.fills[text]) for text in cells)
             padded = [
                 style(text, ink, fill) for text, (fill, ink) in zip(padded, paints, strict=True)
             ]
-        line = f"{_INDENT * (size - 3)}{label:<{labels}} {''.join(padded)}".rstrip()
+        line = f"{_INDENT if roomy else ''}{label:<{labels}} {''.join(padded)}".rstrip()
         yield _toned(line, "plain" if index else "strong")
 
 

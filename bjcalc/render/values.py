@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
 from bjcalc.game.cards import hand_name
@@ -9,6 +10,7 @@ from bjcalc.game.dealer import shown_name
 from bjcalc.game.hand import orders
 from bjcalc.game.rules import SPLITS, Rules, Splits
 from bjcalc.game.shoe import Shoe
+from bjcalc.numeric import TIE, Number
 from bjcalc.render.report import (
     Block,
     Report,
@@ -55,25 +57,45 @@ def hand_report(values: HandValues, rules: Rules, shoe: Shoe, splits: Splits) ->
         blocks.append(Text(f"Before the peek: surrender {surrender}, play {play}."))
     lead = "the only play" if values.margin is None else f"by {decimal(values.margin)} of the bet"
     blocks.append(Text(f"Best: {values.best}, {lead}.", "strong"))
+    if values.switch:
+        blocks += _switch_blocks(situation, values.switch, rules)
     given = ", given that the peek found no natural" * values.after_peek
     blocks.append(Text(f"Values are per initial bet{given}.", "note"))
     if "split" in values.ev or situation.after_split:
         blocks.append(strategy_note("optimal", splits))
     figures: dict[str, object] = {"ev": values.ev, "margin": values.margin}
     figures |= {"before_peek": early} if early else {}
+    figures |= {"switch": values.switch} if values.switch else {}
     data = {
         "splits": splits,
         "hand": cards,
         "up": up if situation.shown else None,
         "after_split": situation.after_split,
         **({key: getattr(situation, key) for key in _VARIANT_KEYS} if rules.variant_rules else {}),
+        **({"other": hand_name(situation.other)} if situation.other else {}),
         "after_peek": values.after_peek,
         "best": values.best,
         **with_exact(figures),
     }
     return game_report(_hand_title(situation), rules, shoe).extended(
-        Report([*blocks, *exact_lines(values.ev)], data)
+        Report([*blocks, *exact_lines({**values.ev, **(values.switch or {})})], data)
     )
+
+
+def _switch_blocks(situation: Situation, values: Mapping[str, Number], rules: Rules) -> list[Block]:
+    best = "switch" if values["switch"] > values["keep"] + TIE else "keep"
+    rows = [
+        [choice, " and ".join(hand_name(hand.cards) for hand in hands), signed(values[choice], 12)]
+        for choice, hands in situation.pairings(rules).items()
+    ]
+    lead = decimal(abs(values["switch"] - values["keep"]))
+    return [
+        Table(rows, ["both hands", "", "mean value"], "<<>", strong=list(values).index(best)),
+        Text(
+            f"Best: {best}, by {lead} of the bet. The plays above are for the hand as dealt.",
+            "strong",
+        ),
+    ]
 
 
 def _hand_title(situation: Situation) -> str:
@@ -81,6 +103,8 @@ def _hand_title(situation: Situation) -> str:
     hand = situation.hand._replace(pair=0) if situation.unlike else situation.hand
     against = f" against {shown_name(situation.shown)}" if situation.shown else ""
     parts = [f"{hand_name(situation.cards)}{suit} ({hand}){against}"]
+    if situation.other:
+        parts.append(f"beside {hand_name(situation.other)}")
     if situation.after_split:
         parts.append("after a split")
     if situation.doubles or situation.free:
@@ -133,6 +157,7 @@ def edge_report(edge: Edge) -> Report:
         *([Table(upcards, header, ">")] if edge.rules.dealer_shows else []),
         Text("One round off the top of the shoe, with no insurance taken.", "note"),
         strategy_note(edge.strategy, edge.splits),
+        *switch_note(edge.rules),
         *exact_lines(figures),
     ]
     data = {
@@ -157,6 +182,11 @@ def verification_report(check: Verification) -> Report:
     ]
     data = {"recursion": check.recursion, "difference": check.difference, "agrees": check.agrees}
     return Report(blocks, {"verify": data}, check.agrees)
+
+
+def switch_note(rules: Rules) -> list[Text]:
+    note = "Figures are per initial bet, which is half the round's, with the best switches."
+    return [Text(note, "note")] if rules.switch else []
 
 
 def strategy_note(strategy: str, splits: Splits) -> Text:

@@ -1,5 +1,7 @@
 """Variants at the command line."""
 
+import csv
+
 import pytest
 
 from bjcalc import Rules, preset_names
@@ -93,8 +95,40 @@ def test_what_has_no_effect_gets_a_note(cli, words, note):
     assert not any(cli(f"rules -r {name}").err for name in preset_names())
 
 
-@pytest.mark.parametrize(
-    "line", ["chart", "edge --strategy mimic", "audit --rtp 99", "count", "deals", "side"]
-)
-def test_no_command_gives_a_classic_answer_for_a_variant(cli, line):
-    assert cli(f"{line} -r free-bet").refused("free_double")
+def test_decks_that_lack_a_rank_are_counted_without_it(cli):
+    data = cli("count -r power --json").json
+    assert "9" not in data["removal"]
+    less_a_five = cli("edge -r power --seen 5 --json").json["ev"]
+    assert data["removal"]["5"] == close(less_a_five - cli("edge -r power --json").json["ev"])
+    assert all(index["up"] != "9" and index["hand"] != "pair 9" for index in data["indices"])
+
+
+def test_an_audit_and_a_sweep_know_the_keys(cli):
+    assert cli("audit -r power").status == 0
+    explained = cli("audit -r 'power SPL1 double_to=3' --rtp 98.80 --open double_to --json").json
+    assert [r["words"] for r in explained["readings"] if r["agrees"]] == [["double_to=4"]]
+    rows = list(
+        csv.DictReader(cli("sweep -r power --vary double_to=2,4 --jobs 1").out.splitlines())
+    )
+    assert float(rows[1]["ev"]) == close(-0.012008439861637)
+    assert Rules.parse(rows[0]["rules"]) == Rules.parse("power double_to=2")
+
+
+@pytest.mark.parametrize("name", ["power", "pontoon"])
+def test_a_variants_tables_pass_its_own_checks(cli, name):
+    assert cli(f"tables -r {name} --out t").status == 0
+    for check in ("chart t/chart.csv", "evs t/two_card_hands.csv", "rounds t/deals.jsonl"):
+        assert cli(f"check {check} -r {name}").status == 0, check
+
+
+def test_side_bets_follow_the_game(cli):
+    assert set(cli("side -r pontoon --json").json["refused"]) == {"insurance", "even_money"}
+    # Spanish 21 pays a natural 3:2 whatever the dealer has, so even money gives up a half.
+    assert cli("side -r spanish-21 --json").json["bets"]["even_money"]["ev"] == -0.5
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", preset_names())
+def test_risk_has_the_mean_of_edge(cli, name):
+    game = f"-r '{name} SPL1' --json"
+    assert cli(f"risk {game}").json["ev"] == close(cli(f"edge {game}").json["ev"])

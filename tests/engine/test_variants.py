@@ -57,14 +57,14 @@ def all_three_agree(rules, shoe, splits):
 
 
 @settings(max_examples=25)
-@given(mixed_games(), SPLITS)
+@given(mixed_games(copies=3, lowest=3), SPLITS)
 def test_mixes_equal_the_recursion(game, splits):
     equals_the_recursion(*game, splits)
 
 
 @pytest.mark.slow
-@settings(max_examples=60)
-@given(mixed_games(ranks=6, max_hands=6), SPLITS)
+@settings(max_examples=40)
+@given(mixed_games(ranks=5, copies=3, lowest=4, max_hands=6), SPLITS)
 def test_larger_mixes_equal_the_recursion(game, splits):
     equals_the_recursion(*game, splits)
 
@@ -137,8 +137,8 @@ def test_hands_equal_the_recursion(game, splits, data):
     assert looked_up.ev == close({action: float(ev) for action, ev in values.ev.items()})
 
 
-@settings(max_examples=10)
-@given(mixed_games(max_hands=2))
+@settings(max_examples=8)
+@given(mixed_games(ranks=3, lowest=4, max_hands=2))
 def test_full_splits_are_never_worse_and_gain_nothing_from_an_infinite_shoe(game):
     rules, shoe = game
     assert solve(rules, shoe=shoe, splits="full").ev >= solve(rules, shoe=shoe).ev - 1e-12

@@ -14,6 +14,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
+from itertools import cycle, islice
 from typing import Literal
 
 import numpy as np
@@ -21,12 +22,14 @@ import numpy as np
 from bjcalc.analysis.strategy.compiled import chart_polynomial
 from bjcalc.analysis.strategy.named import Strategy
 from bjcalc.analysis.values.edge import Edge, house_edge
+from bjcalc.engine.questions import switches
+from bjcalc.engine.solve import solve
 from bjcalc.errors import ImpossibleError, InputError, quote
 from bjcalc.game.cards import PLAIN_CARDS, RANKS, Card
 from bjcalc.game.chart import Chart
-from bjcalc.game.dealer import as_up
+from bjcalc.game.dealer import Shown, as_up
 from bjcalc.game.moves import Action
-from bjcalc.game.round import Turn, play_round
+from bjcalc.game.round import Turn, TwoCards, play_round
 from bjcalc.game.rules import DEFAULT_RULES, Rules
 from bjcalc.game.shoe import Shoe, ShoeLike, surely_lasts
 from bjcalc.numeric import Array
@@ -132,15 +135,25 @@ def _estimate(batches: list[Array]) -> tuple[float, float, Array]:
     return float(change), float(spread / math.sqrt(len(rounds))), rounds
 
 
+def _real_cards(rules: Rules, shoe: Shoe) -> list[Card]:
+    """The shoe's cards by rank, with their faces and suits where those count."""
+    cards: list[Card] = []
+    for rank in RANKS:
+        kinds = rules.deck.cards_of(rank) if rules.sees_cards else []
+        cards += islice(cycle(kinds or [PLAIN_CARDS[rank]]), shoe.count(rank))
+    return cards
+
+
 class _Sampler:
     """Also the table at which the shoes are dealt."""
 
     def __init__(self, rules: Rules, chart: Chart, shoe: Shoe, cut: int, seed: int) -> None:
         self.rules, self.shoe, self.cut, self.random = rules, shoe, cut, np.random.default_rng(seed)
         self.method: Method = "covariance" if shoe.size - cut >= _ENOUGH_LEFT else "round starts"
-        self.value, self.choose = chart_polynomial(rules, chart), cache(chart.action)
+        self.value, self.choose = chart_polynomial(rules, chart, shoe), cache(chart.action)
         self.full = np.array(shoe.counts)
-        self.cards: list[int] = []
+        self.deck, self.cards = _real_cards(rules, shoe), list[Card]()
+        self.switching = switches(solve(rules, shoe=shoe, chart=chart)) if rules.switch else None
         (self.top,) = self.value(self.full[None])
         removal = self.value(np.maximum(self.full - np.eye(len(RANKS)), 0)) - self.top
         self.slopes = -(shoe.size - 1) * removal
@@ -164,21 +177,26 @@ class _Sampler:
 
     def deal(self) -> Iterator[Array]:
         """The counts left at each round's start, and after the last round."""
-        order = self.random.permutation(np.repeat(RANKS, self.full))
-        left = np.cumsum(np.append(0, order)[:, None] == RANKS, axis=0)
-        self.cards = order.tolist()
+        order = self.random.permutation(self.shoe.size)
+        left = np.cumsum(np.append(0, np.repeat(RANKS, self.full)[order])[:, None] == RANKS, axis=0)
+        self.cards = [self.deck[place] for place in order.tolist()]
         yield self.full
         while self.shoe.size - len(self.cards) < self.cut:
             play_round(self.rules, self)
             yield left[len(self.cards)].copy()
 
-    def dealer_card(self) -> int:
+    def player_card(self) -> Card:
         if not self.cards:
             raise ImpossibleError(_too_few(self.cut, self.shoe))
         return self.cards.pop()
 
-    def player_card(self) -> Card:
-        return PLAIN_CARDS[self.dealer_card()]
+    def dealer_card(self) -> int:
+        return self.player_card().rank
+
+    def switches(self, first: TwoCards, second: TwoCards, shown: Shown) -> bool:
+        assert self.switching is not None
+        ranks = tuple(card.rank - 1 for card in (*first, *second))
+        return bool(self.switching[ranks][self.rules.dealer.showings.index(shown)])
 
     def decide(self, turn: Turn) -> Action:
         return self.choose(turn.hand, as_up(turn.shown), turn.legal)

@@ -31,7 +31,7 @@ class Risk:
     covariance: float | None
     """Between two boxes, if there are several."""
     distribution: Mapping[float, float] | None
-    """Each net result's chance. It is not given with resplits or several boxes."""
+    """Each net result's chance. It is not given with resplits, several boxes or Switch."""
     session: Session | None
     ruin: Ruin | None
 
@@ -53,6 +53,8 @@ def risk(
     rounds = None if rounds is None else whole_rounds(rounds)
     if bankroll is not None and not (rounds and 0 < bankroll < MAX_ROUNDS):
         raise InputError("a bankroll is a positive number of bets, and needs a number of rounds")
+    if rules.switch and boxes > 1:
+        raise InputError("Switch is valued for one player's two hands, not for several boxes")
     shoe.require_game(rules, boxes)
 
     solved = solve_for(rules, shoe, strategy, splits)

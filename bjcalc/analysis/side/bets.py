@@ -13,8 +13,11 @@ from bjcalc.engine.solve import solve
 from bjcalc.errors import ImpossibleError, InputError, quote
 from bjcalc.frozen import FrozenDict
 from bjcalc.game.cards import ACE, TEN
+from bjcalc.game.dealer import Ending
+from bjcalc.game.hand import Hand
+from bjcalc.game.moves import STAND, net, sure_net
 from bjcalc.game.round import INSURANCE_PAYS
-from bjcalc.game.rules import DEFAULT_RULES, Rules, refuse_variant
+from bjcalc.game.rules import DEFAULT_RULES, Rules
 from bjcalc.game.shoe import Shoe, ShoeLike
 from bjcalc.numeric import Number
 
@@ -66,7 +69,6 @@ def side_bets(
 ) -> SideBets:
     """Side bets are always fractions. `exact` is for `rtp_with_jackpot`, which solves the game."""
     shoe = Shoe.of(rules, shoe)
-    refuse_variant(rules, "side")
     prize = None if jackpot is None else _amount("jackpot", jackpot)
     main = None if bet is None else _amount("bet", bet)
     if main is not None and (prize is None or not main):
@@ -77,10 +79,11 @@ def side_bets(
         "perfect_pairs": (_perfect_pairs, _pays("25/12/6", perfect_pairs)),
         "21+3": (_three_cards, _pays("100/40/30/10/5", twenty_one_plus_three)),
     }
-    full = shoe == Shoe.of(rules)
+    full = shoe == Shoe.of(rules) and not rules.remove
+    unpriced = "it needs whole decks" if rules.remove else _BY_SUITS
     for name in given:
         if not full and given[name] is not None:
-            raise ImpossibleError(f"cannot price {name}: {_BY_SUITS}")
+            raise ImpossibleError(f"cannot price {name}: {unpriced}")
     if formulas and not full:
         raise ImpossibleError("formulas are in the number of decks, so they need a full shoe")
 
@@ -88,7 +91,7 @@ def side_bets(
     if full:
         bets |= {name: _priced(rules, *how, formulas) for name, how in suited.items()}
     else:
-        refused |= dict.fromkeys(suited, _BY_SUITS)
+        refused |= dict.fromkeys(suited, unpriced)
     rtp = None
     if main:
         rtp = 1 + (main * solve(rules, exact=exact).ev + bets["jackpot"].ev) / (main + 1)
@@ -172,8 +175,16 @@ def _against_an_ace(
     def insured(chance: Any) -> dict[str, Any]:
         return {"probability": chance, "ev": insurance_ev(chance)}
 
+    if rules.dealer_shows != 1:
+        return {}, dict.fromkeys(("insurance", "even_money"), "it needs a single upcard")
+    natural = Hand.of([ACE, TEN])
+    wins = sure_net(rules, natural, STAND, (ACE,))
+    meets = net(rules, natural, STAND, Ending.natural_under((ACE,)))
+
     def even_money(chance: Any) -> dict[str, Any]:
-        return {"probability": chance, "ev": 1 - rules.natural_pays * (1 - chance)}
+        if wins is None:
+            raise ImpossibleError("what a natural wins here depends on the dealer's draws")
+        return {"probability": chance, "ev": 1 - wins * (1 - chance) - meets * chance}
 
     def in_decks(figures: _Figures, seen: tuple[int, ...], d: Any) -> dict[str, Any]:
         return figures((16 * d - seen.count(TEN)) / (52 * d - 1 - len(seen)))
@@ -184,12 +195,12 @@ def _against_an_ace(
         ("even_money", (ACE, TEN), 1, even_money),
     ):
         try:
-            wager = insurance(shoe, seen)
+            found = figures(insurance(shoe, seen).probability)
         except ImpossibleError as error:
             refused[name] = str(error)
             continue
         bets[name] = SideBet(
-            **figures(wager.probability),
+            **found,
             pays=FrozenDict(natural=Fraction(pays)),
             formulas=_closed_forms(partial(in_decks, figures, seen)) if formulas else None,
         )

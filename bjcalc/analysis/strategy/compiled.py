@@ -15,15 +15,19 @@ from bjcalc.game.shoe import MAX_CARDS, Shoe, surely_lasts
 
 
 @lru_cache(maxsize=2)
-def chart_polynomial(rules: Rules, chart: Chart) -> Polynomial:
-    return polynomial(solve(rules, chart=chart))
+def chart_polynomial(rules: Rules, chart: Chart, shoe: Shoe) -> Polynomial:
+    """It holds for any shoe. `shoe` decides only the switches of Switch."""
+    return polynomial(solve(rules, shoe=shoe, chart=chart))
 
 
 class CompiledChart:
-    """A chart's EV as a polynomial in the shoe's counts. Compiling takes a few seconds."""
+    """A chart's EV as a polynomial in the shoe's counts. Compiling takes a few seconds.
+
+    In Switch, the switches too are held fixed: they are the best ones for the full shoe.
+    """
 
     def __init__(self, rules: Rules, chart: Chart) -> None:
-        self._rules, self._polynomial = rules, chart_polynomial(rules, chart)
+        self._rules, self._polynomial = rules, chart_polynomial(rules, chart, Shoe.of(rules))
 
     def ev(self, shoes: ArrayLike) -> NDArray[np.float64]:
         """A round's value for each row of ten counts, ace to ten."""
@@ -36,7 +40,11 @@ class CompiledChart:
         rows = counts.reshape(-1, len(RANKS))
         with np.errstate(invalid="ignore"):
             sound = ((rows >= 0) & (rows % 1 == 0)).all(1) & (rows.sum(1) <= MAX_CARDS)
-        lasts = surely_lasts(rows @ RANKS, self._rules.max_hands, play_21=self._rules.play_21)
+        lasts = surely_lasts(
+            rows @ RANKS,
+            self._rules.max_hands * self._rules.hands_dealt,
+            play_21=self._rules.play_21,
+        )
         for row in np.flatnonzero(~(sound & lasts)):
             try:
                 Shoe.of(self._rules, rows[row].tolist()).require_game(self._rules)

@@ -4,7 +4,7 @@ from bjcalc.analysis.strategy.search import improved_chart
 from bjcalc.engine.solve import Solution, replay, solve
 from bjcalc.errors import unknown
 from bjcalc.game.chart import Chart, mimic_chart
-from bjcalc.game.rules import Rules, Splits, refuse_variant
+from bjcalc.game.rules import Rules, Splits
 from bjcalc.game.shoe import Shoe
 
 Strategy = str | Chart
@@ -26,15 +26,16 @@ def chart_for(rules: Rules, shoe: Shoe, strategy: Strategy) -> Chart | None:
     name = strategy_name(strategy)
     if name == "optimal":
         return None
-    refuse_variant(rules, "a chart")
     if name in _SEARCHED:
-        return improved_chart(solve(rules, shoe=shoe), never_bust=name == "never-bust")
+        return improved_chart(
+            solve(rules.amend(switch=False), shoe=shoe), never_bust=name == "never-bust"
+        )
     return strategy if isinstance(strategy, Chart) else mimic_chart(rules)
 
 
 def solve_for(rules: Rules, shoe: Shoe, strategy: Strategy, splits: Splits = "cdp1") -> Solution:
     """A strategy played out in floats."""
-    if strategy_name(strategy) == "basic":
+    if strategy_name(strategy) == "basic" and not rules.switch:
         best = solve(rules, shoe=shoe)
         return replay(best, improved_chart(best), splits)
     return solve(rules, shoe=shoe, splits=splits, chart=chart_for(rules, shoe, strategy))

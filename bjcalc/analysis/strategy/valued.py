@@ -1,6 +1,5 @@
 """A chart with all that is printed beside it: its edge, its cells' values and its exceptions."""
 
-from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
@@ -8,43 +7,35 @@ from fractions import Fraction
 import numpy as np
 
 from bjcalc.analysis.side.insurance import insurance_ev
+from bjcalc.analysis.strategy.cell_values import CellValues, cell_values
 from bjcalc.analysis.strategy.named import Strategy, chart_for, strategy_name
 from bjcalc.analysis.strategy.search import improved_chart
-from bjcalc.engine.questions import tallied, unsplit_hands
-from bjcalc.engine.solve import Solution, replay, solve_mix
+from bjcalc.engine.questions import SwitchTable, switch_table, unsplit_hands
+from bjcalc.engine.solve import Solution, replay, solve_mix, without_switch
 from bjcalc.errors import InputError
-from bjcalc.frozen import FrozenDict
-from bjcalc.game.cards import ACE, RANKS, TEN
-from bjcalc.game.chart import Chart, Row, own_row
+from bjcalc.game.cards import ACE, TEN
+from bjcalc.game.chart import Chart
 from bjcalc.game.counting import System, SystemLike
+from bjcalc.game.dealer import Up, as_up
 from bjcalc.game.moves import ACTIONS, Action
+from bjcalc.game.rows import Column, Row, suit_name
 from bjcalc.game.rules import DEFAULT_RULES, Rules
 from bjcalc.game.shoe import Shoe, ShoeLike
 from bjcalc.numeric import TIE
 
 
 @dataclass(frozen=True, kw_only=True)
-class CellValues:
-    """Averages over some of a cell's hands, each weighted by how often it arises."""
-
-    first_two_cards: bool
-    """Whether they are the hands as dealt, or those after a hit or a split."""
-    played: Action
-    ev: Mapping[Action, float]
-    """Per initial bet, playing on by the chart; given no natural where the dealer peeks, unless
-    early surrender has to be weighed before that."""
-
-
-@dataclass(frozen=True, kw_only=True)
 class ChartException:
-    """An unsplit hand whose exact cards call for another play than the chart's."""
+    """An unsplit, undoubled hand whose exact cards call for another play than the chart's."""
 
     cards: tuple[int, ...]
-    up: int
+    up: Up
     chart: Action
     best: Action
     gain: float
     """The EV a round that the better play is worth, at the rate that the chart meets the hand."""
+    suit: str = ""
+    """Where the game pays for it: a suit, or `suited` for any that it does not name."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -59,11 +50,15 @@ class ValuedChart:
     ev: float
     """A round's value when this chart is played."""
     insurance: Fraction | None
-    """Insurance's value per unit staked, with only the ace out; None if the shoe has no ace."""
-    values: Mapping[tuple[Row, int], tuple[CellValues, ...]]
+    """Insurance's value per unit staked, with only the ace out; None if it cannot arise."""
+    values: Mapping[tuple[Row, Column], tuple[CellValues, ...]]
     """By row and upcard, for the cells that this shoe can deal."""
     exceptions: tuple[ChartException, ...] | None
     """Most valuable first, if they were asked for."""
+    best_ev: float | None = None
+    """A round's value under best play."""
+    switch_table: SwitchTable | None = None
+    """In Switch. `ev` is for the best switches, and this has its own."""
 
 
 def value_chart(
@@ -92,35 +87,12 @@ def value_chart(
         system=counter.name,
         chart=chart,
         ev=played.ev,
-        insurance=insurance_ev(ten) if shoe.count(ACE) else None,
-        values=_cell_values(played, chart),
+        insurance=insurance_ev(ten) if shoe.count(ACE) and rules.dealer_shows == 1 else None,
+        values=cell_values(without_switch(played), chart),
         exceptions=_exceptions(played, best) if exceptions else None,
+        best_ev=best.ev,
+        switch_table=switch_table(played),
     )
-
-
-def _cell_values(
-    played: Solution, chart: Chart
-) -> Mapping[tuple[Row, int], tuple[CellValues, ...]]:
-    rules, counted = played.rules, tallied(played)
-    groups = defaultdict(list)
-    for index, hand in enumerate(counted.hands):
-        groups[chart.covering(own_row(hand)), hand.as_dealt].append(index)
-    values = defaultdict(list)
-    for (row, dealt), members in sorted(groups.items(), reverse=True):
-        for column, up in enumerate(RANKS):
-            met = counted.reached.dealt[members, column].sum() > 1e-15
-            sums = counted.reached if met else counted.possible
-            masses, peeked, weight, after_peek = (s[..., members, column].sum(-1) for s in sums)
-            legal = counted.legal[:, members, column].all(1)
-            actions = tuple(ACTIONS[action] for action in np.flatnonzero(legal))
-            if not (rules.early_surrender and "surrender" in actions):
-                masses, weight = masses - peeked, after_peek
-            if weight > 0:
-                ev = {a: float(masses[ACTIONS.index(a)] / weight) for a in actions}
-                action = chart.action(counted.hands[members[0]], up, actions)
-                found = CellValues(first_two_cards=dealt, played=action, ev=FrozenDict(ev))
-                values[row, up].append(found)
-    return FrozenDict({cell: tuple(found) for cell, found in values.items()})
 
 
 def _exceptions(played: Solution, best: Solution) -> tuple[ChartException, ...]:
@@ -134,11 +106,13 @@ def _exceptions(played: Solution, best: Solution) -> tuple[ChartException, ...]:
     found = (
         ChartException(
             cards=charted.hands[hand].ranks[::-1],
-            up=RANKS[column],
+            up=as_up(best.rules.dealer.showings[column]),
             chart=ACTIONS[charted.choice[hand, column]],
             best=ACTIONS[optimal.choice[hand, column]],
             gain=float(gain[hand, column]),
+            suit=suit_name(charted.hands[hand].suit, best.rules.paytable),
         )
         for hand, column in np.argwhere(gain > 0)
+        if not charted.hands[hand].doubles
     )
     return tuple(sorted(found, key=lambda exception: -exception.gain))

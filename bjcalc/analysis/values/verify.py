@@ -34,10 +34,11 @@ def verify_hand(
     """Recompute a hand's values, in fractions if they are fractions."""
     exact = isinstance(values.ev[values.best], Fraction)
     shoe, splits = Shoe.of(rules, shoe), refuse_full(splits, _NO_RECURSION)
-    defined = define_hand(rules, shoe, values.situation, splits, exact=exact).ev
+    defined = define_hand(rules, shoe, values.situation, splits, exact=exact)
+    ours, theirs = ({**found.ev, **(found.switch or {})} for found in (values, defined))
     return Verification(
-        recursion=FrozenDict(defined.items()),
-        difference=max(abs(defined[action] - value) for action, value in values.ev.items()),
+        recursion=FrozenDict(theirs),
+        difference=max(abs(theirs[name] - value) for name, value in ours.items()),
     )
 
 

@@ -3,21 +3,25 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import cycle
+from itertools import chain, cycle, islice
 from random import Random
 from typing import TypeVar
 
-from bjcalc.game.cards import ACE, PLAIN_CARDS, RANKS, TEN, Card, card_letter
+from bjcalc.check.logs.scripts import Script, scripts_for
+from bjcalc.game.cards import ACE, PLAIN_CARDS, RANKS, TEN, Card
+from bjcalc.game.dealer import STANDS_ON, Shown
 from bjcalc.game.hand import Hand
 from bjcalc.game.moves import Action
-from bjcalc.game.round import Outcome, Turn, insurance_net, play_round
-from bjcalc.game.rules import DEFAULT_RULES, Rules, refuse_variant
+from bjcalc.game.round import SWITCH_STEPS, Outcome, Step, Turn, TwoCards, insurance_net, play_round
+from bjcalc.game.rows import column_of
+from bjcalc.game.rules import DEFAULT_RULES, Rules
 from bjcalc.game.shoe import Shoe
 from bjcalc.progress import track
 
 T = TypeVar("T")
 
 _TRIES = 40_000
+_SHUFFLES, _SCRIPTS = 5, 50
 Corner = tuple[object, ...]
 
 
@@ -26,11 +30,11 @@ class Deal:
     """One round, with the fields of a log and two more."""
 
     shoe: str
-    """The cards in dealing order: player, upcard, player, hole card, and then the draws."""
+    """The cards in dealing order: player, upcard, player, hole card, any other hand, the draws."""
     player: str
     dealer: str
     actions: str
-    legal: tuple[tuple[Action, ...], ...]
+    legal: tuple[tuple[Step, ...], ...]
     """The choices at each of the actions."""
     insurance: bool
     bet: int = 1
@@ -41,16 +45,23 @@ def deals(rules: Rules = DEFAULT_RULES) -> tuple[Deal, ...]:
     """The same rules always give the same rounds.
 
     Many odd rounds are dealt from a fixed seed, and few are kept: each time, the one that reaches
-    the most corners that are still open.
+    the most corners that are still open. A row of `pays` that chance misses gets a script.
     """
-    refuse_variant(rules, "deals")
     random, shoe = Random(21), Shoe.of(rules)
     shortest: dict[Corner, _OddTable] = {}
-    for _ in track(range(_TRIES), "Dealing"):
-        table = _OddTable(rules, shoe, random)
+
+    def keep(table: _OddTable) -> None:
         for corner in table.corners:
             if corner not in shortest or len(table.cards) < len(shortest[corner].cards):
                 shortest[corner] = table
+
+    for _ in track(range(_TRIES), "Dealing"):
+        keep(_OddTable(rules, shoe, random, Script()))
+    for row in track(range(len(rules.pays)), "Rows of pays"):
+        shuffles = (scripts_for(rules, row, random) for _ in range(_SHUFFLES))
+        scripts = chain.from_iterable(islice(found, _SCRIPTS) for found in shuffles)
+        while ("pays", row) not in shortest and (script := next(scripts, None)):
+            keep(_OddTable(rules, shoe, random, script))
     candidates, left, kept = list(dict.fromkeys(shortest.values())), set(shortest), []
     while left:
         kept.append(max(candidates, key=lambda table: len(table.corners.keys() & left)))
@@ -59,55 +70,76 @@ def deals(rules: Rules = DEFAULT_RULES) -> tuple[Deal, ...]:
 
 
 class _OddTable:
-    """Plays one round with a few favoured ranks and random choices, noting the corners it meets."""
+    """Plays one round with a few favoured ranks and random choices, noting the corners it meets.
 
-    def __init__(self, rules: Rules, shoe: Shoe, random: Random) -> None:
+    It follows its script for as long as it can.
+    """
+
+    def __init__(self, rules: Rules, shoe: Shoe, random: Random, script: Script) -> None:
         self.rules, self.shoe, self.random = rules, shoe, random
+        self.scripted, self.actions = bool(script.player), iter(script.actions)
+        self.player, self.dealer = iter(script.player), iter(script.dealer)
         self.favoured = [
             self.any_of((*RANKS, ACE, ACE, 2, TEN, TEN)) for _ in range(self.any_of((1, 2, 3)))
         ]
         self.eager = self.any_of(("hit", "split", ""))
-        self.cards: list[tuple[int, bool]] = []
+        self.cards: list[tuple[Card, bool]] = []
         """Each card, and whether it is the dealer's."""
-        self.out: Counter[int] = Counter()
-        self.steps: list[tuple[Action, tuple[Action, ...]]] = []
+        self.out: Counter[int | Card] = Counter()
+        self.steps: list[tuple[Step, tuple[Step, ...]]] = []
         self.corners: dict[Corner, None] = {}
         self.outcome = play_round(rules, self)
         self.insured = self.outcome.shown == (ACE,) and random.random() < 0.3
         self.corners |= dict.fromkeys(self.ending_corners(self.outcome))
+        if rules.variant_rules:
+            self.corners |= dict.fromkeys(self.variant_corners(self.outcome))
 
     def any_of(self, options: Sequence[T]) -> T:
         """By `random()` alone, whose sequence is the same in every version of Python."""
         return options[int(self.random.random() * len(options))]
 
-    def card(self, *, dealers: bool) -> int:
-        while True:
-            card = self.any_of(self.favoured if self.random.random() < 0.7 else RANKS)
-            if self.shoe.infinite or self.out[card] < self.shoe.count(card):
-                self.out[card] += 1
-                self.cards.append((card, dealers))
-                return card
+    def holds(self, rank: int) -> bool:
+        return self.shoe.count(rank) > (0 if self.shoe.infinite else self.out[rank])
+
+    def card(self, rank: int | None, wanted: Card | None = None, *, dealers: bool) -> Card:
+        """Where faces or suits count, it is a card that the decks still hold."""
+        while not (rank and self.holds(rank)):
+            rank = self.any_of(self.favoured if self.random.random() < 0.7 else RANKS)
+        card = PLAIN_CARDS[rank]
+        if self.rules.sees_cards:
+            left = [c for c in self.rules.deck.cards_of(rank) if self.out[c] < self.rules.decks]
+            card = wanted if wanted and wanted in left else self.any_of(left)
+        self.out.update((rank, card))
+        self.cards.append((card, dealers))
+        return card
 
     def player_card(self) -> Card:
-        return PLAIN_CARDS[self.card(dealers=False)]
+        wanted = next(self.player, None)
+        return self.card(wanted and wanted.rank, wanted, dealers=False)
 
     def dealer_card(self) -> int:
-        return self.card(dealers=True)
+        return self.card(next(self.dealer, None), dealers=True).rank
+
+    def switches(self, first: TwoCards, second: TwoCards, shown: Shown) -> bool:
+        step = "keep" if self.scripted else self.any_of(SWITCH_STEPS)
+        self.steps.append((step, SWITCH_STEPS))
+        return step == "switch"
 
     def decide(self, turn: Turn) -> Action:
-        cards, hand, (up,), legal = [card.rank for card in turn.cards], *turn[1:]
-        if hand.busted or (hand.doubles and len(legal) == 1):
+        cards, hand, legal = [card.rank for card in turn.cards], turn.hand, turn.legal
+        if hand.busted or (hand.doubles and legal == ("stand",)):
             return legal[0]
         split, size = hand.split_from, min(hand.size, 3)
         origin = "aces" if split == ACE else bool(split)
         splits = sum(action == "split" for action, _ in self.steps)
-        if len(legal) == 1:
+        if legal == ("stand",):
             self.corners[
                 "forced", hand.total == 21, hand.soft, size, origin, hand.pair, hand.pair and splits
             ] = None
             return legal[0]
         eager = [action for action in legal if action == self.eager and self.random.random() < 0.85]
-        action = self.any_of(eager or legal)
+        scripted = next(self.actions, None)
+        action = scripted if scripted and scripted in legal else self.any_of(eager or legal)
         self.steps.append((action, legal))
         corners = [
             ("total", hand.total, hand.soft, size),
@@ -116,7 +148,7 @@ class _OddTable:
             ("aces", min(cards.count(ACE), 3), hand.soft, action == "stand"),
             ("two aces", cards.count(ACE) > 1 and (hand.total, hand.soft, hand.size == 3)),
             ("length", hand.size),
-            ("upcard", up, "surrender" in legal and action == "surrender"),
+            ("upcard", column_of(turn.shown), "surrender" in legal and action == "surrender"),
             ("pair", hand.pair, splits if hand.pair in (ACE, 8, TEN) else 0, action == "split"),
         ]
         self.corners |= dict.fromkeys(corners)
@@ -128,7 +160,8 @@ class _OddTable:
         return surrenders
 
     def ending_corners(self, outcome: Outcome) -> Iterator[Corner]:
-        bets, (up,), dealer, played, net = outcome
+        bets, shown, dealer, played, net = outcome
+        up = column_of(shown)
         ending = f"natural {up}" if dealer.natural else played and min(max(dealer.total, 20), 22)
         for hand, action, _ in bets:
             stake, surrendered = hand.stake, action == "surrender"
@@ -149,7 +182,7 @@ class _OddTable:
             net > 0,
         )
         if played:
-            cards = [card for card, dealers in self.cards if dealers]
+            cards = [card.rank for card, dealers in self.cards if dealers]
             for count in range(2, len(cards) + 1):
                 hand = Hand.of(cards[:count])
                 ahead = hand.total < 17 and hand.total > bets[0].hand.total
@@ -162,9 +195,28 @@ class _OddTable:
                 )
                 yield "ahead", ahead, hand.soft
 
+    def variant_corners(self, outcome: Outcome) -> Iterator[Corner]:
+        table, ending = self.rules.paytable, outcome.ending
+        first_step = self.steps[0][0] if self.rules.switch and self.steps else ""
+        for hand, action, _ in outcome.bets:
+            standing = action == "stand" and not hand.busted
+            gain = table.multiple(hand, ending) if standing else action
+            yield "stakes", hand.stake, hand.free, hand.doubles, gain, ending.natural
+            yield "cards", first_step, hand.switched, hand.natural, hand.unlike, gain
+            if standing and (matching := table.matching(hand, ending)):
+                yield "pays", min(matching)
+        if outcome.dealer_played and self.rules.dealer_max_cards:
+            yield "dealer stops", ending.total < STANDS_ON
+
     def deal(self) -> Deal:
-        faces = cycle("TJQK")  # so that a pair of tens is of unlike faces
-        cards = [(next(faces) if card == TEN else card_letter(card), d) for card, d in self.cards]
+        tens = cycle(self.rules.deck.faces_of(TEN))  # so that a pair of tens is of unlike faces
+
+        def written(card: Card) -> str:
+            face = next(tens) if card.rank == TEN and not self.rules.sees_cards else card.face
+            suit = card.suit if self.rules.paytable.sees_suits else ""
+            return str(Card(face.replace("10", "T"), suit))
+
+        cards = [(written(card), dealers) for card, dealers in self.cards]
         return Deal(
             shoe=" ".join(card for card, _ in cards),
             player=" ".join(card for card, dealers in cards if not dealers),
@@ -172,5 +224,7 @@ class _OddTable:
             actions=" ".join(action for action, _ in self.steps),
             legal=tuple(legal for _, legal in self.steps),
             insurance=self.insured,
-            net=round(self.outcome.net + self.insured * insurance_net(self.outcome), 12),
+            net=round(
+                self.outcome.net + self.insured * insurance_net(self.rules, self.outcome), 12
+            ),
         )

@@ -20,13 +20,7 @@ from bjcalc.game.rules import Rules
 from bjcalc.game.shoe import Shoe
 from bjcalc.numeric import Array
 
-OUTCOMES = Rules().dealer.outcomes
-NATURAL = OUTCOMES.index("blackjack")
-_EVENTS = (
-    *(f"dealer {outcome}" for outcome in OUTCOMES),
-    *(f"{side} card {card_name(rank)}" for side in ("player", "dealer") for rank in RANKS),
-)
-_PLAYER_CARDS, _DEALER_CARDS = len(OUTCOMES), len(OUTCOMES) + len(RANKS)
+_CARD_EVENTS = [f"{side} card {card_name(rank)}" for side in ("player", "dealer") for rank in RANKS]
 _STAKES = np.outer([-1, 1], 2 ** np.arange(2, -13, -0.5)).ravel()
 _BATCH = 10_000
 _LONGEST = 40
@@ -47,8 +41,11 @@ class Fairness:
 
     def __init__(self, rules: Rules, shoe: Shoe) -> None:
         self.rules, self.shoe = rules, shoe
+        self.outcomes = rules.dealer.outcomes
+        self.natural = self.outcomes.index("blackjack")
+        self.events = [*(f"dealer {outcome}" for outcome in self.outcomes), *_CARD_EVENTS]
         self.batch: Counter[tuple[tuple[int, ...], tuple[int, ...], int, int]] = Counter()
-        self.observed, self.expected, self.variance = np.zeros((3, len(_EVENTS)))
+        self.observed, self.expected, self.variance = np.zeros((3, len(self.events)))
 
     def add(
         self, player: tuple[int, ...], dealer: tuple[int, ...], outcome: Outcome | None
@@ -57,13 +54,13 @@ class Fairness:
 
         Of the dealer's cards, only those count that the rules had to show.
         """
-        shown, ending = 1, -1
+        shown, ending = max(self.rules.dealer_shows, 1), -1
         if outcome and outcome.dealer_played:
             shown = outcome.dealer.size
-            ending = OUTCOMES.index(outcome_name(outcome.ending))
+            ending = self.outcomes.index(outcome_name(outcome.ending))
         elif Hand.of(dealer[:2]).natural:
-            player, ending = player[:2] if self.rules.peeks(dealer[0]) else player, NATURAL
-        if len(player) <= _LONGEST:
+            player, ending = player[:2] if self.rules.peeks(dealer[0]) else player, self.natural
+        if len(player) <= _LONGEST and len(dealer) >= self.rules.dealer_shows:
             self.batch[player, dealer[:shown], ending, len(dealer) > 1] += 1
         if len(self.batch) >= _BATCH:
             self._flush()
@@ -80,9 +77,9 @@ class Fairness:
                 observed=round(self.observed[n]),
                 expected=float(self.expected[n]),
                 z=float(excess[n] / np.sqrt(self.variance[n])),
-                alarm=bool(odds[n] > np.log(len(_EVENTS) / false_alarms)),
+                alarm=bool(odds[n] > np.log(len(self.events) / false_alarms)),
             )
-            for n, event in enumerate(_EVENTS)
+            for n, event in enumerate(self.events)
             if self.variance[n] > 0 and (with_dealer or event.startswith("player"))
         )
 
@@ -103,7 +100,8 @@ class Fairness:
     ) -> None:
         """Go through the rounds in the order in which things become known."""
         player, dealer = _padded(players), _padded(dealers)
-        ups = dealer[:, 0]
+        ups, open_hole = dealer[:, 0], self.rules.dealer_shows == 2
+        player_cards, dealer_cards = len(self.outcomes), len(self.outcomes) + len(RANKS)
         makes_natural = np.array(
             [[(r,) in natural_holes((up,)) for r in RANKS] for up in range(11)]
         )[ups]
@@ -117,27 +115,33 @@ class Fairness:
 
         def natural(counts: Array) -> None:
             chance = (_shares(left) * makes_natural).sum(1, keepdims=True)
-            self._record(NATURAL, endings[:, None] == NATURAL, chance, times * counts)
+            self._record(self.natural, endings[:, None] == self.natural, chance, times * counts)
 
         def hole() -> Array:
             return _shares(left * ~makes_natural)
 
-        draw(_PLAYER_CARDS, player[:, 0], _shares(left))
-        draw(_DEALER_CARDS, ups, _shares(left))
-        draw(_PLAYER_CARDS, player[:, 1], _shares(left))
+        draw(player_cards, player[:, 0], _shares(left))
+        draw(dealer_cards, ups, _shares(left))
+        draw(player_cards, player[:, 1], _shares(left))
         natural(peeked)
+        if open_hole:
+            draw(dealer_cards, dealer[:, 1] * (endings != self.natural), hole())
         for cards in player.T[2:]:  # after a peek, the hole card is known to make no natural
-            unseen = np.where(peeked[:, None], hole(), _shares(left))
-            draw(_PLAYER_CARDS, cards, _shares(left - unseen * (not self.shoe.infinite)))
+            unseen = 0 if open_hole else np.where(peeked[:, None], hole(), _shares(left))
+            draw(player_cards, cards, _shares(left - unseen * (not self.shoe.infinite)))
         natural(~peeked * hole_shown)
-        for index, cards in enumerate(dealer.T[1:]):
-            draw(_DEALER_CARDS, cards, _shares(left) if index else hole())
+        for place in range(2 if open_hole else 1, dealer.shape[1]):
+            draw(dealer_cards, dealer[:, place], hole() if place == 1 else _shares(left))
 
+        showings, shows = self.rules.dealer.showings, self.rules.dealer_shows
+        columns = [showings.index(tuple(sorted(cards[:shows]))) for cards in dealers]
         weights = dealer_weights(self.rules, self.shoe, outcome_name, players)
-        chances = np.stack([weights[name][range(len(ups)), ups - 1] for name in OUTCOMES], axis=1)
-        chances[:, NATURAL] = 0
-        played = (endings >= 0) & (endings != NATURAL)
-        happened = (endings[:, None] == range(len(OUTCOMES))) & played[:, None]
+        chances = np.stack(
+            [weights[name][range(len(ups)), columns] for name in self.outcomes], axis=1
+        )
+        chances[:, self.natural] = 0
+        played = (endings >= 0) & (endings != self.natural)
+        happened = (endings[:, None] == range(len(self.outcomes))) & played[:, None]
         self._record(0, happened, _shares(chances), times * played)
 
     def _record(self, first: int, happened: Array, chances: Array, times: Array) -> None:

@@ -6,19 +6,19 @@ from functools import lru_cache
 
 from bjcalc.analysis.side.insurance import insurance
 from bjcalc.check.logs.replay import Decision
-from bjcalc.engine.solve import Solution
+from bjcalc.engine.solve import Solution, values_of
 from bjcalc.game.hand import Hand
-from bjcalc.game.moves import Action
-from bjcalc.game.round import INSURANCE_STAKE
+from bjcalc.game.round import INSURANCE_STAKE, SWITCH_STEPS
+from bjcalc.game.rows import Column, column_of
 from bjcalc.numeric import TIE
 
-_Name = tuple[str, int, str, str]
+_Name = tuple[str, Column, str, str]
 
 
 @dataclass(frozen=True, kw_only=True)
 class Misplay:
     hand: str
-    up: int
+    up: Column
     played: str
     best: str
     times: int
@@ -34,10 +34,9 @@ class Misplays:
         self._insurance = lru_cache(lambda cards: float(insurance(solution.shoe, cards).ev))
         self._regret = lru_cache(maxsize=50_000)(self._value)
 
-    def add(self, decisions: tuple[Decision, ...], up: int, bet: float) -> None:
-        for cards, after_split, legal, action in decisions:
-            held = (*cards[:after_split], *sorted(cards[after_split:]))
-            if regret := self._regret(held, after_split, legal, action, up):
+    def add(self, decisions: tuple[Decision, ...], bet: float) -> None:
+        for decision in decisions:
+            if regret := self._regret(decision):
                 self._record(*regret, bet)
 
     def add_insurance(self, cards: tuple[int, ...], up: int, bet: float, *, taken: bool) -> None:
@@ -63,16 +62,16 @@ class Misplays:
         self.times[name] += 1
         self.cost[name] = self.cost.get(name, 0) + cost * bet
 
-    def _value(
-        self,
-        cards: tuple[int, ...],
-        after_split: bool,
-        legal: tuple[Action, ...],
-        action: Action,
-        up: int,
-    ) -> tuple[_Name, float] | None:
-        values = self.solution.hand(cards, up, after_split=after_split)
-        ev = {choice: values.ev[choice] for choice in legal}
+    def _value(self, decision: Decision) -> tuple[_Name, float] | None:
+        situation, legal, action = decision
+        values, hand = values_of(self.solution, situation), _in_words(situation.hand)
+        if legal == SWITCH_STEPS and values.switch:
+            hand, ev = (
+                "any two hands",
+                {choice: 2 * value for choice, value in values.switch.items()},
+            )
+        else:
+            ev = {choice: value for choice, value in values.ev.items() if choice in legal}
         best = max(ev, key=ev.__getitem__)
         cost = ev[best] - ev[action]
         if early := values.before_peek:  # surrender was weighed before the peek, the rest after it
@@ -80,4 +79,10 @@ class Misplays:
             lead, best = early["surrender"] - early["play"], values.best
             later = max(playing.values()) - ev[action]
             cost = -lead if action == "surrender" else max(lead, 0) + later
-        return ((str(Hand.of(cards)), up, action, best), cost) if cost > TIE else None
+        return ((hand, column_of(situation.shown), action, best), cost) if cost > TIE else None
+
+
+def _in_words(hand: Hand) -> str:
+    return (
+        f"{hand}, doubled" if hand.doubles else f"{hand}, on a free bet" if hand.free else str(hand)
+    )

@@ -1,12 +1,15 @@
 """Replaying one logged round under the rules."""
 
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
-from bjcalc.game.cards import PLAIN_CARDS, Card, hand_name
+from bjcalc.game.cards import Card, hand_name
+from bjcalc.game.dealer import Shown, as_up
 from bjcalc.game.hand import Hand
 from bjcalc.game.moves import Action
-from bjcalc.game.round import Outcome, Turn, play_round
+from bjcalc.game.round import SWITCH_STEPS, Outcome, Step, Turn, TwoCards, play_round
 from bjcalc.game.rules import Rules
+from bjcalc.game.situation import Situation
 
 FaultKind = Literal[
     "malformed",
@@ -24,10 +27,9 @@ _NO_NATURAL = 2
 
 
 class Decision(NamedTuple):
-    cards: tuple[int, ...]
-    after_split: bool
-    legal: tuple[Action, ...]
-    action: Action
+    situation: Situation
+    legal: tuple[Step, ...]
+    action: Step
 
 
 class Replay(NamedTuple):
@@ -42,7 +44,7 @@ class _Stuck(Exception):
 
 
 def replay(
-    rules: Rules, player: tuple[int, ...], dealer: tuple[int, ...], actions: tuple[Action, ...]
+    rules: Rules, player: tuple[Card, ...], dealer: tuple[int, ...], actions: tuple[Step, ...]
 ) -> Replay:
     """A log may leave out the stands that the rules force, or write them; after doubles too."""
     attempts = []
@@ -60,9 +62,9 @@ class _Log:
     def __init__(
         self,
         rules: Rules,
-        player: tuple[int, ...],
+        player: tuple[Card, ...],
         dealer: tuple[int, ...],
-        actions: tuple[Action, ...],
+        actions: tuple[Step, ...],
         written: tuple[str, ...],
     ) -> None:
         self.rules, self.player, self.dealer, self.written = rules, player, dealer, written
@@ -70,6 +72,9 @@ class _Log:
         self.drawn = self.shown = 0
         self.decisions: list[Decision] = []
         self.actions_fit = False
+        self.others: list[tuple[int, ...]] = []
+        """In Switch, for each hand still to be played, the other's cards."""
+        self.other: tuple[int, ...] = ()
 
     def play(self) -> Replay:
         outcome = None
@@ -85,12 +90,14 @@ class _Log:
         if self.drawn == len(self.player):
             raise _Stuck("unfinished_hand", "the actions call for more cards than the player has")
         self.drawn += 1
-        return PLAIN_CARDS[self.player[self.drawn - 1]]
+        return self.player[self.drawn - 1]
 
     def dealer_card(self) -> int:
         self.shown += 1
         if self.shown <= len(self.dealer):
             return self.dealer[self.shown - 1]
+        if self.shown == 2 == self.rules.dealer_shows:
+            raise _Stuck("malformed", "the dealer shows two cards in this game, and it gives one")
         if self.shown == 2:
             return _NO_NATURAL
         self.require_player_done(None)
@@ -102,6 +109,8 @@ class _Log:
 
     def decide(self, turn: Turn) -> Action:
         cards, hand, legal = [card.rank for card in turn.cards], turn.hand, turn.legal
+        if hand.as_dealt and self.others:
+            self.other = self.others.pop(0)
         if legal == ("stand",):
             if hand.doubles or not hand.busted:
                 self.skip_stand("double" if hand.doubles else "forced")
@@ -114,7 +123,7 @@ class _Log:
             raise _Stuck(
                 "illegal_action", f"{action} on {held}; the rules allow {', '.join(legal)}"
             )
-        self.decisions.append(Decision(tuple(cards), bool(hand.split_from), legal, action))
+        self.decisions.append(Decision(_situation(hand, turn.shown, self.other), legal, action))
         return action
 
     def surrenders_early(self, turn: Turn) -> bool:
@@ -122,32 +131,48 @@ class _Log:
             return False
         return bool(self.decide(turn))
 
+    def switches(self, first: TwoCards, second: TwoCards, shown: Shown) -> bool:
+        """A log may leave out `keep`."""
+        step = self.actions.pop() if self.actions and self.actions[-1] in SWITCH_STEPS else "keep"
+        a, b, c, d = (card.rank for card in (*first, *second))
+        dealt = Situation(cards=(a, b), up=as_up(shown), other=(c, d))
+        self.decisions.append(Decision(dealt, SWITCH_STEPS, step))
+        self.others = [(c, b), (a, d)] if step == "switch" else [(c, d), (a, b)]
+        return step == "switch"
+
     def skip_stand(self, occasion: str) -> None:
         if occasion in self.written and self.actions[-1:] == ["stand"]:
             self.actions.pop()
 
     def require_player_done(self, outcome: Outcome | None) -> None:
         peeked = outcome and outcome.dealer.natural and self.rules.dealer.peeks(outcome.shown)
-        if outcome and peeked and outcome.bets[0].hand.natural:
-            self.skip_stand("forced")
+        for bet in outcome.bets if outcome and peeked else ():
+            if bet.hand.natural:
+                self.skip_stand("forced")
         if self.actions:
             over = "the peek found a natural" if peeked else "the last hand was over"
             if outcome and not peeked:
                 over += f" at {outcome.bets[-1].hand.total}"
             raise _Stuck("illegal_action", f"{self.actions[-1]} after {over}")
         if extra := self.player[self.drawn :]:
-            raise _Stuck("illegal_action", f"no action draws the player's {hand_name(extra)}")
+            raise _Stuck(
+                "illegal_action",
+                f"no action draws the player's {hand_name(card.rank for card in extra)}",
+            )
         self.actions_fit = True
 
     def require_dealer_done(self) -> None:
         """A dealer may play out a hand that decides nothing, but never past a standing total."""
         for count in range(max(self.shown, 2), len(self.dealer)):
             hand = Hand.of(self.dealer[:count])
-            if not self.rules.dealer_draws(hand.total, hand.soft):
+            if not self.rules.dealer.draws_to(hand):
                 cards = hand_name(self.dealer[:count])
                 raise _Stuck(
                     "dealer_draw", f"the dealer draws to {cards}, but must stop on {_total(hand)}"
                 )
+
+
+_situation = lru_cache(maxsize=50_000)(Situation.of)
 
 
 def _total(hand: Hand) -> str:

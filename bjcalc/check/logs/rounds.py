@@ -13,10 +13,10 @@ from bjcalc.errors import ImpossibleError, InputError, quote
 from bjcalc.formats.files import FileName
 from bjcalc.formats.rounds import LoggedRound, read_rounds
 from bjcalc.frozen import FrozenDict
-from bjcalc.game.cards import ACE
+from bjcalc.game.cards import ACE, PLAIN_CARDS, SUITS, Card
 from bjcalc.game.dealer import natural_holes
-from bjcalc.game.round import insurance_net
-from bjcalc.game.rules import DEFAULT_RULES, Rules, refuse_variant
+from bjcalc.game.round import SWITCH_STEPS, insurance_net
+from bjcalc.game.rules import DEFAULT_RULES, Rules
 from bjcalc.game.shoe import Shoe, ShoeLike
 from bjcalc.progress import track
 
@@ -74,7 +74,6 @@ def check_rounds(
 ) -> RoundsCheck:
     if not 0 < false_alarms < 1:
         raise InputError(f"a false-alarm rate lies between 0 and 1, unlike {false_alarms:g}")
-    refuse_variant(rules, "check rounds")
     judge = _Judge(rules, Shoe.of(rules, shoe))
     faults: list[Fault] = []
     counts: Counter[FaultKind] = Counter()
@@ -98,14 +97,15 @@ def check_rounds(
         false_alarms=false_alarms,
         misplays=judge.misplays.dearest_first(),
         wagered=judge.wagered,
-        assumptions=tuple(f"the field {quote(name)} is not read" for name in sorted(judge.unread)),
+        assumptions=tuple(judge.assumptions()),
     )
 
 
 class _Judge:
     def __init__(self, rules: Rules, shoe: Shoe) -> None:
-        self.shoe, self.wagered = shoe, 0.0
+        self.rules, self.shoe, self.wagered = rules, shoe, 0.0
         self.unread: set[str] = set()
+        self.saw_suits = False
         self.decks = rules.decks if shoe == Shoe.of(rules) else float("inf")
         self.fewest = shoe.size if shoe.infinite and all(shoe.counts) else min(shoe.counts)
         self.replay = lru_cache(maxsize=20_000)(partial(replay, rules))
@@ -120,17 +120,19 @@ class _Judge:
         if impossible := self.impossible_card(logged):
             yield "impossible_card", impossible
             return
-        up = logged.dealer[0]
-        replayed = self.replay(logged.player, logged.dealer, logged.actions)
+        rules, insurable = self.rules, logged.dealer[: self.rules.dealer_shows] == (ACE,)
+        cards = logged.written[: len(logged.player)] if rules.sees_cards else _plain(logged.player)
+        self.saw_suits = self.saw_suits or bool(cards[0].suit)
+        replayed = self.replay(cards, logged.dealer, logged.actions)
         outcome, decisions, fault = replayed
         if not logged.stacked:
             self.fairness.add(logged.player, logged.dealer, outcome)
-        if logged.insurance and up != ACE:
+        if logged.insurance and not insurable:
             yield "illegal_action", "insurance is offered only against an ace"
             return
         right = 0.0
         if outcome:
-            right = logged.bet * (outcome.net + logged.insurance * insurance_net(outcome))
+            right = logged.bet * (outcome.net + logged.insurance * insurance_net(rules, outcome))
         if fault:
             kind, message = fault
             yield kind, message + f"; the right net is {right:+z.12g}" * bool(outcome)
@@ -140,10 +142,16 @@ class _Judge:
             yield "wrong_payout", f"{_showdown(replayed, logged)}: {nets}"
         if logged.legal and (offer := _wrong_offer(replayed, logged)):
             yield "wrong_offer", offer
-        self.wagered += logged.bet
-        self.misplays.add(decisions, up, logged.bet)
-        if up == ACE:
-            self.misplays.add_insurance(logged.player[:2], up, logged.bet, taken=logged.insurance)
+        bets, dealt = logged.bet * rules.hands_dealt, logged.player[: 2 * rules.hands_dealt]
+        self.wagered += bets
+        self.misplays.add(decisions, logged.bet)
+        if insurable:
+            self.misplays.add_insurance(dealt, ACE, bets, taken=logged.insurance)
+
+    def assumptions(self) -> Iterator[str]:
+        yield from (f"the field {quote(name)} is not read" for name in sorted(self.unread))
+        if self.rules.paytable.sees_suits and not self.saw_suits:
+            yield "the log gives no suits, so every hand counts as mixed"
 
     def impossible_card(self, logged: LoggedRound) -> str:
         if len(cards := logged.player + logged.dealer) > self.fewest:
@@ -151,20 +159,33 @@ class _Judge:
                 self.shoe.require(cards)
             except ImpossibleError as error:
                 return str(error)
-        if len(logged.faces) > self.decks:
-            named = Counter(face + suit[:1] for face, suit in logged.faces)
+        if len(logged.written) > self.decks or self.rules.remove:
+            named = Counter(
+                face + suit[:1] for face, suit in logged.written if suit or face in "JQK"
+            )
             for name, count in named.items():
-                if count > (held := self.decks * (4 if name in "JQK" else 1)):
+                if count > (held := self.copies(name)):
                     return f"that takes {count} of {name}, and the shoe holds {held}"
         return ""
+
+    def copies(self, name: str) -> float:
+        """Of a face, or of a face in a suit."""
+        if self.shoe == Shoe.of(self.rules) and name.rstrip("shdc") not in self.rules.deck.faces:
+            return 0
+        return self.decks * (len(SUITS) if name in "JQK" else 1)
+
+
+@lru_cache(maxsize=20_000)
+def _plain(ranks: tuple[int, ...]) -> tuple[Card, ...]:
+    return tuple(PLAIN_CARDS[rank] for rank in ranks)
 
 
 def _showdown(replayed: Replay, logged: LoggedRound) -> str:
     assert replayed.outcome
     bets, _, dealer, played, _ = replayed.outcome
     hands = " and ".join(
-        "a surrender"
-        if bet.action == "surrender"
+        f"a {bet.action}"
+        if bet.action in ("surrender", "rescue")
         else "a natural"
         if bet.hand.natural
         else f"{'a doubled ' * (bet.hand.doubles > 0)}{bet.hand.total}"
@@ -177,8 +198,11 @@ def _showdown(replayed: Replay, logged: LoggedRound) -> str:
 
 
 def _wrong_offer(replayed: Replay, logged: LoggedRound) -> str:
-    choices = [offered for offered in logged.legal or () if offered != ("stand",)]
-    for step, (decision, offered) in enumerate(zip(replayed.decisions, choices, strict=False), 1):
+    choices = [
+        offered for offered in logged.legal or () if not {*offered} <= {"stand", *SWITCH_STEPS}
+    ]
+    decisions = [decision for decision in replayed.decisions if decision.legal != SWITCH_STEPS]
+    for step, (decision, offered) in enumerate(zip(decisions, choices, strict=False), 1):
         if set(offered) != set(decision.legal):
             allowed = ", ".join(decision.legal)
             return f"step {step} offers {', '.join(offered)}; the rules allow {allowed}"

@@ -38,9 +38,9 @@ def risk(
       bjcalc risk --strategy basic --rounds 1000 --bankroll 50 -o session.png
     """
     extension = require_output(output, PICTURES) if output else ""
-    if output and rounds is None and (boxes > 1 or game.rules.max_hands > 2):
+    if output and rounds is None and (boxes > 1 or game.rules.max_hands > 2 or game.rules.switch):
         raise InputError(
-            "with resplits or several boxes, only a session can be drawn; add --rounds"
+            "with resplits, several boxes or Switch, only a session can be drawn; add --rounds"
         )
     result = bjcalc.risk(
         game.rules,

@@ -41,7 +41,6 @@ def tables(
         (out / "presets" if default else out).mkdir(parents=True, exist_ok=True)
     require_output(out / "chart.csv", ["csv"])
     others = {name: preset(name).rules for name in preset_names()[1:] if default}
-    others = {name: rules for name, rules in others.items() if not rules.variant_rules}
     presets = {
         name: (bjcalc.value_chart(rules), bjcalc.house_edge(rules))
         for name, rules in track(others.items(), "Presets")

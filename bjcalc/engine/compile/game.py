@@ -13,10 +13,11 @@ from bjcalc.engine.compile.kinds import Kinds, exact_array
 from bjcalc.engine.compile.payoffs import PLAYS_ON, Payoffs
 from bjcalc.engine.compile.splits import is_paired, most_extra, split_starts, split_terms, starts_of
 from bjcalc.engine.kernel.dealer import MOST_CARDS
+from bjcalc.engine.kernel.multisets import key_of
 from bjcalc.engine.kernel.removals import Removals
-from bjcalc.game.cards import RANKS
+from bjcalc.game.cards import ACE, RANKS, TEN
 from bjcalc.game.dealer import Shown
-from bjcalc.game.draws import Shares, deals, pairs_again
+from bjcalc.game.draws import Shares, as_switched, deals, pairs_again
 from bjcalc.game.hand import DEALS, Hand, orders
 from bjcalc.game.moves import hand_limit
 from bjcalc.game.rules import DEFAULT_RULES, Rules
@@ -43,7 +44,10 @@ class Ends(NamedTuple):
 
 
 class CompiledGame:
-    """The tables that value the hands of `dealt`, and the splits of `pairs`."""
+    """The tables that value the hands of `dealt`, and the splits of `pairs`.
+
+    They are valued with each of `others` out of the shoe too: in Switch, the other hand.
+    """
 
     def __init__(
         self,
@@ -51,6 +55,7 @@ class CompiledGame:
         showings: tuple[Shown, ...],
         dealt: Sequence[Shares],
         pairs: Sequence[int],
+        others: Sequence[tuple[int, ...]],
     ) -> None:
         self._rules, self.showings, self.pairs = rules, showings, list(pairs)
         split = [shares for pair in pairs for shares in split_starts(rules, pair)]
@@ -81,8 +86,10 @@ class CompiledGame:
             for settlement in set(by_kind) - {PLAYS_ON}
         ]
         needs = np.where(settlements == PLAYS_ON, 0, self.payoffs.needs[settlements]).max(0)
-        self.removals = Removals(np.array(list(map(self.graph.cards_out, self.extras))), needs)
-        """Its `row` is [extra, state]."""
+        self.others = list(others)
+        own_cards = np.array(list(map(self.graph.cards_out, self.extras)))
+        self.removals = Removals(np.add.outer(list(map(key_of, others)), own_cards), needs)
+        """Its `row` is [other, extra, state]."""
         self.depth = int(self.removals.size.max()) + MOST_CARDS
 
     def payoffs_in(self, columns: Iterable[int]) -> Payoffs:
@@ -120,7 +127,8 @@ def compile_game(rules: Rules) -> CompiledGame:
 def compile_hand(rules: Rules, situation: Situation) -> CompiledGame:
     """Just what one hand needs."""
     may_split = "split" in situation.moves(rules)
-    return _hand(_for_any_shoe(rules), situation.hand, situation.shown, may_split)
+    other = tuple(sorted(situation.other))
+    return _hand(_for_any_shoe(rules), situation.hand, situation.shown, may_split, other)
 
 
 @lru_cache(maxsize=4)
@@ -129,17 +137,23 @@ def _game(rules: Rules) -> CompiledGame:
         {hand: orders(cards) * share for hand, share in deals(rules, *cards).items()}
         for cards in DEALS
     ]
-    return CompiledGame(rules, rules.dealer.showings, dealt, RANKS if rules.max_hands > 1 else ())
+    pairs = RANKS if rules.max_hands > 1 else ()
+    if not rules.switch:
+        return CompiledGame(rules, rules.dealer.showings, dealt, pairs, [()])
+    made_by_switch: Shares = {as_switched(rules, Hand.of([ACE, TEN])): 0}
+    return CompiledGame(rules, rules.dealer.showings, [*dealt, made_by_switch], pairs, [(), *DEALS])
 
 
 @lru_cache(maxsize=64)
-def _hand(rules: Rules, hand: Hand, shown: Shown, may_split: bool) -> CompiledGame:
-    return CompiledGame(rules, (shown,), [{hand: 1}], [hand.pair] if may_split else [])
+def _hand(
+    rules: Rules, hand: Hand, shown: Shown, may_split: bool, other: tuple[int, ...]
+) -> CompiledGame:
+    return CompiledGame(rules, (shown,), [{hand: 1}], [hand.pair] if may_split else [], [other])
 
 
 @lru_cache(maxsize=64)
 def _for_any_shoe(rules: Rules) -> Rules:
     """Games that differ only in their decks share their tables, unless suits or faces count."""
-    if rules.paytable.sees_suits or rules.pairs == "rank":
+    if rules.sees_cards:
         return rules
     return rules.amend(decks=DEFAULT_RULES.decks, remove=None)

@@ -8,7 +8,7 @@ import numpy as np
 
 from bjcalc.game.cards import ACE, RANKS
 from bjcalc.game.dealer import Shown
-from bjcalc.game.draws import draws
+from bjcalc.game.draws import draws, kind_of
 from bjcalc.game.hand import BLACKJACK, Hand
 from bjcalc.game.moves import ACTIONS, Action, Draw, Effect, moves, seen_by_moves
 from bjcalc.game.pays import Ratio
@@ -18,23 +18,9 @@ from bjcalc.numeric import Array
 SPLIT = ACTIONS.index("split")
 BUST = -1
 """In place of a kind: the hand has bust, or there is no such edge."""
-_NOT_ACES = 2
-"""Stands for the pair card of any split but that of aces."""
 
 Edge = tuple[int, Hand, Ratio]
 """A slot, the kind that it leads to, and its share of the rank's chance."""
-
-
-def kind_of(rules: Rules, hand: Hand) -> Hand:
-    """The hand without what can no longer matter to its moves or its pay."""
-    table = rules.paytable
-    suit = table.suit_that_counts(hand)
-    return hand._replace(
-        size=min(hand.size, table.longest),
-        split_from=min(hand.split_from, _NOT_ACES),
-        suit=suit,
-        ranks=hand.ranks if suit or table.ranks_count(hand) else (),
-    )
 
 
 def exact_array(fractions: Iterable[Ratio]) -> Array:

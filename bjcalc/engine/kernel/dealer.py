@@ -111,10 +111,8 @@ def _fill_dealt(
     lows, highs = weights.orders(removals.lows), weights.orders(removals.highs)
     own = lows[removals.low] * highs[removals.high]
     weight_with = [own * weights.scale[size + more] for more in range(3)]
-    by_column = np.array(
-        [column.orders * ways(column.shown) * weight_with[len(column.shown)] for column in columns]
-    )
-    planes[DEALT] = by_column.T
+    for column, (shown, orders, _) in enumerate(columns):
+        planes[DEALT, :, column] = orders * ways(shown) * weight_with[len(shown)]
     planes[LIVE] = planes[DEALT]
     for column, (shown, orders, holes) in enumerate(columns):
         if holes:

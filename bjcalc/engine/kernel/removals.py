@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bjcalc.engine.kernel.multisets import Factored, runs
+from bjcalc.engine.kernel.multisets import Factored, distinct, runs
 from bjcalc.numeric import Array
 
 _COMMON = 24
@@ -39,20 +39,21 @@ class Removals:
     """
 
     def __init__(self, keys: Array, needs: Array | int) -> None:
-        sets, row = np.unique(keys.ravel(), return_inverse=True)
-        most_needed = np.zeros(len(sets), int)
-        np.maximum.at(most_needed, row, np.broadcast_to(needs, keys.shape).ravel())
+        sets = distinct(keys)
+        row = np.searchsorted(sets, keys.ravel())
+        most_needed = np.zeros(len(sets), np.int8)
+        np.maximum.at(most_needed, row, np.broadcast_to(np.int8(needs), keys.shape).ravel())
         parts = Factored(sets)
         common = np.bincount(parts.high) > _COMMON
         block = (parts.highs.sum(1) * 2 + common)[parts.high]
-        order = np.lexsort((-most_needed.astype(np.int16), block.astype(np.int16)))
+        order = np.lexsort((-most_needed, block.astype(np.int16)))
         self.keys, self.size, self._needs = sets[order], parts.size[order], most_needed[order]
         self.lows, self.low = parts.lows, parts.low[order]
         self.highs, self.high = parts.highs, parts.high[order]
         counts = self.lows.astype(np.int8)[self.low] + self.highs.astype(np.int8)[self.high]
         self.counts = np.ascontiguousarray(counts.T)
         """[rank - 1, row]"""
-        place = np.empty_like(order)
+        place = np.empty(len(order), np.int32)
         place[order] = np.arange(len(order))
         self.row = place[row].reshape(keys.shape)
         """The row of each key given."""

@@ -72,6 +72,10 @@ class Weights:
         """A mass as a value: divided by the weight of what is known."""
         return Fraction(mass) / Fraction(weight) if self.exact else float(mass / weight)
 
+    def value(self, mass: Number) -> Number:
+        """The same where nothing is known."""
+        return self.ratio(mass, self.scale[0])
+
     def slack(self, weight: Array) -> Array:
         """How far a later action's mass must be ahead to win."""
         return np.zeros_like(weight) if self.exact else weight * TIE

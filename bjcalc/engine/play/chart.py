@@ -1,5 +1,7 @@
 """A chart's choices, state by state."""
 
+from functools import lru_cache
+
 import numpy as np
 
 from bjcalc.engine.compile.game import CompiledGame
@@ -23,6 +25,7 @@ def sized_kinds(game: CompiledGame, longest: int) -> tuple[list[tuple[int, Hand]
     return sized, place[graph.kind, size]
 
 
+@lru_cache(maxsize=2)
 def chart_choices(game: CompiledGame, chart: Chart) -> tuple[Array, Array]:
     """[state, column]: the chart's action, and its action where it cannot split."""
     sized, index = sized_kinds(game, max(row.cards for row in chart.rows))

@@ -4,6 +4,8 @@ Arrays are [state, column]. A *payout* is the mass that comes back to a hand who
 already counted as lost. A bust pays out nothing, so a hit's payout is the sum of its children's.
 """
 
+from copy import copy
+
 import numpy as np
 
 from bjcalc.engine.compile.game import CompiledGame
@@ -59,8 +61,15 @@ class Masses(RowMasses):
         super().__init__(game.payoffs, weights, game.removals)
         self.game, self.weights = game, weights
         self.shares = weights.numbers(game.kinds.shares)
+        self.other, self._rows = game.others[0], game.removals.row[0]
+
+    def beside(self, other: tuple[int, ...]) -> "Masses":
+        """The same, with the cards of this other hand out too."""
+        masses, other = copy(self), tuple(sorted(other))
+        masses.other, masses._rows = other, self.game.removals.row[self.game.others.index(other)]
+        return masses
 
     def rows(self, states: States, extra: int = 0) -> Array:
         """With `extra` more pair cards out beside each split hand."""
-        rows: Array = self.game.removals.row[extra][states]
+        rows: Array = self._rows[extra][states]
         return rows

@@ -9,8 +9,8 @@ from bjcalc.engine.compile.payoffs import NATURAL
 from bjcalc.engine.compile.splits import FREE_LONE, FREE_PAIRED
 from bjcalc.engine.play.backward import first_best, pick, work_back
 from bjcalc.engine.play.chart import chart_choices
-from bjcalc.engine.play.forward import follow
 from bjcalc.engine.play.masses import Masses, States
+from bjcalc.engine.play.plan import Plan
 from bjcalc.engine.play.splits import Splitting, best_split, split_hands
 from bjcalc.game.chart import Chart
 from bjcalc.game.rules import Splits
@@ -32,15 +32,14 @@ class Play:
 
         no_splits = np.zeros((1, len(self.game.showings)), int)
         self.split = Splitting(no_splits, no_splits)
-        self.split_stakes: Array | None = None
-        """Under `full`, where split hands do not follow `policy`: the mass of all their stakes."""
+        self._split_stakes: Array | None = None
         if self.game.pairs:
             self._hands = split_hands(masses, self.policy)
             self.split = best_split(masses, self._hands, most=bool(chart))
         if self.game.pairs and self.full:
             from bjcalc.engine.play.full_split import full_splits
 
-            mass, self.split_stakes = full_splits(masses)
+            mass, self._split_stakes = full_splits(masses)
             self.split = self.split._replace(mass=mass)
 
     def hand_masses(self, states: States, extra: int = 0) -> Array:
@@ -83,25 +82,29 @@ class Play:
             choice = first_best(options, dict(enumerate(legal)), slack)
         return choice, pick(options, choice)
 
-    @cached_property
-    def choice(self) -> Array:
-        """[state, column]: the action taken. Only the first two cards ever split here."""
-        choice = self.policy.choice.copy()
-        choice[self.game.deals.state] = self._opening[0]
-        return choice
+    @property
+    def opening_masses(self) -> Array:
+        return self._opening[1]
 
-    def follow(self, begun: Array) -> Array:
-        """[state, column]: the hands that get there, given those that begin in each state."""
-        return follow(self.masses, self.choice, begun)
+    @cached_property
+    def plans(self) -> list[Plan]:
+        """The one way in which the box is played."""
+        choice, deals = self.policy.choice.copy(), self.game.deals
+        choice[deals.state] = self._opening[0]
+        ways = self.masses.weights.numbers(deals.ways)[:, None].repeat(choice.shape[1], axis=1)
+        return [Plan(self.masses, choice, self.split.limit, ways, ways, self._split_stakes)]
 
     @cached_property
     def by_column(self) -> Array:
         """The mass of all rounds in each column."""
-        counts = self.masses.weights.numbers(self.game.deals.ways)
-        total: Array = (counts[:, None] * self._opening[1]).sum(0)
+        ways = self.masses.weights.numbers(self.game.deals.ways)
+        total: Array = (ways[:, None] * self.opening_masses).sum(0)
         return total
 
     @property
     def ev(self) -> Number:
-        weights = self.masses.weights
-        return weights.ratio(self.by_column.sum(), weights.scale[0])
+        return self.masses.weights.value(self.by_column.sum())
+
+    def beside(self, other: tuple[int, ...]) -> "Play":
+        """As `SwitchPlay` has it. Here the only other cards are those of `masses`."""
+        return self

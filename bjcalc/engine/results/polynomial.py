@@ -1,10 +1,13 @@
 """A fixed strategy's EV as one polynomial in the shoe's counts: the sum of c[w] x weight(w)."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
+from bjcalc.engine.compile.game import CompiledGame
 from bjcalc.engine.compile.payoffs import NATURAL, REMAINDER
 from bjcalc.engine.kernel.multisets import LOW_RANKS, Factored, distinct, key_of
-from bjcalc.engine.play.play import Play
+from bjcalc.engine.play.plan import Plan
 from bjcalc.engine.results.final_hands import FinalHands, box_hands, settling
 from bjcalc.numeric import Array
 from bjcalc.progress import track
@@ -15,10 +18,11 @@ _SHOES_AT_ONCE = 128
 class Polynomial:
     """The terms form a matrix of low parts by high parts, in blocks by the high part's size."""
 
-    def __init__(self, play: Play) -> None:
-        boxes = enumerate(track(box_hands(play), "Compiling"))
-        keys, factors = _collected([_terms(play, column, box) for column, box in boxes])
-        self.infinite = play.masses.weights.shoe.infinite
+    def __init__(self, plans: Sequence[Plan]) -> None:
+        masses = plans[0].masses
+        boxes = enumerate(track(box_hands(plans), "Compiling"))
+        keys, factors = _collected([_terms(masses.game, column, box) for column, box in boxes])
+        self.infinite = masses.weights.shoe.infinite
         parts = Factored(keys)
         self._lows, self._highs, self._longest = parts.lows, parts.highs, int(parts.size.max())
         high_size = parts.highs.sum(1)[parts.high]
@@ -63,11 +67,11 @@ def _product(draws: list[Array], parts: Array, ranks: range) -> Array:
     return product
 
 
-def _terms(play: Play, column: int, box: FinalHands) -> tuple[Array, Array]:
+def _terms(game: CompiledGame, column: int, box: FinalHands) -> tuple[Array, Array]:
     """Settle all as the dealer's commonest outcome, then correct that for each other hand."""
-    dealer = play.game.payoffs.dealer.in_columns((column,))
+    dealer = game.payoffs.dealer.in_columns((column,))
     ((shown, orders, natural_holes),) = dealer.columns
-    net = box.ways @ settling(play, column).net
+    net = box.ways @ settling(game, column).net
     otherwise = net - net[:, REMAINDER, None]
     terms = [(box.keys + key_of(shown), orders * net[:, REMAINDER])]
     for hole in natural_holes:

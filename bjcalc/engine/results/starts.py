@@ -8,48 +8,46 @@ import numpy as np
 
 from bjcalc.engine.compile.kinds import SPLIT
 from bjcalc.engine.compile.splits import most_extra
-from bjcalc.engine.play.play import Play
+from bjcalc.engine.play.plan import Plan
 from bjcalc.numeric import Array
 
 
-def deal_starts(play: Play) -> Array:
+def deal_starts(plan: Plan) -> Array:
     """The round's first two cards."""
-    weights, (states, counts, _) = play.masses.weights, play.game.deals
-    begun = np.zeros(play.choice.shape, weights.dtype)
-    begun[states] = weights.numbers(counts)[:, None]
+    begun = np.zeros(plan.choice.shape, plan.played.dtype)
+    np.add.at(begun, plan.masses.game.deals.state, plan.played)
     return begun
 
 
-def times_split(play: Play) -> Array:
+def times_split(plan: Plan) -> Array:
     """[pair, column]: the card orders in which it is dealt and split."""
-    game, (states, counts, _) = play.game, play.game.deals
-    times = np.zeros(play.split.limit.shape, play.masses.weights.dtype)
-    splitting = play.masses.weights.numbers(counts)[:, None] * (play.choice[states] == SPLIT)
-    np.add.at(times, game.place_of_pair[states], splitting)
+    game, times = plan.masses.game, np.zeros(plan.limit.shape, plan.played.dtype)
+    states = game.deals.state
+    np.add.at(times, game.place_of_pair[states], plan.played * (plan.choice[states] == SPLIT))
     return times
 
 
-def extras_in_use(play: Play) -> range:
+def extras_in_use(plan: Plan) -> range:
     """The numbers of extra pair cards with which any hand starts."""
-    return range(most_extra(play.split.limit[times_split(play) != 0].max(initial=0)) + 1)
+    return range(most_extra(plan.limit[times_split(plan) != 0].max(initial=0)) + 1)
 
 
-def split_starts(play: Play, extra: int) -> Array:
+def split_starts(plan: Plan, extra: int) -> Array:
     """The split hands of a round that begin with `extra` more pair cards out."""
-    game, weights, times = play.game, play.masses.weights, times_split(play)
-    terms = np.zeros((len(game.pairs), len(game.starts), len(game.showings)), weights.dtype)
+    game, weights, times = plan.masses.game, plan.masses.weights, times_split(plan)
+    columns = plan.choice.shape[1]
+    terms = np.zeros((len(game.pairs), len(game.starts), columns), weights.dtype)
     for limit in range(2, game.hand_limits.max(initial=0) + 1):
         if extra <= most_extra(limit):
             coefficients = weights.numbers(game.split_terms(limit)[..., extra])
-            terms += coefficients[..., None] * (times * (play.split.limit == limit))[:, None]
-    states, counts, groups = game.splits
-    begun = np.zeros(play.choice.shape, weights.dtype)
-    by_group = terms.reshape(-1, len(game.showings))
-    np.add.at(begun, states, weights.numbers(counts)[:, None] * by_group[groups])
+            terms += coefficients[..., None] * (times * (plan.limit == limit))[:, None]
+    states, shares, groups = game.splits
+    begun = np.zeros(plan.choice.shape, weights.dtype)
+    np.add.at(begun, states, weights.numbers(shares)[:, None] * terms.reshape(-1, columns)[groups])
     return begun
 
 
-def all_starts(play: Play, extra: int) -> Array:
+def all_starts(plan: Plan, extra: int) -> Array:
     """Every hand of a round that begins with `extra` more pair cards out."""
-    begun = split_starts(play, extra)
-    return begun if extra else begun + deal_starts(play)
+    begun = split_starts(plan, extra)
+    return begun if extra else begun + deal_starts(plan)

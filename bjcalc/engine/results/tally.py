@@ -56,7 +56,7 @@ class Unsplit(NamedTuple):
 
 def tally(play: Play, longest: int) -> Tally:
     """Kinds are told apart by their number of cards, up to `longest`."""
-    game = play.game
+    game, (plan,) = play.game, play.plans
     sized, index = sized_kinds(game, longest)
     legal = game.kinds.legal[:, [kind for kind, _ in sized]]
     legal[SPLIT, [hand.split_from > 0 for _, hand in sized]] = False
@@ -70,8 +70,8 @@ def tally(play: Play, longest: int) -> Tally:
 
     masses = _masses(play, states)
     possible, parts = summed(masses), []
-    for extra in extras_in_use(play):
-        counts = play.follow(all_starts(play, extra))[states]
+    for extra in extras_in_use(plan):
+        counts = plan.follow(all_starts(plan, extra))[states]
         parts.append(summed(_masses(play, states, extra) if extra else masses, counts))
     reached = [np.sum(part, axis=0) for part in zip(*parts, strict=True)]
     hands = [hand for (_, hand), decides in zip(sized, deciding, strict=True) if decides]
@@ -79,7 +79,7 @@ def tally(play: Play, longest: int) -> Tally:
 
 
 def unsplit(play: Play, longest: int) -> Unsplit:
-    graph, kinds = play.game.graph, play.game.kinds
+    graph, kinds, (plan,) = play.game.graph, play.game.kinds, play.plans
     arises = np.array(list(map(_can_arise, kinds.hands)))[graph.kind]
     states = np.flatnonzero(
         arises & (graph.split_from == 0) & (graph.size >= 2) & (graph.size <= longest)
@@ -88,9 +88,9 @@ def unsplit(play: Play, longest: int) -> Unsplit:
         kinds.hands[kind]._replace(ranks=cards, size=len(cards))
         for kind, cards in zip(graph.kind[states], cards_of(graph.keys[states]), strict=True)
     ]
-    orders = play.follow(deal_starts(play))[states]
+    orders = plan.follow(deal_starts(plan))[states]
     legal = kinds.legal[:, graph.kind[states]]
-    return Unsplit(hands, legal, _masses(play, states), play.choice[states], orders)
+    return Unsplit(hands, legal, _masses(play, states), plan.choice[states], orders)
 
 
 def _can_arise(hand: Hand) -> bool:

@@ -1,39 +1,43 @@
 """The stakes that a strategy places."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from bjcalc.engine.compile.kinds import SPLIT
-from bjcalc.engine.play.play import Play
-from bjcalc.engine.results.starts import (
-    deal_starts,
-    extras_in_use,
-    split_starts,
-    times_split,
-)
+from bjcalc.engine.kernel.multisets import distinct
+from bjcalc.engine.play.plan import Plan
+from bjcalc.engine.results.starts import deal_starts, extras_in_use, split_starts, times_split
 from bjcalc.numeric import Array, Number
 
 
-def average_wager(play: Play) -> Number:
+def average_wager(plans: Sequence[Plan]) -> Number:
     """Every real stake placed in a round, refunded or not, in initial bets."""
-    weights, dealt = play.masses.weights, deal_starts(play)
-    # The first bet is placed whatever the peek finds. A split counts it again, as its first hand.
-    raised = _placed(play, _added(play, dealt) - dealt * (play.choice == SPLIT))
-    if play.split_stakes is not None:
-        raised += (times_split(play) * play.split_stakes).sum()
-    else:
-        for extra in extras_in_use(play):
-            begun = split_starts(play, extra)
-            stakes = begun * play.game.graph.stake[:, None] + _added(play, begun)
-            raised += _placed(play, stakes, extra)
-    return 1 + weights.ratio(raised, weights.scale[0])
+    return 1 + plans[0].masses.weights.value(sum(map(_raised, plans)))
 
 
-def _added(play: Play, begun: Array) -> Array:
-    """[state, column]: the stakes that these hands add there by doubling."""
-    added: Array = play.game.kinds.added[play.choice, play.game.graph.kind[:, None]]
-    return play.follow(begun) * added
+def _raised(plan: Plan) -> Number:
+    """The first bet is placed whatever the peek finds, and a split counts it a second time."""
+    dealt, deals = deal_starts(plan), distinct(plan.masses.game.deals.state)
+    raised = _doubles(plan, dealt) - _placed(
+        plan, deals, dealt[deals] * (plan.choice[deals] == SPLIT)
+    )
+    if plan.split_stakes is not None:
+        return raised + (times_split(plan) * plan.split_stakes).sum()
+    graph, starts = plan.masses.game.graph, distinct(plan.masses.game.splits.state)
+    for extra in extras_in_use(plan):
+        begun = split_starts(plan, extra)
+        raised += _placed(plan, starts, begun[starts] * graph.stake[starts, None], extra)
+        raised += _doubles(plan, begun, extra)
+    return raised
 
 
-def _placed(play: Play, stakes: Array, extra: int = 0) -> Number:
-    states = np.flatnonzero((stakes != 0).any(1))
-    return (stakes[states] * play.masses.played(play.masses.rows(states, extra))).sum()
+def _doubles(plan: Plan, begun: Array, extra: int = 0) -> Number:
+    game = plan.masses.game
+    states = np.flatnonzero(game.kinds.added.max(0)[game.graph.kind])
+    added = game.kinds.added[plan.choice[states], game.graph.kind[states, None]]
+    return _placed(plan, states, plan.follow(begun)[states] * added, extra)
+
+
+def _placed(plan: Plan, states: Array, stakes: Array, extra: int = 0) -> Number:
+    return (stakes * plan.masses.played(plan.masses.rows(states, extra))).sum()

@@ -29,6 +29,7 @@ def idle_rules(rules: Spec) -> dict[str, str]:
             "surrender, as in LS",
             "surrender_any_cards surrender_after_split",
         ),
+        (not rules.switch, "switch=true", "switched_natural"),
         (rules.dealer_shows != 1, "a single upcard", "peek doubles_returned"),
         (rules.peek == "PEEK", "a natural that shows after play, as in ENHC", "doubles_returned"),
     ]

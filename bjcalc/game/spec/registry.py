@@ -200,6 +200,13 @@ class Spec:
         "value",
         [Value("value", "any two tens are a pair"), Value("rank", "unlike tens are no pair")],
     )
+    switch: bool = rule(
+        False, yes_or_no("two hands, whose second cards may be switched", "one hand a box")
+    )
+    switched_natural: bool = rule(
+        False,
+        yes_or_no("a switched ace and ten is a natural", "a switched ace and ten is a plain 21"),
+    )
     pays: tuple[Pay, ...] = rule((), [Value((), "the classic payoffs", also="NONE []")], pay_rows)
 
     def __post_init__(self) -> None:
@@ -211,6 +218,15 @@ class Spec:
     @property
     def early_surrender(self) -> bool:
         return self.surrender in ("ES", "ES10")
+
+    @property
+    def sees_cards(self) -> bool:
+        """Whether a card's suit or face can matter, beside its rank."""
+        return self.paytable.sees_suits or self.pairs == "rank"
+
+    @property
+    def hands_dealt(self) -> int:
+        return 2 if self.switch else 1
 
     @cached_property
     def deck(self) -> Deck:

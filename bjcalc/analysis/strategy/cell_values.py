@@ -1,0 +1,101 @@
+"""What each action is worth in each cell of a chart."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from bjcalc.analysis.strategy.cells import column_members
+from bjcalc.engine.questions import Sums, Tally, tallied
+from bjcalc.engine.solve import Solution
+from bjcalc.frozen import FrozenDict
+from bjcalc.game.chart import Chart, action_in
+from bjcalc.game.hand import Hand
+from bjcalc.game.moves import ACTIONS, Action
+from bjcalc.game.rows import Column, Family, Row, is_pair_row
+from bjcalc.game.rules import Rules
+
+_NEVER = 1e-15
+_SPLIT = ACTIONS.index("split")
+
+
+@dataclass(frozen=True, kw_only=True)
+class CellValues:
+    """Averages over some of a cell's hands, each weighted by how often it arises."""
+
+    first_two_cards: bool
+    """Whether they are the hands as dealt, or those after a hit or a split."""
+    played: Action
+    ev: Mapping[Action, float]
+    """Per initial bet, playing on by the chart; given no natural where the dealer peeks, unless
+    early surrender has to be weighed before that."""
+    hands: str = ""
+    """Which they are, in words. Hands with different choices are never averaged together."""
+
+
+def cell_values(
+    played: Solution, chart: Chart
+) -> Mapping[tuple[Row, Column], tuple[CellValues, ...]]:
+    counted = tallied(played, longest=max(row.cards for row in chart.rows))
+    in_column = column_members(played.rules)
+    reached, possible = (Sums(*(part @ in_column for part in sums)) for sums in counted[2:])
+    legal = counted.legal[..., in_column.argmax(0)]
+    counted = Tally(counted.hands, legal, reached, possible)
+    values: dict[tuple[Row, Column], list[CellValues]] = defaultdict(list)
+    for column, name in enumerate(chart.columns):
+        for row, members in _hands_of_rows(chart, counted.hands, name).items():
+            if found := tuple(_values(played.rules, chart, counted, row, members, column)):
+                values[row, name] += found
+    return FrozenDict({cell: tuple(found) for cell, found in values.items()})
+
+
+def _hands_of_rows(chart: Chart, hands: list[Hand], column: Column) -> dict[Row, list[int]]:
+    """The hands that each row decides. A total that only a pair makes shows that pair's values."""
+    own, borrowed = defaultdict(list), defaultdict(list)
+    for index, hand in enumerate(hands):
+        rows = [row for row in chart.rows_for(hand) if not (hand.split_from and is_pair_row(row))]
+        for row in rows:
+            own[row].append(index)
+            if chart.cells[row, column]:
+                break
+        if rows and is_pair_row(rows[0]) and not hand.suit:
+            borrowed[rows[-1]].append(index)
+    return borrowed | own
+
+
+def _values(
+    rules: Rules, chart: Chart, counted: Tally, row: Row, members: list[int], column: int
+) -> Iterator[CellValues]:
+    groups = defaultdict(list)
+    for index in members:
+        legal = np.flatnonzero(counted.legal[:, index, column]).tolist()
+        legal = [action for action in legal if action != _SPLIT or is_pair_row(row)]
+        groups[not counted.hands[index].as_dealt, tuple(legal)].append(index)
+    for (later, actions), group in sorted(groups.items()):
+        met = counted.reached.dealt[group, column].sum() > _NEVER
+        sums = counted.reached if met else counted.possible
+        masses, peeked, weight, after_peek = (part[..., group, column].sum(-1) for part in sums)
+        ev = {ACTIONS[action]: masses[action] for action in actions}
+        if not (rules.early_surrender and "surrender" in ev):
+            ev, weight = {action: mass - peeked for action, mass in ev.items()}, after_peek
+        if weight > 0:
+            hands = [counted.hands[index] for index in group]
+            hand = hands[0] if is_pair_row(row) else hands[0]._replace(pair=0, ranks=())
+            name = chart.columns[column]
+            own = [action for action in chart.cells[row, name] if action in ev]
+            yield CellValues(
+                first_two_cards=not later,
+                played=own[0] if own else action_in(chart.cells, hand, name, tuple(ev)),
+                ev=FrozenDict({action: float(mass / weight) for action, mass in ev.items()}),
+                hands=_in_words(hands, Family.of(row.kind)),
+            )
+
+
+def _in_words(hands: list[Hand], family: Family) -> str:
+    if hands[0].as_dealt:
+        return "as dealt"
+    if family.doubled:
+        return "after a double" if any(h.doubles == 1 for h in hands) else "after a redouble"
+    ways = {"hit" if hand.size > 2 else "split" for hand in hands}
+    return f"after a {' or '.join(sorted(ways))}"

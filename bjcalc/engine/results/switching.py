@@ -1,0 +1,87 @@
+"""What only Switch has: the product of its two hands, and a table for when to switch."""
+
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+
+import numpy as np
+
+from bjcalc.engine.compile.payoffs import NATURAL
+from bjcalc.engine.play.plan import Plan
+from bjcalc.engine.play.switch import CARDS_OF, KEPT, SWITCHED, Pairing, SwitchPlay
+from bjcalc.engine.results.final_hands import FinalHands, played_hands, settling
+from bjcalc.engine.results.joint import Product, joint_chances
+from bjcalc.game.dealer import Shown
+from bjcalc.game.hand import DEALS, Hand
+from bjcalc.numeric import Array
+from bjcalc.progress import track
+
+POINTS_A_BET = 100
+
+
+def mean_product(play: SwitchPlay) -> float:
+    """The mean of the first hand's net times the second's."""
+    total = _peeked_product(play)
+    for column in track(range(len(play.game.showings)), "Both hands"):
+        if products := list(_products(play, column)):
+            total += np.einsum("ooo", joint_chances(play.masses, column, products))
+    return float(total)
+
+
+def _peeked_product(play: SwitchPlay) -> float:
+    """A natural that the peek finds settles both hands as they were dealt."""
+    game, states = play.game, play.game.deals.state[: len(DEALS)]
+    net = game.payoffs.net[game.payoffs.box[0, game.graph.kind[states]], :, NATURAL].astype(float)
+    total = 0.0
+    for other, cards in enumerate(DEALS):
+        masses = play.masses.beside(cards)
+        natural = masses.dealt(masses.rows(states)) - masses.contested(masses.rows(states))
+        total += (play.dealt[other, : len(DEALS)] * natural * net * net[other]).sum()
+    return total
+
+
+def _products(play: SwitchPlay, column: int) -> Iterator[Product]:
+    """Each two hands that are played together, with nets by outcome in place of settlements."""
+    counts, net = play.pairs(play.switches)[..., column], settling(play.game, column).net
+    # With one column of each plan side by side, a single pass follows a deal beside all others.
+    choice = np.stack([plan.choice[:, column] for plan in play.plans], axis=1)
+    limit = np.stack([plan.limit[:, column] for plan in play.plans], axis=1)
+    finals = {}
+    for deal in np.flatnonzero(counts.any(1)):
+        played = np.zeros((len(CARDS_OF), len(DEALS)))
+        played[deal, CARDS_OF[counts[deal] > 0]] = 1
+        by_other = played_hands(Plan(play.masses, choice, limit, played, played))
+        finals[deal] = [FinalHands(hands.keys, hands.ways @ net) for hands in by_other]
+    for first, second in np.argwhere(np.triu(counts)):
+        times = counts[first, second] * (1 if first == second else 2)
+        yield finals[first][CARDS_OF[second]].times(times), finals[second][CARDS_OF[first]]
+
+
+class SwitchTable(NamedTuple):
+    """Add up the points of the two hands as dealt, and as switched; switch if that gives more."""
+
+    points: Mapping[Hand, Mapping[Shown, int]]
+    """A hand's mean value in hundredths of a bet. Hands go by total, pair and natural alone."""
+    ev: float
+    """The round's value when the table is followed."""
+
+
+def switch_table(play: SwitchPlay) -> SwitchTable:
+    game = play.game
+    kinds = [game.kinds.hands[kind] for kind in game.graph.kind[game.deals.state]]
+    hands = [kind._replace(ranks=()) for kind in kinds]
+    member = np.array([[own == hand for own in hands] for hand in hands])
+    either = (play.pairs(play.switches) + play.pairs(~play.switches)).transpose(1, 0, 2)
+    mass, weight = (member @ (either * by[CARDS_OF]).sum(0) for by in (play.played, play.weight))
+    points = np.rint(POINTS_A_BET * mass / np.where(weight > 0, weight, 1)).astype(int)
+
+    def total(pairing: Pairing) -> Array:
+        both: Array = points[pairing.first] + points[pairing.second]
+        return both
+
+    by_hand = {
+        hand: {
+            shown: int(points[deal, c]) for c, shown in enumerate(game.showings) if weight[deal, c]
+        }
+        for deal, hand in enumerate(hands)
+    }
+    return SwitchTable(by_hand, float(play.column_masses(total(SWITCHED) > total(KEPT)).sum()))
