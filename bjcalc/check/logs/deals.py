@@ -66,7 +66,8 @@ def deals(rules: Rules = DEFAULT_RULES) -> tuple[Deal, ...]:
     while left:
         kept.append(max(candidates, key=lambda table: len(table.corners.keys() & left)))
         left -= kept[-1].corners.keys()
-    return tuple(table.deal() for table in sorted(kept, key=lambda t: (len(t.cards), t.cards)))
+    kept.sort(key=lambda table: (len(table.cards), [(c.rank, side) for c, side in table.cards]))
+    return tuple(table.deal() for table in kept)
 
 
 class _OddTable:
