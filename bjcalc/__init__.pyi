@@ -1,6 +1,10 @@
 # The public names. Each module loads when one of its names is first used.
 
-from .analysis.audit.changes import Explanation as Explanation
+from .analysis.audit.explanations import Explanation as Explanation
+from .analysis.audit.explanations import Search as Search
+from .analysis.audit.par import ParSheet as ParSheet
+from .analysis.audit.par import RtpInterval as RtpInterval
+from .analysis.audit.par import par_sheet as par_sheet
 from .analysis.audit.stated_rtp import Audit as Audit
 from .analysis.audit.stated_rtp import Evidence as Evidence
 from .analysis.audit.stated_rtp import Reading as Reading
@@ -11,15 +15,19 @@ from .analysis.counting.systems import CountEdge as CountEdge
 from .analysis.counting.systems import Counting as Counting
 from .analysis.counting.systems import Index as Index
 from .analysis.counting.systems import count as count
+from .analysis.risk.outcomes import Outcome as Outcome
 from .analysis.risk.round import Risk as Risk
 from .analysis.risk.round import risk as risk
 from .analysis.risk.session import Ruin as Ruin
 from .analysis.risk.session import Session as Session
-from .analysis.side.bets import SideBet as SideBet
 from .analysis.side.bets import SideBets as SideBets
 from .analysis.side.bets import side_bets as side_bets
+from .analysis.side.counted import PerfectCounter as PerfectCounter
 from .analysis.side.insurance import Wager as Wager
 from .analysis.side.insurance import insurance as insurance
+from .analysis.side.pricing import SideBet as SideBet
+from .analysis.side.pricing import SideLine as SideLine
+from .analysis.side.targets import PayTable as PayTable
 from .analysis.strategy.cell_values import CellValues as CellValues
 from .analysis.strategy.compiled import CompiledChart as CompiledChart
 from .analysis.strategy.search import best_chart as best_chart
@@ -62,12 +70,15 @@ from .errors import InputError as InputError
 from .formats.chart import ChartReading as ChartReading
 from .formats.chart import read_chart as read_chart
 from .formats.rules import read_game as read_game
+from .formats.side import read_side_bet as read_side_bet
 from .game.chart import Chart as Chart
 from .game.game import Game as Game
 from .game.game import preset as preset
 from .game.rows import Row as Row
 from .game.rules import Rules as Rules
 from .game.shoe import Shoe as Shoe
+from .game.side.definition import SideBetDefinition as SideBetDefinition
+from .game.side.files import side_bet_names as side_bet_names
 from .game.spec.documents import preset_names as preset_names
 
 __version__: str

@@ -11,6 +11,10 @@ class ImpossibleError(InputError):
     """Well-formed input that the shoe or the rules cannot produce."""
 
 
+class ConflictError(ImpossibleError):
+    """Rules that have no plain meaning together."""
+
+
 class AmbiguousError(InputError):
     """Input with more than one reading."""
 

@@ -3,10 +3,10 @@
 import math
 from dataclasses import dataclass
 
-from bjcalc.analysis.audit.changes import Explanation, explain
+from bjcalc.analysis.audit.explanations import Explanation, Search, explain
 from bjcalc.analysis.risk.round import NO_DEVIATION, whole_rounds
 from bjcalc.analysis.strategy.named import Strategy, solve_for, strategy_name
-from bjcalc.engine.questions import spread
+from bjcalc.engine.questions import variance
 from bjcalc.engine.solve import chart_of, solve
 from bjcalc.errors import InputError
 from bjcalc.game.rules import DEFAULT_RULES, Rules, Splits, refuse_full
@@ -33,6 +33,8 @@ class ResultCheck:
     slip: str | None
     """If it fails: another unit or sign in which the figure would pass."""
     explanations: tuple[Explanation, ...]
+    search: Search | None = None
+    """How `explanations` were found, and how likely a chance fit is."""
 
     @property
     def agrees(self) -> bool:
@@ -54,7 +56,7 @@ def check_result(
     rounds, shoe = whole_rounds(rounds), Shoe.of(rules, shoe)
     splits = refuse_full(splits, NO_DEVIATION)
     solved = solve_for(rules, shoe, strategy, splits)
-    sd, gap = math.sqrt(spread(solved).variance), ev - solved.ev
+    sd, gap = math.sqrt(variance(solved)), ev - solved.ev
     error = max(sd / math.sqrt(rounds), 1e-12)
 
     def measure(other: Rules, dealt: Shoe) -> dict[str, float]:
@@ -68,6 +70,7 @@ def check_result(
         "an RTP: the mean is that less 1": ev - 1,
     }
     passing = (slip for slip, mean in slips.items() if abs(mean - solved.ev) <= ALARM * error)
+    search = explain(rules, shoe, measure, ev, ALARM * error) if off else None
     return ResultCheck(
         rules=rules,
         shoe=shoe,
@@ -79,5 +82,6 @@ def check_result(
         z=gap / error,
         rounds_needed=math.ceil((ALARM * sd / gap) ** 2) if abs(gap) > 1e-12 else None,
         slip=next(passing, None) if off else None,
-        explanations=explain(rules, shoe, measure, ev, ALARM * error) if off else (),
+        explanations=search.explanations if search else (),
+        search=search,
     )

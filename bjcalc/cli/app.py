@@ -14,7 +14,7 @@ from bjcalc.cli.usage import Command, usage_message
 from bjcalc.errors import InputError
 
 COMMANDS = (
-    *("ev", "dealer", "edge", "chart", "audit", "risk", "side"),
+    *("ev", "dealer", "edge", "chart", "par", "audit", "risk", "side"),
     *("check", "deals", "count", "sweep", "rules", "tables"),
 )
 """Each has a module of its name. Only the command that is run gets loaded."""

@@ -4,6 +4,7 @@ import inspect
 import os
 import re
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import wraps
 from pathlib import Path
 from typing import Annotated, Any
@@ -14,6 +15,7 @@ import bjcalc
 from bjcalc.cli.streams import note, show
 from bjcalc.errors import InputError, quote
 from bjcalc.formats.rules import read_game
+from bjcalc.game.cards import parse_cards
 from bjcalc.game.game import Game
 from bjcalc.game.rules import Splits, parse_splits
 from bjcalc.game.shoe import Shoe
@@ -39,6 +41,19 @@ def _rule(names: str, help: str, metavar: str | None = None) -> Any:
 
 Exact = Annotated[bool, option("--exact", help="Also give true fractions.")]
 Verify = Annotated[bool, option("--verify", help="Recompute with the slow, plain recursion.")]
+Penetration = Annotated[
+    str | None, option("--penetration", metavar="75%|CARDS", help="Deal to a cut card (sampled).")
+]
+Samples = Annotated[
+    int | None, option("--samples", metavar="N", help="With a penetration: the shoes to deal.")
+]
+Seed = Annotated[int, option("--seed", metavar="N", help="With a penetration: their seed.")]
+Jackpot = Annotated[
+    str | None, option("--jackpot", metavar="AMOUNT", help="Its size, for a stake of 1.")
+]
+Name = Annotated[
+    str | None, option("--name", metavar="TEXT", help="The game's name, for the title.")
+]
 SystemName = Annotated[
     str,
     option(
@@ -178,6 +193,18 @@ def command(function: Callable[..., Report | None]) -> Callable[..., None]:
     run.__signature__ = inspect.Signature(keywords)  # type: ignore[attr-defined]
     run.__annotations__ = {p.name: p.annotation for p in keywords}
     return run
+
+
+def named(game: Game, name: str | None) -> Game:
+    return replace(game, name=" ".join(name.split())) if name else game
+
+
+def before_seen(shoe: Shoe, seen: str | None) -> Shoe:
+    """The shoe that `--seen` took its cards from. Side bets need to know which cards those were."""
+    ranks = parse_cards(seen or "")
+    return replace(
+        shoe, counts=tuple(n + ranks.count(rank) for rank, n in enumerate(shoe.counts, 1))
+    )
 
 
 def write_output(path: Path, content: str | bytes) -> None:

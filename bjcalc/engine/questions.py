@@ -7,30 +7,57 @@ import numpy as np
 
 from bjcalc.engine.compile.dealer import dealer_finals
 from bjcalc.engine.kernel.dealer import MOST_CARDS, dealer_masses, outcome_masses
-from bjcalc.engine.kernel.multisets import key_of
+from bjcalc.engine.kernel.multisets import counts_of, key_of
 from bjcalc.engine.kernel.removals import Removals
 from bjcalc.engine.kernel.weights import Weights
 from bjcalc.engine.play.switch import SwitchPlay
 from bjcalc.engine.results import moments, switching, tally
-from bjcalc.engine.results.moments import Spread
+from bjcalc.engine.results import rounds as round_ends
 from bjcalc.engine.results.polynomial import Polynomial
+from bjcalc.engine.results.rounds import ROUNDING, Extremes, OneHand, Rounds
 from bjcalc.engine.results.switching import SwitchTable
 from bjcalc.engine.results.tally import Sums, Tally, Unsplit
 from bjcalc.engine.solve import Solution
-from bjcalc.game.cards import RANKS
-from bjcalc.game.dealer import Ending
+from bjcalc.game.cards import ACE, RANKS, TEN
+from bjcalc.game.dealer import Dealer, Ending
 from bjcalc.game.hand import BLACKJACK
 from bjcalc.game.rules import Rules
 from bjcalc.game.shoe import Shoe
 from bjcalc.numeric import Array
 
-__all__ = ["Polynomial", "Spread", "Sums", "SwitchTable", "Tally", "Unsplit"]
+__all__ = [
+    "ROUNDING",
+    "Extremes",
+    "OneHand",
+    "Polynomial",
+    "Rounds",
+    "Sums",
+    "SwitchTable",
+    "Tally",
+    "Unsplit",
+]
 
 Label = TypeVar("Label", bound=Hashable)
 
 
-def spread(solved: Solution) -> Spread:
-    return moments.spread(solved._play)
+def variance(solved: Solution) -> float:
+    return moments.variance(solved._play)
+
+
+def rounds(solved: Solution) -> Rounds:
+    return round_ends.rounds(solved._play.plans)
+
+
+def action_rates(solved: Solution) -> dict[str, float]:
+    play, rates = (
+        solved._play,
+        dict[str, float](round_ends.action_rates(solved._play.plans).items()),
+    )
+    return rates | ({"switch": switching.switch_rate(play)} if isinstance(play, SwitchPlay) else {})
+
+
+def extremes(solved: Solution) -> Extremes:
+    return round_ends.extremes(solved._play.plans[0])
 
 
 def covariance(solved: Solution) -> float:
@@ -64,6 +91,13 @@ def switches(solved: Solution) -> Array:
     """Whether to switch, by each of the four cards' rank - 1, and then by what the dealer shows."""
     assert isinstance(solved._play, SwitchPlay)
     return solved._play.switches.reshape((len(RANKS),) * 4 + (-1,))
+
+
+def dealer_hands(dealer: Dealer) -> tuple[Array, Array]:
+    """Every final hand: its cards by [hand, rank - 1], and its orderings by [hand, upcard - 1]."""
+    finals = dealer_finals(dealer, tuple((rank,) for rank in RANKS), 3)
+    natural = counts_of(np.array([key_of([ACE, TEN])]))
+    return np.vstack([counts_of(finals.keys), natural]), np.vstack([finals.orderings, natural])
 
 
 def dealer_weights(

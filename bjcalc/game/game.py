@@ -5,11 +5,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from decimal import Decimal
 
-from bjcalc.errors import InputError, quote
 from bjcalc.game.rules import DEFAULT_RULES, Rules
 from bjcalc.game.spec.documents import Document, preset_document, read_document
 from bjcalc.game.spec.registry import rule_named
 from bjcalc.game.spec.shorthand import read_shorthand
+from bjcalc.game.stated import parse_rtp
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -59,16 +59,6 @@ def _game(document: Document) -> Game:
         open=parse_open(about.get("open", ())),
         assumed=document.assumed,
     )
-
-
-def parse_rtp(stated: object) -> Decimal:
-    """Read `99.59`, `99.59%`, `99,59` or `0.9959`, keeping the precision stated."""
-    if match := re.fullmatch(r"(\d{1,3}(?:[.,]\d{1,20})?)\s*(%?)", str(stated).strip()):
-        rtp = Decimal(match[1].replace(",", "."))
-        rtp = rtp.scaleb(-2) if match[2] or rtp > 2 else rtp
-        if Decimal("0.5") <= rtp <= 2:
-            return rtp
-    raise InputError(f"{quote(stated)} is not an RTP from 50% to 200%; write 99.59% or 0.9959")
 
 
 def parse_open(names: object) -> tuple[str, ...]:

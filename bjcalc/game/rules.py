@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Any, Literal
 
-from bjcalc.errors import ImpossibleError, InputError, unknown
+from bjcalc.errors import ConflictError, InputError, unknown
 from bjcalc.game import moves
 from bjcalc.game.cards import ACE, SUITS, TEN
 from bjcalc.game.dealer import Ending, Up, as_shown
@@ -34,7 +34,7 @@ class Rules(Spec):
     def __post_init__(self) -> None:
         super().__post_init__()
         if conflict := _conflict(self):
-            raise ImpossibleError(conflict)
+            raise ConflictError(conflict)
 
     @staticmethod
     def parse(shorthand: str) -> "Rules":
@@ -146,7 +146,7 @@ def _require_natural_pays(rules: Rules) -> None:
     for case in _naturals(rules) if rules.pays_hides_natural else ():
         if rules.paytable.multiple(*case) != rules.natural_pays:
             row = min(rules.paytable.matching(*case)) + 1
-            raise ImpossibleError(
+            raise ConflictError(
                 f"natural_pays would have no effect: row {row} of pays settles a natural; "
                 "change that row in a rules file"
             )

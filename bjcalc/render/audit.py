@@ -5,61 +5,77 @@ from collections.abc import Sequence
 from dataclasses import asdict
 
 import bjcalc
-from bjcalc.analysis.audit.changes import Explanation
-from bjcalc.analysis.audit.stated_rtp import PLAYS, TOTAL, Audit, Evidence, Reading
-from bjcalc.game.rules import SPLITS
+from bjcalc.analysis.audit.explanations import NEARBY, Explanation, Search
+from bjcalc.analysis.audit.stated_rtp import FIGURES, PLAYS, TOTAL, Audit, Evidence, Reading
+from bjcalc.game.rules import SPLITS, Rules
 from bjcalc.game.shoe import Shoe
+from bjcalc.game.spec.idle import idle_rules
 from bjcalc.game.spec.shorthand import read_word
-from bjcalc.render.markup import html, markdown
+from bjcalc.game.spec.values import listed
+from bjcalc.render.par import par_sections
 from bjcalc.render.report import (
     Block,
     Report,
     Table,
     Text,
-    decimal,
     fraction,
     game_report,
     percent,
-    sentence,
+    plural,
 )
-from bjcalc.render.risk import distribution_blocks
-from bjcalc.render.words import assumed_note, rules_in_words
+from bjcalc.render.words import handle
 
-EXTENSIONS = ("html", "md")
-_PLAYS = {"cdp1": "best play (cdp1)", "cdz": "best play (cdz)", "basic": "the best chart"}
+_PLAYS = {
+    "cdp1": "best play",
+    "cdz": "best play with split hands as unsplit",
+    "basic": "the best chart",
+}
+_BASES = {"": "per initial bet", TOTAL: "per total wagered"}
+_WEAK = 0.2
+"""A fit that chance gives this often is no evidence."""
 
 
 def audit_report(audit: Audit) -> Report:
     given = audit.readings[0]
     figures = [
-        [_PLAYS[play], *(_marked(audit, given, play + basis) for basis in ("", TOTAL))]
-        for play in PLAYS
+        [_PLAYS[play], *(_marked(audit, given, play + basis) for basis in _BASES)] for play in PLAYS
     ]
     blocks: list[Block] = [
         Text(_verdict(audit), "good" if audit.agrees else "bad"),
-        Table(figures, ["RTP, rules as given", "per initial bet", "per total wagered"]),
+        Table(figures, ["RTP, rules as given", *_BASES.values()]),
     ]
+    if cut := audit.cut_card:
+        change = f"{percent(cut.change, 4, '+')} ± {percent(cut.standard_error)}"
+        blocks.append(
+            Text(
+                f"Sampled, not exact: every figure includes {change} for a cut card after "
+                f"{cut.penetration} cards, as measured under the best chart. A fit may be two "
+                "standard errors further off.",
+                "note",
+            )
+        )
     if audit.bound is not None:
         bound = f"No play of one box can beat {percent(audit.bound, 8)} under the rules as given"
         blocks.append(Text(f"{bound}: there, {SPLITS['full']}.", "strong"))
     if audit.game.open:
         rows = [
-            [" ".join(r.words), _rtp(audit, r.figures[audit.splits]), _fit(audit, r)]
+            [_meanings(r.words), _rtp(audit, r.figures[audit.headline]), _fit(audit, r)]
             for r in audit.readings
         ]
         blocks += [
-            Text(f"Each reading of the open rules ({', '.join(audit.game.open)})", "heading"),
-            Table(rows, ["reading", "best play", f"{_stated(audit)} fits"], "<><"),
+            Text("Each reading of the rules that are left open", "heading"),
+            Table(rows, ["reading", "RTP", f"{_stated(audit)} fits"], "<><"),
         ]
-    if audit.explanations:
-        values = [f"{_rtp(audit, e.value)}, {_fitting([e.figure])}" for e in audit.explanations]
-        blocks += explanation_blocks(audit.explanations, values)
+    if audit.search and audit.explanations:
+        values = [_rtp(audit, e.value) for e in audit.explanations]
+        blocks += search_blocks(audit.search, values)
     data = {
         "stated": float(audit.stated),
         "computed": audit.computed,
         "bound": audit.bound,
         "agrees": audit.agrees,
         "open": audit.game.open,
+        "basis": audit.basis,
         "readings": [
             {
                 **asdict(reading),
@@ -69,37 +85,79 @@ def audit_report(audit: Audit) -> Report:
             }
             for reading in audit.readings
         ],
-        "explanations": explanation_data(audit.explanations),
+        **search_data(audit.search),
+        "edge_slip": audit.edge_slip,
+        **(
+            {
+                "cut_card": {
+                    key: getattr(cut, key) for key in ("penetration", "change", "standard_error")
+                }
+            }
+            if cut
+            else {}
+        ),
         **({"exact": {"computed": fraction(audit.evidence.rtp)}} if audit.evidence else {}),
     }
-    title = "RTP audit" + f": {audit.game.name}" * bool(audit.game.name)
-    return game_report(title, audit.game.rules, audit.shoe).extended(
-        Report(blocks, data, audit.agrees)
-    )
+    title = f"RTP audit: {audit.game.name}" if audit.game.name else "RTP audit"
+    start = game_report(title, audit.game.rules, audit.shoe, words=not audit.evidence)
+    return start.extended(Report(blocks, data, audit.agrees))
 
 
-def audit_file(audit: Audit, extension: str) -> str:
-    blocks = [*audit_report(audit).blocks, *_assumptions(audit)]
+def signed_report(audit: Audit, extension: str) -> Report:
+    """The verdict, a par sheet's sections, and what only an audit has."""
+    blocks: list[Block] = [Text("A figure fits if it rounds to the stated one.", "note")]
     if audit.evidence:
-        blocks += _evidence(audit.evidence)
+        blocks += _evidence(audit, audit.evidence)
     blocks += [
         Text("Reproducing this report", "heading"),
         Text(f"Computed by bjcalc {bjcalc.__version__} with:"),
         Text(_command(audit, extension), "code"),
     ]
-    return markdown(blocks) if extension == "md" else html("report.html", blocks=blocks)
+    return audit_report(audit).extended(Report(blocks, {}))
 
 
-def explanation_blocks(explanations: Sequence[Explanation], values: Sequence[str]) -> list[Block]:
-    title = "Changes that would explain it"
-    if not explanations[0].fits:
-        title = "No change of one or two rules was found to explain it. The nearest"
-    rows = [[" ".join(e.changes), value] for e, value in zip(explanations, values, strict=True)]
-    return [Text(title, "heading"), Table(rows, ["with", "it would be"], "<")]
+def search_blocks(search: Search, values: Sequence[str]) -> list[Block]:
+    found, fits = search.explanations, search.explanations[0].fits
+    title = (
+        "Changes that would fit it"
+        if fits
+        else "No change of one or two rules fits it. The nearest"
+    )
+    rows = [
+        [
+            " ".join(e.changes),
+            value,
+            "; ".join(filter(None, (_meanings(e.changes), _in_words([e.figure])))),
+        ]
+        for e, value in zip(found, values, strict=True)
+    ]
+    tried = f"Tried: {plural(search.singles, 'change')} of one rule"
+    tried += f" and {search.pairs:,} of two" if search.pairs else ""
+    chance = (
+        f"By chance alone, these fit {percent(search.chance_fit, 0)} of all figures within "
+        f"{100 * NEARBY:g} points of this one"
+    )
+    weak = ", so a fit is little evidence" if fits and search.chance_fit >= _WEAK else ""
+    order = (
+        " Rules that are often left unstated come first."
+        if fits and any(e.often_unstated for e in found)
+        else ""
+    )
+    return [
+        Text(title, "heading"),
+        Table(rows, ["with", "it would be", "that is"], "<><"),
+        Text(f"{tried}. {chance}{weak}.{order}", "strong" if weak else "note"),
+    ]
 
 
-def explanation_data(explanations: Sequence[Explanation]) -> list[dict[str, object]]:
-    return [{**asdict(e), "rules": str(e.rules)} for e in explanations]
+def search_data(search: Search | None) -> dict[str, object]:
+    found: Sequence[Explanation] = search.explanations if search else ()
+    counts = search and {key: getattr(search, key) for key in ("singles", "pairs", "chance_fit")}
+    return {"explanations": [{**asdict(e), "rules": str(e.rules)} for e in found], "search": counts}
+
+
+def _meanings(words: Sequence[str]) -> str:
+    return ", ".join(read_word(word).meaning for word in words)
 
 
 def _stated(audit: Audit) -> str:
@@ -112,69 +170,81 @@ def _rtp(audit: Audit, value: float) -> str:
 
 
 def _marked(audit: Audit, reading: Reading, figure: str) -> str:
-    return "fits " * (figure in reading.fits) + _rtp(audit, reading.figures[figure])
+    rtp = _rtp(audit, reading.figures[figure])
+    return f"fits {rtp}" if figure in reading.fits else rtp
 
 
-def _fitting(figures: Sequence[str]) -> str:
-    bases = {"": "per initial bet", TOTAL: "per total wagered"}
-    plays = {basis: [_PLAYS[p] for p in PLAYS if p + basis in figures] for basis in bases}
-    return "; ".join(f"{', '.join(plays[b])}, {name}" for b, name in bases.items() if plays[b])
+def _in_words(figures: Sequence[str]) -> str:
+    said = []
+    for suffix, basis in _BASES.items():
+        plays = [play for play in PLAYS if play + suffix in figures]
+        plays = [play for play in plays if play != "cdz" or "cdp1" not in plays]
+        said += [f"{listed(map(_PLAYS.get, plays))}, {basis}"] if plays else []
+    return "; ".join(said)
 
 
 def _fit(audit: Audit, reading: Reading) -> str:
-    """What fits and, where that is not best play's RTP, its figure."""
-    if not reading.fits or audit.splits in reading.fits:
-        return _fitting(reading.fits) or "nothing"
-    return f"{_fitting(reading.fits)} ({_rtp(audit, reading.figures[reading.fits[0]])})"
+    """What fits and, where that is not the RTP beside it, its figure."""
+    if not reading.fits or audit.headline in reading.fits:
+        return _in_words(reading.fits) or "nothing"
+    return f"{_in_words(reading.fits)} ({_rtp(audit, reading.figures[reading.fits[0]])})"
 
 
 def _verdict(audit: Audit) -> str:
-    stated, computed = _stated(audit), _rtp(audit, audit.computed)
+    stated = f"The stated {_stated(audit)}"
+    if audit.edge_slip:
+        advice = f"{audit.stated} is surely a house edge: give --edge {audit.stated}%"
+        return f"An RTP of {_stated(audit)} cannot hold. {advice}."
+    dealt = " with the cut card" if audit.cut_card else ""
     if not audit.agrees:
-        return f"The stated {stated} does not hold. Best play returns {computed}."
+        rtp = _rtp(audit, audit.readings[0].figures[audit.headline])
+        where = "on any basis" if audit.basis == FIGURES else f"for {_in_words(audit.basis)}"
+        headline = _in_words([audit.headline])
+        return f"{stated} does not hold{dealt} {where}. The RTP is {rtp} for {headline}."
+    fitting = [reading for reading in audit.readings if reading.fits]
+    holds = f"{stated} holds{dealt} for {_in_words([name for r in fitting for name in r.fits])}"
     if not audit.game.open:
-        return f"The stated {stated} holds, for {_fitting(audit.readings[0].fits)}."
-    fitting = [", ".join(read_word(w).meaning for w in r.words) for r in audit.readings if r.fits]
+        return f"{holds}."
     if len(fitting) == len(audit.readings):
-        return f"The stated {stated} holds under every reading of the open rules."
-    return f"The stated {stated} holds only if read as: {'; or as: '.join(fitting)}."
+        return f"{holds}, under every reading of the open rules."
+    return f"{holds}, but only if read as: {'; or as: '.join(_meanings(r.words) for r in fitting)}."
 
 
-def _assumptions(audit: Audit) -> list[Block]:
-    assumed = assumed_note(audit.game)
-    return [
-        Text("Rules and assumptions", "heading"),
-        Text(rules_in_words(audit.game.rules) + f" ({assumed})" * bool(assumed) + "."),
-        Text(
-            "Every figure is computed by counting cards, for one box off the top of the shoe, with "
-            "no insurance or side bet. A figure fits if it rounds to the stated one. The total "
-            "wagered counts every stake placed, refunded or not."
-        ),
-        *(Text(sentence(f"under {name}, {SPLITS[name]}")) for name in SPLITS if name in PLAYS),
-    ]
-
-
-def _evidence(evidence: Evidence) -> list[Block]:
+def _evidence(audit: Audit, evidence: Evidence) -> list[Block]:
+    rules = audit.game.rules
     worth = [
-        [text, read_word(text).meaning, percent(change, 4, "+")]
+        [word.meaning, percent(change, 4, "+")]
         for text, change in evidence.rule_values.items()
+        if (word := read_word(text)).rule not in idle_rules(rules)
+        and (abs(change) > 1e-12 or word.rule == "peek")
     ]
     return [
-        Text("The exact RTP", "heading"),
-        Text(f"Under best play ({evidence.risk.splits}), per initial bet, for the rules as given:"),
-        Text(fraction(evidence.rtp), "code"),
+        *(par_sections(evidence.par) if evidence.par else ()),
         Text("What each rule is worth", "heading"),
-        Table(worth, ["instead", "meaning", "change in RTP"], "<<>"),
-        Text("The outcome of a round", "heading"),
-        Text(f"Its standard deviation is {decimal(evidence.risk.sd, 9)} bets."),
-        *distribution_blocks(evidence.risk),
+        Table(worth, ["instead", "change in RTP"]),
+        Text("The exact RTP", "heading"),
+        Text("Under best play, per initial bet and off the top, for the rules as given:"),
+        Text(fraction(evidence.rtp), "code"),
     ]
 
 
 def _command(audit: Audit, extension: str) -> str:
-    rules = audit.game.rules
-    words = ["bjcalc", "audit", "--rules", str(rules), "--rtp", _stated(audit)]
-    words += ["--open", ",".join(audit.game.open)] * bool(audit.game.open)
-    words += ["--shoe", str(audit.shoe)] * (audit.shoe != Shoe.of(rules))
-    splits = audit.splits if audit.bound is None else "full"
-    return shlex.join([*words, "--splits", splits, "-o", f"audit.{extension}"])
+    game, splits = audit.game, audit.splits if audit.bound is None else "full"
+    options = {
+        "--rules": _shortest(game.rules),
+        "--name": game.name,
+        "--rtp": _stated(audit),
+        "--open": ",".join(game.open).replace("_", "-"),
+        "--basis": "" if audit.basis == FIGURES else audit.basis_words,
+        "--penetration": str(audit.cut_card.penetration) if audit.cut_card else "",
+        "--shoe": "" if audit.shoe == Shoe.of(game.rules) else str(audit.shoe),
+        "--splits": "" if splits == "cdp1" else splits,
+        "-o": f"audit.{extension}",
+    }
+    given = (word for option in options.items() if option[1] for word in option)
+    return shlex.join(["bjcalc", "audit", *given])
+
+
+def _shortest(rules: Rules) -> str:
+    title, shorthand = handle(rules)
+    return shorthand if title else str(rules)

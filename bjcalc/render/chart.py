@@ -30,6 +30,11 @@ def chart_report(valued: ValuedChart, sheet: Sheet) -> Report:
         Text(f"Rules: {sheet.shorthand}", "note"),
         Text(sheet.rules),
     ]
+    return Report([*blocks, *chart_blocks(sheet)], chart_data(valued, sheet))
+
+
+def chart_blocks(sheet: Sheet) -> list[Block]:
+    blocks: list[Block] = []
     for title, columns, lines, _ in sheet.sections:
         rows = [[line.label, *(spot.text for spot in line.spots)] for line in lines]
         fills = {spot.text: colours(spot.cell) for line in lines for spot in line.spots}
@@ -43,7 +48,7 @@ def chart_report(valued: ValuedChart, sheet: Sheet) -> Report:
     ]
     if sheet.exceptions_note:
         blocks += [Text(sheet.exceptions_note, "heading"), *filter(None, [sheet.exceptions])]
-    return Report(blocks, _data(valued, sheet))
+    return blocks
 
 
 def chart_file(valued: ValuedChart, sheet: Sheet, extension: str, paper: str = "a4") -> str | bytes:
@@ -65,7 +70,7 @@ def _codes(chart: Chart, row: Row) -> dict[str, str]:
     return dict(zip(map(column_name, chart.columns), map(code, chart.line(row)), strict=True))
 
 
-def _data(valued: ValuedChart, sheet: Sheet) -> dict[str, Any]:
+def chart_data(valued: ValuedChart, sheet: Sheet) -> dict[str, Any]:
     chart = valued.chart
     data = {
         "format": format_of(chart),
@@ -156,7 +161,7 @@ def _html(valued: ValuedChart, sheet: Sheet) -> str:
         details=details,
         lines=max(map(height, laid_out)),
         footer_lines=len(sheet.verdicts) + len(" ".join([sheet.rules, *sheet.notes])) / 90,
-        data=_data(valued, sheet),
+        data=chart_data(valued, sheet),
     )
 
 

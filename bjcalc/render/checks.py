@@ -14,7 +14,7 @@ from bjcalc.game.cards import hand_name
 from bjcalc.game.chart import code
 from bjcalc.game.dealer import as_shown, shown_name
 from bjcalc.game.rows import column_name
-from bjcalc.render.audit import explanation_blocks, explanation_data
+from bjcalc.render.audit import search_blocks, search_data
 from bjcalc.render.report import (
     Block,
     Report,
@@ -175,13 +175,11 @@ def result_check_report(check: ResultCheck) -> Report:
     )
     if check.slip:
         blocks.append(Text(f"The figure would pass as {check.slip}.", "strong"))
-    if check.explanations:
-        blocks += explanation_blocks(
-            check.explanations, [signed(e.value, 8) for e in check.explanations]
-        )
+    if check.search and check.explanations:
+        blocks += search_blocks(check.search, [signed(e.value, 8) for e in check.explanations])
     names = "agrees strategy measured rounds expected standard_error z rounds_needed slip"
     data = {name: getattr(check, name) for name in names.split()}
-    data["explanations"] = explanation_data(check.explanations)
+    data |= search_data(check.search)
     return game_report("Result check", check.rules, check.shoe).extended(
         Report(blocks, data, check.agrees)
     )

@@ -10,17 +10,24 @@ from bjcalc.game.rules import Rules
 from bjcalc.render.figure import figure_bytes
 from bjcalc.render.report import percent, plural
 from bjcalc.render.risk import session_method
+from bjcalc.render.words import handle
 
 _LOSS, _PUSH, _GAIN = "#3a2140", "#a9b1ba", "#56a5dd"
+_VISIBLE = 5e-5
 
 
 def risk_plot(risk: Risk, extension: str) -> bytes:
     figure, panels = _panels(risk.rules, bool(risk.distribution) + bool(risk.session))
     if risk.distribution:
-        nets, chances = list(risk.distribution), list(risk.distribution.values())
+        likely = {net: chance for net, chance in risk.distribution.items() if chance >= _VISIBLE}
+        nets, chances = list(likely), list(likely.values())
         bars = panels[0].bar([f"{net:g}" for net in nets], chances, color=list(map(_colour, nets)))
         panels[0].bar_label(bars, [percent(chance, 2) for chance in chances], size=8, padding=2)
-        panels[0].set(title="One round: exact", xlabel="Net result, in bets", ylabel="Chance")
+        panels[0].set(
+            title=f"One round: {'nearly ' if risk.approximated else ''}exact",
+            xlabel="Net result, in bets",
+            ylabel="Chance",
+        )
         panels[0].yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
     if session := risk.session:
         nets, density = map(list, zip(*session.curve, strict=True))
@@ -64,7 +71,7 @@ def _colour(net: float) -> str:
 
 def _panels(rules: Rules, count: int) -> tuple[Figure, list[Axes]]:
     figure = Figure((7.5, 0.4 + 3.6 * count), layout="constrained")
-    figure.suptitle(str(rules), size=9, color="#565e68")
+    figure.suptitle(handle(rules).shorthand, wrap=True, size=9, color="#565e68")
     panels = [figure.add_subplot(count, 1, number + 1) for number in range(count)]
     for panel in panels:
         panel.spines[["top", "right"]].set_visible(False)

@@ -32,6 +32,30 @@ class Table(NamedTuple):
     def right_aligned(self, column: int) -> bool:
         return self.align[min(column, len(self.align) - 1)] == ">"
 
+    @property
+    def least_width(self) -> float:
+        """In sizes of its font, with every cell's words on lines of their own."""
+        columns = zip(*self.rows, *([self.header] if self.header else []), strict=True)
+        longest = (
+            max(len(word) for cell in own for word in [*cell.split(), ""]) for own in columns
+        )
+        return sum(letters * 0.66 + 0.9 for letters in longest)
+
+    def without_empty_columns(self) -> "Table":
+        kept = [c for c, cells in enumerate(zip(*self.rows, strict=True)) if any(cells)]
+        return self._replace(
+            rows=[[row[c] for c in kept] for row in self.rows],
+            header=[self.header[c] for c in kept if self.header],
+            align="".join(">" if self.right_aligned(c) else "<" for c in kept),
+        )
+
+
+class Numeral(str):
+    """A figure as it is printed, which keeps its value for a spreadsheet."""
+
+    value: float
+    places: int | None
+
 
 Block = Text | Table
 
@@ -49,15 +73,15 @@ class Report(NamedTuple):
         return json.dumps(self.data, indent=2, default=float, allow_nan=False)
 
 
-def game_report(title: str, rules: Rules, shoe: Shoe) -> Report:
+def game_report(title: str, rules: Rules, shoe: Shoe, *, words: bool = True) -> Report:
     """How every report starts: what it is about, and the rules and shoe in force."""
     name, shorthand = handle(rules)
     lines = [Text(title, "heading"), Text(f"Rules: {shorthand}", "note")]
-    if rules.variant_rules:
+    if words and rules.variant_rules:
         pays = f"`bjcalc rules` gives its {len(rules.pays)} special payoffs."
         pays = pays if len(rules.pays) > _MOST_PAYS_SAID else pays_in_words(rules)
-        words = f"{rules_in_words(rules)}. {pays}".strip()
-        lines.append(Text(f"{name}: {words}" if name else words, "note"))
+        said = f"{rules_in_words(rules)}. {pays}".strip()
+        lines.append(Text(f"{name}: {said}" if name else said, "note"))
     if shoe != Shoe.of(rules):
         lines.append(Text(f"Shoe, ace to ten: {shoe}", "note"))
     return Report(lines, {"rules": str(rules), "shoe": shoe.counts})
@@ -85,8 +109,14 @@ def fraction(value: Fraction) -> str:
     return f"{value.numerator}/{value.denominator}"
 
 
+def numeral(text: str, value: Number, places: int | None = None) -> Numeral:
+    shown = Numeral(text)
+    shown.value, shown.places = float(value), places
+    return shown
+
+
 def decimal(value: Number, places: int = 6, sign: str = "") -> str:
-    return f"{float(value):{sign}z,.{places}f}"
+    return numeral(f"{float(value):{sign}z,.{places}f}", value, places)
 
 
 def signed(value: Number, places: int = 6) -> str:
@@ -95,11 +125,11 @@ def signed(value: Number, places: int = 6) -> str:
 
 def short(value: float) -> str:
     """A signed number in as few digits as it takes: +1.5, 0, -2."""
-    return f"{value:+g}" if value else "0"
+    return numeral(f"{value:+g}" if value else "0", value)
 
 
 def percent(value: Number, places: int = 4, sign: str = "") -> str:
-    return decimal(100 * value, places, sign) + "%"
+    return numeral(decimal(100 * value, places, sign) + "%", value, places)
 
 
 def plural(count: int, noun: str) -> str:

@@ -1,5 +1,6 @@
 """Reports on risk."""
 
+from collections.abc import Mapping
 from dataclasses import asdict
 
 from bjcalc.analysis.risk.round import Risk
@@ -11,6 +12,7 @@ from bjcalc.render.report import (
     Text,
     decimal,
     game_report,
+    numeral,
     percent,
     plural,
     short,
@@ -24,7 +26,12 @@ def risk_report(risk: Risk) -> Report:
     figures.append(["Variance of one box", decimal(risk.box_variance, 9)])
     if risk.covariance is not None:
         figures.append(["Covariance of two boxes", decimal(risk.covariance, 9)])
-    blocks: list[Block] = [Table(figures), *distribution_blocks(risk)]
+    blocks: list[Block] = [Table(figures)]
+    if risk.distribution is None:
+        why = "several boxes" if risk.boxes > 1 else "Switch"
+        blocks.append(Text(f"The distribution of the net result is not given for {why}."))
+    else:
+        blocks += distribution_blocks(risk.distribution, risk.approximated)
     blocks.append(
         Text("In initial bets, off the top of the shoe, with no insurance taken.", "note")
     )
@@ -34,6 +41,7 @@ def risk_report(risk: Risk) -> Report:
         "box_variance": risk.box_variance,
         "covariance": risk.covariance,
         "distribution": risk.distribution,
+        "approximated": risk.approximated,
     }
     if risk.session:
         blocks += _session_blocks(risk.session, risk.ruin)
@@ -45,19 +53,23 @@ def risk_report(risk: Risk) -> Report:
     return game_report(title, risk.rules, risk.shoe).extended(Report(blocks, data))
 
 
-def distribution_blocks(risk: Risk) -> list[Block]:
-    if risk.distribution is None:
-        why = "for several boxes" if risk.boxes > 1 else "with resplits"
-        why = "for Switch" if risk.rules.switch else why
-        return [Text(f"The distribution of the net result is not given {why}.")]
-    rows = [[short(net), decimal(p, 9)] for net, p in risk.distribution.items()]
-    return [Table(rows, ["net", "chance"], ">")]
+def distribution_blocks(distribution: Mapping[float, float], approximated: float) -> list[Block]:
+    rows = [[short(net), _chance(chance)] for net, chance in distribution.items()]
+    rough = (
+        f"Not exact for {percent(approximated)} of rounds, which have many hands: their nets are "
+        "built from one hand's and two hands' exact chances. The mean and deviation are exact."
+    )
+    return [Table(rows, ["net", "chance"], ">"), *([Text(rough, "note")] if approximated else [])]
+
+
+def _chance(chance: float) -> str:
+    return decimal(chance, 9) if chance > 1e-9 else numeral(f"{chance:.1e}", chance)
 
 
 def session_method(session: Session) -> str:
-    if session.exact:
-        return "Exact, by convolving one round's distribution"
-    return "Approximate: a normal distribution with the exact mean and deviation"
+    if session.normal:
+        return "Approximate: a normal distribution with the exact mean and deviation"
+    return f"{'Exact' if session.exact else 'Nearly exact'}, by convolving one round's distribution"
 
 
 def _session_blocks(session: Session, ruin: Ruin | None) -> list[Block]:
@@ -71,7 +83,8 @@ def _session_blocks(session: Session, ruin: Ruin | None) -> list[Block]:
         Text(f"An honest game's measured RTP falls between {low} and {high}, 95 times in 100."),
     ]
     if ruin:
-        how = "exact" if ruin.exact else "approximate, as a Brownian motion"
+        how = "exact" if ruin.exact else "nearly exact"
+        how = "approximate, as a Brownian motion" if ruin.brownian else how
         lost = f"Chance of losing {ruin.bankroll:,g} bets on the way: {percent(ruin.chance)}"
         blocks.append(Text(f"{lost} ({how})", "strong"))
     return blocks

@@ -18,6 +18,7 @@ from bjcalc.render.report import (
     Text,
     decimal,
     exact_lines,
+    fraction,
     game_report,
     percent,
     plural,
@@ -27,6 +28,7 @@ from bjcalc.render.report import (
 )
 
 if TYPE_CHECKING:
+    from bjcalc.analysis.side.insurance import Wager
     from bjcalc.analysis.values.dealer import DealerOutcomes
     from bjcalc.analysis.values.edge import Edge
     from bjcalc.analysis.values.verify import Verification
@@ -114,26 +116,36 @@ def _hand_title(situation: Situation) -> str:
     return ", ".join(parts)
 
 
-def dealer_report(dealer: DealerOutcomes) -> Report:
+def dealer_blocks(dealer: DealerOutcomes) -> list[Block]:
     upcards = {up: {**dealer.upcards[up], **dealer.paid_apart.get(up, {})} for up in dealer.upcards}
     header = ["up", *next(iter(upcards.values()))]
     rows = [[up, *map(decimal, chances.values())] for up, chances in upcards.items()]
     when = "after the peek found no natural" if dealer.after_peek else "before any peek"
     out = ("no card", "only the upcard", "only those two cards")[dealer.rules.dealer_shows]
     overlap = " The columns after bust overlap the others." if dealer.paid_apart else ""
-    blocks: list[Block] = [
+    return [
         Table(rows, header, ">"),
         Text(f"Chances {when}, with {out} out of the shoe.{overlap}", "note"),
         *exact_lines(
             {f"{name} with {up} up": p for up in upcards for name, p in upcards[up].items()}
         ),
     ]
+
+
+def dealer_report(dealer: DealerOutcomes) -> Report:
     figures = {"upcards": dealer.upcards}
     figures |= {"paid_apart": dealer.paid_apart} if dealer.paid_apart else {}
     data = {"after_peek": dealer.after_peek, **with_exact(figures)}
     return game_report("The dealer's outcomes", dealer.rules, dealer.shoe).extended(
-        Report(blocks, data)
+        Report(dealer_blocks(dealer), data)
     )
+
+
+def insurance_report(wager: Wager) -> Report:
+    advice = "take it" if wager.ev > 0 else "decline it"
+    value = f"{percent(wager.ev, 4, '+')} of its stake ({fraction(wager.ev)})"
+    data = {"insurance": {"probability": wager.probability, "ev": wager.ev}}
+    return Report([Text(f"Insurance returns {value}: {advice}.")], data)
 
 
 def edge_report(edge: Edge) -> Report:

@@ -64,9 +64,16 @@ def pays_in_words(rules: Rules) -> str:
     )
 
 
+def _assumed(game: Game) -> list[Word]:
+    return [word for word in game.rules.words if word.rule in game.assumed and not word.unsaid]
+
+
 def assumed_note(game: Game) -> str:
     """What was taken from the plain game, or nothing."""
-    words = [
-        word.text for word in game.rules.words if word.rule in game.assumed and not word.unsaid
-    ]
-    return f"assuming {' '.join(words)}" if words else ""
+    words = " ".join(word.text for word in _assumed(game))
+    return words and f"assuming {words}"
+
+
+def assumed_in_words(game: Game) -> str:
+    in_force = words_in_force(game.rules)
+    return ", ".join(word.meaning for word in _assumed(game) if word in in_force)

@@ -1,9 +1,7 @@
-"""Neighbouring games: what changing a rule is worth, and which changes would explain a figure."""
+"""Neighbouring games: what changing a rule is worth, and which game fits something best."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
-from dataclasses import dataclass
-from itertools import combinations
 from typing import NamedTuple
 
 from bjcalc.errors import ImpossibleError
@@ -16,19 +14,6 @@ from bjcalc.progress import track
 
 Measure = Callable[[Rules, Shoe], Mapping[str, float]]
 """Some figures of a game, by name."""
-
-_PAIRS_TRIED, _MOST_SHOWN = 30, 8
-
-
-@dataclass(frozen=True, kw_only=True)
-class Explanation:
-    changes: tuple[str, ...]
-    """The shorthand words that differ."""
-    rules: Rules
-    figure: str
-    """Which of that game's figures comes nearest."""
-    value: float
-    fits: bool
 
 
 def single_changes(rules: Rules) -> list[tuple[Word, ...]]:
@@ -59,50 +44,6 @@ def measure_changes(
         except ImpossibleError:
             continue
     return figures
-
-
-def explain(
-    rules: Rules, shoe: Shoe, measure: Measure, target: float, tolerance: float
-) -> tuple[Explanation, ...]:
-    """The changes of one rule, or else of two, that give `target`; failing those, the nearest.
-
-    Pairs are screened by adding their two effects, and the most promising are then computed.
-    """
-    own = measure(rules, shoe)
-    figures = measure_changes(rules, shoe, single_changes(rules), measure)
-
-    def miss(values: Iterable[float]) -> float:
-        return min(abs(value - target) for value in values)
-
-    if all(miss(found.values()) > tolerance for found in figures.values()):
-        estimates = {
-            a + b: miss(figures[a][name] + figures[b][name] - own[name] for name in own)
-            for a, b in combinations(figures, 2)
-            if a[0].rule != b[0].rule
-        }
-        promising = sorted(estimates, key=estimates.__getitem__)[:_PAIRS_TRIED]
-        figures |= measure_changes(rules, shoe, promising, measure)
-
-    explanations, seen = [], {_digest(own)}
-    for words, found in figures.items():
-        if (digest := _digest(found)) not in seen:  # a change that changes nothing explains nothing
-            seen.add(digest)
-            name = min(found, key=lambda name: abs(found[name] - target))
-            explanations.append(
-                Explanation(
-                    changes=tuple(word.text for word in words),
-                    rules=changed(rules, shoe, words)[0],
-                    figure=name,
-                    value=found[name],
-                    fits=miss(found.values()) <= tolerance,
-                )
-            )
-    explanations.sort(key=lambda explanation: abs(explanation.value - target))
-    return tuple([e for e in explanations if e.fits][:_MOST_SHOWN] or explanations[:3])
-
-
-def _digest(figures: Mapping[str, float]) -> tuple[float, ...]:
-    return tuple(round(value, 13) for value in figures.values())
 
 
 class Closest(NamedTuple):

@@ -1,29 +1,28 @@
 """Holding a stated RTP against the computed one."""
 
 import math
-from collections.abc import Iterable, Mapping
+import re
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
 from itertools import product
 
-from bjcalc.analysis.audit.changes import (
-    Explanation,
-    changed,
-    explain,
-    measure_changes,
-    single_changes,
-)
-from bjcalc.analysis.risk.round import Risk, risk
+from bjcalc.analysis.audit.changes import changed, measure_changes, single_changes
+from bjcalc.analysis.audit.explanations import Explanation, Search, explain
+from bjcalc.analysis.audit.par import ParSheet, par_sheet
+from bjcalc.analysis.counting.cut_card import CutCardEdge, cut_card_edge
+from bjcalc.analysis.risk.round import Risk
 from bjcalc.analysis.strategy.search import improved_chart
 from bjcalc.engine.solve import replay, solve, splits_for
-from bjcalc.errors import InputError
+from bjcalc.errors import ConflictError, InputError, unknown
 from bjcalc.frozen import FrozenDict
-from bjcalc.game.game import Game, parse_open, parse_rtp, preset
+from bjcalc.game.game import Game, parse_open, preset
 from bjcalc.game.rules import Rules, Splits
 from bjcalc.game.shoe import Shoe, ShoeLike
 from bjcalc.game.spec.documents import DEFAULT_PRESET
 from bjcalc.game.spec.registry import RULES
+from bjcalc.game.stated import parse_edge, parse_rtp
 from bjcalc.numeric import TIE
 from bjcalc.progress import track
 
@@ -31,6 +30,18 @@ MAX_READINGS = 200
 PLAYS = ("cdp1", "cdz", "basic")
 TOTAL = "_total_wagered"
 """A figure is named for its play. With this suffix it is per total wagered, not per initial bet."""
+FIGURES = (*PLAYS, *(play + TOTAL for play in PLAYS))
+_BASIS_WORDS = {
+    "initial": PLAYS,
+    "total": FIGURES[len(PLAYS) :],
+    "best": ("cdp1", "cdz", "cdp1" + TOTAL, "cdz" + TOTAL),
+    **{
+        word: (play, play + TOTAL)
+        for word, play in zip(("cdp1", "cdz", "chart"), PLAYS, strict=True)
+    },
+}
+_FAR, _NEAR = 0.1, 0.03
+"""A stated RTP this far off is an edge by mistake, if as an edge in percent it is this near."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -54,6 +65,7 @@ class Evidence:
     rule_values: Mapping[str, float]
     """What each other word would add to the RTP."""
     risk: Risk
+    par: ParSheet | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -71,6 +83,24 @@ class Audit:
     explanations: tuple[Explanation, ...]
     """If nothing fits: the nearest changes of one or two rules."""
     evidence: Evidence | None
+    basis: tuple[str, ...] = FIGURES
+    """The figures that may fit."""
+    search: Search | None = None
+    """How `explanations` were found, and how likely a chance fit is."""
+    cut_card: CutCardEdge | None = None
+    """With a penetration: its `change` is in every figure, which is then sampled."""
+    edge_slip: bool = False
+    """Whether the stated figure is surely a house edge in percent."""
+
+    @property
+    def headline(self) -> str:
+        """The figure that stands for the game."""
+        return next((name for name in self.basis if name.startswith(self.splits)), self.basis[0])
+
+    @property
+    def basis_words(self) -> str:
+        """The basis, as `--basis` takes it."""
+        return " ".join(word for word, own in _BASIS_WORDS.items() if set(self.basis) <= set(own))
 
     @property
     def agrees(self) -> bool:
@@ -85,16 +115,24 @@ def audit(
     shoe: ShoeLike = None,
     splits: Splits = "cdp1",
     evidence: bool = False,
+    edge: str | float | Decimal | None = None,
+    basis: str | None = None,
+    penetration: str | float | None = None,
 ) -> Audit:
     """`rtp` and `open` take the place of the game's own. `evidence` takes some seconds more.
 
-    The digits of `rtp` are its precision, so give it as text: the float 99.60 is 99.6.
+    The digits of `rtp` are its precision, so give it as text: the float 99.60 is 99.6. `edge`
+    states a house edge in its place. `basis` narrows the figures that may fit: `initial` or
+    `total`, and `best` or `chart`.
     """
     game = Game(rules=game) if isinstance(game, Rules) else game or preset(DEFAULT_PRESET)
+    if rtp is not None and edge is not None:
+        raise InputError("give the stated figure once: as an RTP or as a house edge")
     stated = game.stated_rtp if rtp is None else parse_rtp(rtp)
+    stated = stated if edge is None else 1 - parse_edge(edge)
     if stated is None:
         raise InputError(
-            "there is no stated RTP to audit; give --rtp 99.59, or stated_rtp in a file"
+            "there is no stated RTP to audit; give --rtp 99.59, --edge 0.41%, or stated_rtp in a file"
         )
     names = game.open if open is None else parse_open(open if isinstance(open, str) else [*open])
     game = Game(
@@ -105,45 +143,87 @@ def audit(
     splits = "cdp1" if splits == "full" else splits
 
     tolerance = max(10.0 ** int(stated.as_tuple().exponent) / 2, TIE)
-    readings = _readings(game, shoe, float(stated), tolerance)
-    fits = any(reading.fits for reading in readings)
+    named, cut_card, change = _parse_basis(basis or ""), None, 0.0
+    if penetration is not None:
+        cut_card = cut_card_edge(rules, penetration=penetration, shoe=shoe)
+        change, tolerance = cut_card.change, tolerance + 2 * cut_card.standard_error
+
+    def measure(other: Rules, dealt: Shoe) -> Mapping[str, float]:
+        return {name: rtp for name, rtp in _figures(other, dealt, change).items() if name in named}
+
+    readings = _readings(
+        game,
+        shoe,
+        change,
+        lambda name, rtp: name in named and abs(rtp - float(stated)) <= tolerance,
+    )
+    computed, as_an_edge = readings[0].figures[splits], 1 - float(stated) / 100
+    edge_slip = (
+        edge is None and abs(float(stated) - computed) > _FAR and abs(as_an_edge - computed) < _NEAR
+    )
+    settled = edge_slip or any(reading.fits for reading in readings)
+    search = None if settled else explain(rules, shoe, measure, float(stated), tolerance)
     return Audit(
         game=game,
         shoe=shoe,
         splits=splits,
         stated=stated,
-        computed=readings[0].figures[splits],
+        computed=computed,
         bound=bound,
         readings=readings,
-        explanations=() if fits else explain(rules, shoe, _figures, float(stated), tolerance),
-        evidence=_evidence(rules, shoe, splits) if evidence else None,
+        explanations=search.explanations if search else (),
+        evidence=_evidence(game, shoe, splits) if evidence else None,
+        basis=named,
+        search=search,
+        cut_card=cut_card,
+        edge_slip=edge_slip,
     )
 
 
-def _figures(rules: Rules, shoe: Shoe) -> Mapping[str, float]:
+def _parse_basis(basis: str) -> tuple[str, ...]:
+    named = FIGURES
+    for word in re.findall(r"[a-z0-9]+", basis.lower().replace("basic", "chart")):
+        if word not in (*_BASIS_WORDS, "per", "bet", "play", "wagered"):
+            raise unknown("basis", word, _BASIS_WORDS)
+        named = tuple(name for name in named if name in _BASIS_WORDS.get(word, FIGURES))
+    if not named:
+        raise InputError("name one basis: initial or total, and best or chart")
+    return named
+
+
+def _figures(rules: Rules, shoe: Shoe, cut_card_change: float) -> Mapping[str, float]:
     best = solve(rules, shoe=shoe)
     plays = best, replay(best, splits="cdz"), replay(best, improved_chart(best))
     named = dict(zip(PLAYS, plays, strict=True))
-    figures = {name: 1 + play.ev for name, play in named.items()}
-    figures |= {name + TOTAL: 1 + play.ev / play.average_wager for name, play in named.items()}
+    figures = {name: 1 + play.ev + cut_card_change for name, play in named.items()}
+    figures |= {
+        name + TOTAL: 1 + (play.ev + cut_card_change) / play.average_wager
+        for name, play in named.items()
+    }
     return FrozenDict(figures)
 
 
-def _readings(game: Game, shoe: Shoe, stated: float, tolerance: float) -> tuple[Reading, ...]:
+def _readings(
+    game: Game, shoe: Shoe, change: float, fit: Callable[[str, float], bool]
+) -> tuple[Reading, ...]:
     choices = [dict.fromkeys((game.rules.word(name), *RULES[name].usual)) for name in game.open]
     if (count := math.prod(map(len, choices))) > MAX_READINGS:
         raise InputError(f"the open rules have {count:,} readings; the limit is {MAX_READINGS}")
     readings = []
     for words in track(list(product(*choices)), "Readings"):
-        rules, dealt = changed(game.rules, shoe, words)
-        figures = _figures(rules, dealt)
-        fits = tuple(name for name, value in figures.items() if abs(value - stated) <= tolerance)
+        try:
+            rules, dealt = changed(game.rules, shoe, words)
+        except ConflictError:
+            continue
+        figures = _figures(rules, dealt, change)
+        fits = tuple(name for name, value in figures.items() if fit(name, value))
         texts = tuple(word.text for word in words)
         readings.append(Reading(rules=rules, words=texts, figures=figures, fits=fits))
     return tuple(readings)
 
 
-def _evidence(rules: Rules, shoe: Shoe, splits: Splits) -> Evidence:
+def _evidence(game: Game, shoe: Shoe, splits: Splits) -> Evidence:
+    rules, par = game.rules, par_sheet(game, shoe=shoe, splits=splits)
     ev = solve(rules, shoe=shoe, splits=splits, exact=True).ev
     others = measure_changes(
         rules,
@@ -154,5 +234,6 @@ def _evidence(rules: Rules, shoe: Shoe, splits: Splits) -> Evidence:
     return Evidence(
         rtp=1 + ev,
         rule_values=FrozenDict({word.text: found["ev"] - ev for (word,), found in others.items()}),
-        risk=risk(rules, shoe=shoe, splits=splits),
+        risk=par.risk,
+        par=par,
     )

@@ -10,7 +10,6 @@ through the covariance.
 """
 
 import math
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
@@ -24,11 +23,12 @@ from bjcalc.analysis.strategy.named import Strategy
 from bjcalc.analysis.values.edge import Edge, house_edge
 from bjcalc.engine.questions import switches
 from bjcalc.engine.solve import solve
-from bjcalc.errors import ImpossibleError, InputError, quote
+from bjcalc.errors import ImpossibleError, InputError
 from bjcalc.game.cards import PLAIN_CARDS, RANKS, Card
 from bjcalc.game.chart import Chart
 from bjcalc.game.dealer import Shown, as_up
 from bjcalc.game.moves import Action
+from bjcalc.game.penetration import cards_to_cut, require_sampling
 from bjcalc.game.round import Turn, TwoCards, play_round
 from bjcalc.game.rules import DEFAULT_RULES, Rules
 from bjcalc.game.shoe import Shoe, ShoeLike, surely_lasts
@@ -37,7 +37,6 @@ from bjcalc.progress import track
 
 Method = Literal["covariance", "round starts"]
 
-MAX_SAMPLES = 10**7
 _ENOUGH_LEFT = 52
 _GOAL = 1e-5
 """Without a number of samples, sampling stops at this standard error or at `_MOST_ROUNDS`."""
@@ -78,9 +77,9 @@ def cut_card_edge(
 ) -> CutCardEdge:
     """`penetration` is `"75%"`, `0.75` or a number of cards. `samples` is a number of shoes."""
     shoe = Shoe.of(rules, shoe)
-    cut = _cards_to_cut(penetration, rules, shoe)
-    if seed < 0 or not (samples is None or 100 <= samples <= MAX_SAMPLES):
-        raise InputError(f"take 100 to {MAX_SAMPLES:,} samples, with a seed of 0 or more")
+    cut = cards_to_cut(penetration, shoe)
+    _require_last_round(cut, rules, shoe)
+    require_sampling(samples, seed)
     top = house_edge(rules, strategy=strategy, shoe=shoe)
     if top.chart is None:
         raise InputError("a cut card needs a fixed strategy: basic or a chart, not optimal")
@@ -104,22 +103,10 @@ def cut_card_edge(
     )
 
 
-def _cards_to_cut(penetration: str | float, rules: Rules, shoe: Shoe) -> int:
-    if shoe.infinite:
-        raise InputError("an infinite shoe (INF) has no cut card")
-    given = re.fullmatch(r"(\d{0,9}\.?\d{1,18}) ?(%?)", str(penetration).strip())
-    number = float(given[1]) if given else 0
-    share = number / 100 if given and given[2] else number if number < 1 else None
-    cut = number if share is None else round(share * shoe.size)
-    if cut < 1 or cut % 1:
-        raise InputError(
-            f"a penetration is a share or cards, as in 75% or 312, not {quote(penetration)}"
-        )
-    left = shoe.size - int(cut) + 1
-    pips = np.dot(shoe.counts, RANKS) * left / shoe.size
+def _require_last_round(cut: int, rules: Rules, shoe: Shoe) -> None:
+    pips = np.dot(shoe.counts, RANKS) * (shoe.size - cut + 1) / shoe.size
     if not surely_lasts(pips, shoe.most_hands(rules), play_21=rules.play_21):
-        raise ImpossibleError(_too_few(int(cut), shoe))
-    return int(cut)
+        raise ImpossibleError(_too_few(cut, shoe))
 
 
 def _too_few(cut: int, shoe: Shoe) -> str:

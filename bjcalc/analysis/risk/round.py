@@ -4,11 +4,11 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from bjcalc.analysis.risk.outcomes import outcomes
 from bjcalc.analysis.risk.session import Ruin, Session, Walk
 from bjcalc.analysis.strategy.named import Strategy, solve_for, strategy_name
-from bjcalc.engine.questions import covariance, spread
+from bjcalc.engine.questions import covariance, variance
 from bjcalc.errors import InputError, quote
-from bjcalc.frozen import FrozenDict
 from bjcalc.game.rules import DEFAULT_RULES, Rules, Splits, refuse_full
 from bjcalc.game.shoe import Shoe, ShoeLike
 
@@ -31,9 +31,11 @@ class Risk:
     covariance: float | None
     """Between two boxes, if there are several."""
     distribution: Mapping[float, float] | None
-    """Each net result's chance. It is not given with resplits, several boxes or Switch."""
+    """Each net result's chance. It is not given for several boxes or Switch."""
     session: Session | None
     ruin: Ruin | None
+    approximated: float = 0.0
+    """The chance of the resplit rounds whose place in `distribution` is not exact."""
 
 
 def risk(
@@ -58,12 +60,13 @@ def risk(
     shoe.require_game(rules, boxes)
 
     solved = solve_for(rules, shoe, strategy, splits)
-    variance, distribution = spread(solved)
+    found = outcomes(solved) if boxes == 1 and not rules.switch else None
+    box_variance = found.variance if found else variance(solved)
     between = covariance(solved) if boxes > 1 else None
     ev = boxes * solved.ev
-    sd = math.sqrt(max(boxes * variance + boxes * (boxes - 1) * (between or 0), 0))
-    given = FrozenDict(distribution) if distribution and boxes == 1 else None
-    walk = Walk(ev, sd, given)
+    sd = math.sqrt(max(boxes * box_variance + boxes * (boxes - 1) * (between or 0), 0))
+    given, approximated = (found.distribution, found.approximated) if found else (None, 0.0)
+    walk = Walk(ev, sd, given, exact=not approximated)
     return Risk(
         rules=rules,
         shoe=shoe,
@@ -72,9 +75,10 @@ def risk(
         boxes=boxes,
         ev=ev,
         sd=sd,
-        box_variance=variance,
+        box_variance=box_variance,
         covariance=between,
         distribution=given,
+        approximated=approximated,
         session=walk.session(rounds, boxes) if rounds else None,
         ruin=walk.ruin(bankroll, rounds) if rounds and bankroll else None,
     )

@@ -28,7 +28,7 @@ class Session:
 
     rounds: int
     exact: bool
-    """Whether a round's distribution was convolved. If not, these are a normal approximation."""
+    """Whether a round's exact distribution was convolved."""
     ahead: float
     """The chance of a net above zero."""
     percentiles: Mapping[float, float]
@@ -36,6 +36,8 @@ class Session:
     """Where an honest game's measured RTP per initial bet falls 95 times in 100."""
     curve: tuple[tuple[float, float], ...]
     """Net results and their density, smoothed for drawing."""
+    normal: bool = False
+    """Whether these are a normal approximation, and no convolution."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -45,14 +47,23 @@ class Ruin:
     bankroll: float
     chance: float
     exact: bool
-    """Whether it was followed round by round. If not, it is a Brownian approximation."""
+    """Whether a round's exact distribution was followed round by round."""
+    brownian: bool = False
+    """Whether it is the first passage of a Brownian motion instead."""
 
 
 class Walk:
     """One round's mean and deviation and, where it is known, its distribution on an even grid."""
 
-    def __init__(self, ev: float, sd: float, distribution: Mapping[float, float] | None) -> None:
-        self.ev, self.sd = ev, sd
+    def __init__(
+        self,
+        ev: float,
+        sd: float,
+        distribution: Mapping[float, float] | None,
+        *,
+        exact: bool = True,
+    ) -> None:
+        self.ev, self.sd, self.exact = ev, sd, exact
         self.chances: Array | None = None
         nets = {
             Fraction(net).limit_denominator(10**9): p for net, p in (distribution or {}).items()
@@ -70,8 +81,8 @@ class Walk:
     def session(self, rounds: int, boxes: int) -> Session:
         mean, sd = self.ev * rounds, self.sd * math.sqrt(rounds)
         edges = mean + max(sd, 1) * np.linspace(-4.5, 4.5, _CURVE_POINTS + 1)
-        exact = self.chances is not None and 2 * self.reach(rounds) < _MOST_POINTS
-        if self.chances is not None and exact:
+        convolved = self.chances is not None and 2 * self.reach(rounds) < _MOST_POINTS
+        if self.chances is not None and convolved:
             nets, chances = self._sum(self.chances, rounds)
             below = np.cumsum(chances)
             ahead = float(chances[nets > 0].sum())
@@ -89,7 +100,8 @@ class Walk:
         bets = rounds * boxes
         return Session(
             rounds=rounds,
-            exact=exact,
+            exact=convolved and self.exact,
+            normal=not convolved,
             ahead=min(ahead, 1.0),
             percentiles=FrozenDict(percentiles),
             rtp_band=(1 + percentiles[0.025] / bets, 1 + percentiles[0.975] / bets),
@@ -109,7 +121,12 @@ class Walk:
         depth = math.ceil(Fraction(str(bankroll)) / self.step)
         height = self.reach(rounds) + math.ceil(max(self.ev, 0) * rounds / self.step)
         if self.chances is None or (depth + height) * len(self.chances) * rounds > _MOST_WORK:
-            return Ruin(bankroll=bankroll, chance=self._brownian(bankroll, rounds), exact=False)
+            return Ruin(
+                bankroll=bankroll,
+                chance=self._brownian(bankroll, rounds),
+                exact=False,
+                brownian=True,
+            )
         # alive[n] is the chance of being n + 1 steps above ruin. What leaves the top never returns.
         alive, lost = np.zeros(depth + height), 0.0
         alive[depth - 1] = 1
@@ -119,7 +136,7 @@ class Walk:
             moved = np.convolve(alive, chances)
             lost += moved[:fall].sum()
             alive = moved[fall : fall + len(alive)]
-        return Ruin(bankroll=bankroll, chance=min(float(lost), 1.0), exact=True)
+        return Ruin(bankroll=bankroll, chance=min(float(lost), 1.0), exact=self.exact)
 
     def _brownian(self, bankroll: float, rounds: int) -> float:
         """The first passage of a Brownian motion with the same drift and variance."""

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from bjcalc.analysis.strategy.named import Strategy, chart_for, strategy_name
-from bjcalc.engine.solve import solve
+from bjcalc.engine.solve import Solution, chart_of, solve
 from bjcalc.game.chart import Chart
 from bjcalc.game.rules import DEFAULT_RULES, Rules, Splits
 from bjcalc.game.shoe import Shoe, ShoeLike
@@ -53,11 +53,15 @@ def house_edge(
     shoe = Shoe.of(rules, shoe)
     chart = chart_for(rules, shoe, strategy)
     solution = solve(rules, shoe=shoe, splits=splits, chart=chart, exact=exact)
+    return edge_of(solution, strategy_name(strategy))
+
+
+def edge_of(solution: Solution, strategy: str) -> Edge:
     return Edge(
-        rules=rules,
-        shoe=shoe,
-        strategy=strategy_name(strategy),
-        chart=chart,
+        rules=solution.rules,
+        shoe=solution.shoe,
+        strategy=strategy,
+        chart=chart_of(solution),
         splits=solution.splits,
         ev=solution.ev,
         average_wager=solution.average_wager,

@@ -1,9 +1,7 @@
 """The command `edge`."""
 
-from typing import Annotated
-
 import bjcalc
-from bjcalc.cli.options import Exact, Verify, command, option
+from bjcalc.cli.options import Exact, Penetration, Samples, Seed, Verify, command
 from bjcalc.errors import InputError
 from bjcalc.game.chart import Chart
 from bjcalc.game.game import Game
@@ -21,14 +19,9 @@ def edge(
     splits: Splits,
     exact: Exact = False,
     verify: Verify = False,
-    penetration: Annotated[
-        str | None,
-        option("--penetration", metavar="75%|CARDS", help="Deal to a cut card (sampled)."),
-    ] = None,
-    samples: Annotated[
-        int | None, option("--samples", metavar="N", help="With a penetration: the shoes to deal.")
-    ] = None,
-    seed: Annotated[int, option("--seed", metavar="N", help="With a penetration: their seed.")] = 0,
+    penetration: Penetration = None,
+    samples: Samples = None,
+    seed: Seed = 0,
 ) -> Report:
     """The house edge and the return to player.
 

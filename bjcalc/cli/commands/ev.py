@@ -10,8 +10,7 @@ from bjcalc.game.game import Game
 from bjcalc.game.rules import Splits
 from bjcalc.game.shoe import Shoe
 from bjcalc.render.report import Report
-from bjcalc.render.side import insurance_report
-from bjcalc.render.values import hand_report, verification_report
+from bjcalc.render.values import hand_report, insurance_report, verification_report
 
 
 @command

@@ -38,10 +38,8 @@ def risk(
       bjcalc risk --strategy basic --rounds 1000 --bankroll 50 -o session.png
     """
     extension = require_output(output, PICTURES) if output else ""
-    if output and rounds is None and (boxes > 1 or game.rules.max_hands > 2 or game.rules.switch):
-        raise InputError(
-            "with resplits, several boxes or Switch, only a session can be drawn; add --rounds"
-        )
+    if output and rounds is None and (boxes > 1 or game.rules.switch):
+        raise InputError("for several boxes or Switch, only a session can be drawn; add --rounds")
     result = bjcalc.risk(
         game.rules,
         strategy=strategy or "optimal",

@@ -2,10 +2,22 @@
 
 from typing import Annotated
 
+import typer
+
 import bjcalc
-from bjcalc.cli.options import Exact, command, option
+from bjcalc.cli.options import (
+    Exact,
+    Jackpot,
+    Penetration,
+    Samples,
+    Seed,
+    before_seen,
+    command,
+    option,
+)
 from bjcalc.game.game import Game
 from bjcalc.game.shoe import Shoe
+from bjcalc.game.side.files import side_bet_names
 from bjcalc.render.report import Report
 from bjcalc.render.side import side_report
 
@@ -14,9 +26,18 @@ from bjcalc.render.side import side_report
 def side(
     game: Game,
     shoe: Shoe,
-    jackpot: Annotated[
-        str | None, option("--jackpot", metavar="AMOUNT", help="Its size, for a stake of 1.")
+    seen: str | None,
+    bets: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="[BET]...", help=f"Files, or any of {', '.join(side_bet_names())}."),
     ] = None,
+    target: Annotated[
+        str | None, option("--target", metavar="EDGE", help="Find pay tables for this edge: 4%.")
+    ] = None,
+    penetration: Penetration = None,
+    samples: Samples = None,
+    seed: Seed = 0,
+    jackpot: Jackpot = None,
     bet: Annotated[
         str | None, option("--bet", metavar="AMOUNT", help="The main bet, for the RTP with it.")
     ] = None,
@@ -28,7 +49,7 @@ def side(
         option(
             "--21plus3",
             metavar="100/40/30/10/5",
-            help="Suited trips, straight flush, trips, straight, flush.",
+            help="Suited trips, straight flush, trips, straight, flush. 0 pushes; lose loses.",
         ),
     ] = None,
     formula: Annotated[
@@ -36,16 +57,24 @@ def side(
     ] = False,
     exact: Exact = False,
 ) -> Report:
-    """Insurance, even money, the progressive jackpot, Perfect Pairs and 21+3.
+    """Price side bets; by default insurance, even money, the jackpot, Perfect Pairs and 21+3.
 
     Examples:
+      bjcalc side lucky-ladies --decks 6 --penetration 75%
+      bjcalc side my-bet.toml --target 4%
       bjcalc side --rules progressive --jackpot 2000 --bet 10
       bjcalc side --decks 6 --perfect-pairs 30/10/5 --formula
     """
     return side_report(
         bjcalc.side_bets(
             game.rules,
-            shoe=shoe,
+            bets=map(bjcalc.read_side_bet, bets or ()),
+            shoe=before_seen(shoe, seen),
+            seen=seen or "",
+            target=target,
+            penetration=penetration,
+            samples=samples,
+            seed=seed,
             jackpot=jackpot,
             bet=bet,
             perfect_pairs=perfect_pairs,

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from itertools import accumulate
+from math import prod
 from operator import mul
 from typing import NamedTuple
 
@@ -11,7 +12,14 @@ import numpy as np
 from bjcalc.engine.compile.graph import Graph
 from bjcalc.engine.compile.kinds import Kinds, exact_array
 from bjcalc.engine.compile.payoffs import PLAYS_ON, Payoffs
-from bjcalc.engine.compile.splits import is_paired, most_extra, split_starts, split_terms, starts_of
+from bjcalc.engine.compile.splits import (
+    is_paired,
+    most_extra,
+    split_products,
+    split_starts,
+    split_terms,
+    starts_of,
+)
 from bjcalc.engine.kernel.dealer import MOST_CARDS
 from bjcalc.engine.kernel.multisets import key_of
 from bjcalc.engine.kernel.removals import Removals
@@ -95,6 +103,15 @@ class CompiledGame:
     def payoffs_in(self, columns: Iterable[int]) -> Payoffs:
         """The payoffs of just some columns, for work that is too large to do in all at once."""
         return Payoffs(self._rules, self.kinds, tuple(self.showings[place] for place in columns))
+
+    def split_products(self, limit: int, place: int) -> list[tuple[tuple[int, ...], float]]:
+        """`split_products` for one of `pairs`, with the shares of like tens."""
+        products = []
+        for starts, count in split_products(limit, self.starts).items():
+            held = range(2, len(starts) + sum(map(is_paired, starts)))
+            share = prod(pairs_again(self._rules, self.pairs[place], n) for n in held)
+            products.append((starts, float(count * share)))
+        return products
 
     def _starts(self, groups: Sequence[Shares]) -> Starts:
         return Starts(

@@ -40,7 +40,7 @@ class _Settlement(NamedTuple):
 class Payoffs:
     def __init__(self, rules: Rules, kinds: Kinds, showings: tuple[Shown, ...]) -> None:
         self._rules, self._found = rules, dict[_Settlement, int]()
-        finals = dealer_finals(rules.dealer, showings, rules.paytable.dealer_longest)
+        self.finals = finals = dealer_finals(rules.dealer, showings, rules.paytable.dealer_longest)
         paid_apart = showings if rules.paytable.sees_upcard else [()]
         self._endings = tuple(
             Ending.of(total, cards, shown)

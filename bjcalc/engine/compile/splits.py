@@ -63,6 +63,20 @@ def split_terms(limit: int, starts: range, watched: int) -> Array:
     return terms
 
 
+@cache
+def split_products(limit: int, starts: range) -> Counter[tuple[int, ...]]:
+    """The whole split as a signed sum of products: how often all its hands have these starts."""
+    products: Counter[tuple[int, ...]] = Counter()
+    for hands, passed in _resplits(2, 0, limit):
+        for chosen in product(*(_starts_for(hand, passed, starts) for hand in range(hands))):
+            products[tuple(sorted(chosen))] += (-1) ** sum(map(is_paired, chosen))
+    return products
+
+
+def lone_start(start: int) -> int:
+    return start - PAIRED if is_paired(start) else start
+
+
 def is_paired(start: Any) -> Any:
     """Takes arrays too."""
     return start % 2 == PAIRED

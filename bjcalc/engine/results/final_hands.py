@@ -6,7 +6,7 @@ it takes that back, so some counts are negative.
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from hashlib import sha256
 from typing import NamedTuple
 
@@ -18,7 +18,7 @@ from bjcalc.engine.compile.payoffs import NATURAL, PLAYS_ON
 from bjcalc.engine.kernel.multisets import UNIT, key_of
 from bjcalc.engine.play.forward import one_of_each_pair
 from bjcalc.engine.play.plan import Plan
-from bjcalc.engine.results.starts import all_starts, deal_starts, extras_in_use, times_split
+from bjcalc.engine.results.starts import all_starts, extras_in_use, times_split
 from bjcalc.numeric import Array
 
 _ROUNDING = 1e-13
@@ -86,25 +86,23 @@ class _Hands:
         return FinalHands(self.keys[states], ways)
 
 
-def played_hands(plan: Plan, *, with_splits: bool = True) -> list[FinalHands]:
-    """For each column, the sum of a box's hands. Without splits, only its one-hand rounds."""
+def played_hands(plan: Plan) -> list[FinalHands]:
+    """For each column, the sum of a box's hands."""
     graph = plan.masses.game.graph
-    starts = (
-        (all_starts(plan, n) for n in extras_in_use(plan)) if with_splits else [deal_starts(plan)]
-    )
+    starts = (all_starts(plan, extra) for extra in extras_in_use(plan))
     parts = [_Hands(plan, begun, graph.cards_out(extra)) for extra, begun in enumerate(starts)]
     return [
         merged(hands.final(column) for hands in parts) for column in range(plan.choice.shape[1])
     ]
 
 
-def box_hands(plans: Sequence[Plan], *, with_splits: bool = True) -> list[FinalHands]:
+def box_hands(plans: Sequence[Plan]) -> list[FinalHands]:
     """The same over all plans, with their other cards, and with the box that is settled as one."""
     game = plans[0].masses.game
     deals, settlements = game.deals.state, len(game.payoffs.net)
     boxes: list[list[FinalHands]] = [[] for _ in game.showings]
     for plan in plans:
-        for column, played in enumerate(played_hands(plan, with_splits=with_splits)):
+        for column, played in enumerate(played_hands(plan)):
             as_box = np.zeros((len(deals), 2 * settlements))
             settlement = game.payoffs.box[plan.choice[deals, column], game.graph.kind[deals]]
             as_box[range(len(deals)), settlements + settlement] = plan.dealt[:, column]
@@ -113,17 +111,26 @@ def box_hands(plans: Sequence[Plan], *, with_splits: bool = True) -> list[FinalH
     return list(map(merged, boxes))
 
 
+def split_hands(plan: Plan) -> Callable[[int, int], list[FinalHands]]:
+    """Given a pair's place and a column: one split hand's final hands, by how it starts."""
+    game, graph = plan.masses.game, plan.masses.game.graph
+    by_start = [_Hands(plan, one_of_each_pair(plan.masses, s), graph.keys) for s in game.starts]
+    return lambda place, column: [
+        merged([hands.final(column, graph.split_from == game.pairs[place])]) for hands in by_start
+    ]
+
+
 def split_pairings(plans: Sequence[Plan]) -> dict[int, list[tuple[FinalHands, FinalHands]]]:
     """By column, two factors whose products, summed, count each pair of split hands once."""
-    game, graph = plans[0].masses.game, plans[0].masses.game.graph
+    game = plans[0].masses.game
     firsts: dict[tuple[int, bytes], FinalHands] = {}  # plans that play alike share one product
     seconds: dict[tuple[int, bytes], list[FinalHands]] = defaultdict(list)
     for plan in plans:
         times, other = times_split(plan), key_of(plan.masses.other)
-        by_start = [_Hands(plan, one_of_each_pair(plan.masses, s), graph.keys) for s in game.starts]
+        hands_of = split_hands(plan)
         for place, column in np.argwhere(times):
             pair, limit = game.pairs[place], plan.limit[place, column]
-            hands = [merged([start.final(column, graph.split_from == pair)]) for start in by_start]
+            hands = hands_of(place, column)
             terms = game.split_terms(limit, 2)[place].astype(float) * times[place, column] / 2
             for first, with_it in zip(hands, terms, strict=True):
                 name = (column, sha256(first.keys.tobytes() + first.ways.tobytes()).digest())

@@ -21,7 +21,7 @@ _STRIPS_AT_ONCE = 50
 
 def chances(masses: Masses, column: int, hands: FinalHands) -> Array:
     """[settlement, outcome], with this column's own chance as a factor."""
-    return hands.ways.T @ _outcomes(masses, column, hands.keys)
+    return hands.ways.T @ outcomes_of(masses, column, hands.keys)
 
 
 def joint_chances(masses: Masses, column: int, products: Sequence[Product]) -> Array:
@@ -35,7 +35,7 @@ def joint_chances(masses: Masses, column: int, products: Sequence[Product]) -> A
     while batch := list(islice(strips, _STRIPS_AT_ONCE)):
         found = (distinct(first.keys[:, None] + second.keys) for first, second in batch)
         unions = distinct(np.concatenate([unions, *found]))
-    outcomes = _outcomes(masses, column, unions)
+    outcomes = outcomes_of(masses, column, unions)
 
     settlements = products[0][0].ways.shape[1]
     joint = np.zeros((settlements, settlements, outcomes.shape[1]))
@@ -60,7 +60,7 @@ def _strips(products: Sequence[Product]) -> Iterator[Product]:
                 yield strip, second
 
 
-def _outcomes(masses: Masses, column: int, keys: Array) -> Array:
+def outcomes_of(masses: Masses, column: int, keys: Array) -> Array:
     """[set, outcome]"""
     dealer = masses.game.payoffs.dealer.in_columns((column,))
     removals = Removals(keys, needs=len(dealer.by_outcome))

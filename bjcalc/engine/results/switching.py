@@ -56,6 +56,10 @@ def _products(play: SwitchPlay, column: int) -> Iterator[Product]:
         yield finals[first][CARDS_OF[second]].times(times), finals[second][CARDS_OF[first]]
 
 
+def switch_rate(play: SwitchPlay) -> float:
+    return float((play.switches * play.weight[KEPT.second, KEPT.first]).sum())
+
+
 class SwitchTable(NamedTuple):
     """Add up the points of the two hands as dealt, and as switched; switch if that gives more."""
 

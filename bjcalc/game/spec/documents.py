@@ -1,7 +1,7 @@
 """Rules files, and the presets, which are such files."""
 
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from decimal import Decimal
 from functools import cache
 from pathlib import Path
@@ -31,7 +31,9 @@ PLAIN = Document({"das": False, "max_hands": 4, "surrender": "NS"}, {}, CLASSIC_
 
 def read_document(text: str) -> Document:
     """As in shorthand, omitted rules are the plain game's if `decks` is given."""
-    table = _table(text)
+    table = top_level(text, (*_ABOUT, *RULES), "`bjcalc rules` lists the keys")
+    if not table:
+        raise InputError("it names no rule; write lines such as decks = 6")
     written_in = require_format(table, FORMAT)
     for name in table:
         if name in RULES and RULES[name].format > written_in:
@@ -51,19 +53,18 @@ def parse_toml(text: str) -> dict[str, Any]:
         raise InputError(f"not valid TOML: {error}") from None
 
 
-def _table(text: str) -> dict[str, Any]:
+def top_level(text: str, keys: Collection[str], advice: str) -> dict[str, Any]:
+    """A TOML file's keys, in any case and with hyphens or underscores."""
     table: dict[str, Any] = {}
     for given, value in parse_toml(text).items():
         key = given.lower().replace("-", "_")
         if isinstance(value, dict) and key != "pays":
             raise InputError(f"write the keys at the top level, not in a table {quote(given)}")
-        if key not in (*_ABOUT, *RULES):
-            raise unknown("key", given, (*_ABOUT, *RULES), "`bjcalc rules` lists the keys")
+        if key not in keys:
+            raise unknown("key", given, keys, advice)
         if key in table:
             raise InputError(f"the key {key} is given twice")
         table[key] = value
-    if not table:
-        raise InputError("it names no rule; write lines such as decks = 6")
     return table
 
 

@@ -1,8 +1,8 @@
 """The rows of `pays` as they are written: reading them, writing them, and saying them."""
 
 import json
-from collections.abc import Callable, Mapping
-from typing import Any, NamedTuple
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, NamedTuple, TypeVar
 
 from bjcalc.errors import InputError, quote, unknown
 from bjcalc.game.cards import SUITS, card_name, parse_faces
@@ -21,6 +21,8 @@ from bjcalc.game.spec.values import (
     span_text,
     spelling,
 )
+
+T = TypeVar("T")
 
 MAX_ROWS = 200
 _WRITTEN: dict[Ratio, str] = {PUSH: "push", LOSE: "lose"}
@@ -44,16 +46,16 @@ def _truth(yes: str, no: str) -> Condition:
     return Condition(read, bool, lambda holds: yes if holds else no)
 
 
-def _figures(words: str) -> Condition:
+def figures(words: str) -> Condition:
     def read(given: object) -> range:
-        if not (figures := span(spelling(given))):
+        if not (found := span(spelling(given))):
             raise Unreadable('use a number, a range such as "22-26", or "5+"')
-        return figures
+        return found
 
-    def write(figures: range) -> object:
-        return figures[0] if len(figures) == 1 else span_text(figures)
+    def write(found: range) -> object:
+        return found[0] if len(found) == 1 else span_text(found)
 
-    return Condition(read, write, lambda figures: words.format(span_in_words(figures)))
+    return Condition(read, write, lambda found: words.format(span_in_words(found)))
 
 
 def _ranks(given: object) -> tuple[int, ...]:
@@ -82,13 +84,13 @@ CONDITIONS = {
         lambda ranks: "-".join(map(card_name, ranks)),
     ),
     "suit": Condition(_suit, str, lambda suit: "of one suit" if suit == "same" else f"in {suit}"),
-    "total": _figures("a total of {}"),
-    "cards": _figures("{} cards"),
+    "total": figures("a total of {}"),
+    "cards": figures("{} cards"),
     "doubled": _truth("doubled", "not doubled"),
     "split": _truth("after a split", "not split"),
     "dealer_natural": _truth("the dealer has a natural", "the dealer has no natural"),
-    "dealer_total": _figures("the dealer ends on {}"),
-    "dealer_cards": _figures("the dealer has {} cards"),
+    "dealer_total": figures("the dealer ends on {}"),
+    "dealer_cards": figures("the dealer has {} cards"),
     "dealer_up": Condition(_upcard, card_name, lambda rank: f"the upcard is {card_name(rank)}"),
     "tie": _truth("a tie", "no tie"),
 }
@@ -98,34 +100,46 @@ def pay_rows(given: object) -> Value:
     """Read the whole list, and refuse a row that could never apply."""
     if not isinstance(given, list | tuple):
         raise Unreadable('use a list of rows, such as [{total = 21, cards = "5+", pays = "2:1"}]')
+    rows = tuple(read_rows(given, _row))
+    require_reach(rows)
+    return Value(rows, "; ".join(map(row_in_words, rows)))
+
+
+def read_rows(given: Sequence[object], read: Callable[[object], T]) -> list[T]:
+    """Any error names its row."""
     if len(given) > MAX_ROWS:
         raise InputError(f"pays has {len(given):,} rows; the limit is {MAX_ROWS}")
     rows = []
     for place, written in enumerate(given, 1):
         try:
-            rows.append(_row(written))
+            rows.append(read(written))
         except InputError as error:
             raise InputError(f"pays, row {place}: {error}") from None
-    require_reach(tuple(rows))
-    return Value(tuple(rows), "; ".join(map(row_in_words, rows)))
+    return rows
+
+
+def read_fields(written: object, readers: Mapping[str, Callable[[object], Any]]) -> dict[str, Any]:
+    if not isinstance(written, Mapping):
+        raise InputError(f'write a row as {{total = 21, pays = "2:1"}}, not as {quote(written)}')
+    fields: dict[str, Any] = {}
+    for key, given in written.items():
+        name = str(key).lower().replace("-", "_").replace("color", "colour")
+        if name not in readers:
+            raise unknown("condition", key, readers)
+        if name in fields:
+            raise InputError(f"{name} is given twice")
+        try:
+            fields[name] = readers[name](given)
+        except Unreadable as advice:
+            raise InputError(f"{name} cannot be {quote(given)}; {advice}") from None
+    return fields
 
 
 def _row(written: object) -> Pay:
     if isinstance(written, Pay):
         return written
-    if not isinstance(written, Mapping):
-        raise InputError(f'write a row as {{total = 21, pays = "2:1"}}, not as {quote(written)}')
-    fields: dict[str, Any] = {}
-    for key, given in written.items():
-        name = str(key).lower().replace("-", "_")
-        if name != "pays" and name not in CONDITIONS:
-            raise unknown("condition", key, [*CONDITIONS, "pays"])
-        if name in fields:
-            raise InputError(f"{name} is given twice")
-        try:
-            fields[name] = _multiple(given) if name == "pays" else CONDITIONS[name].read(given)
-        except Unreadable as advice:
-            raise InputError(f"{name} cannot be {quote(given)}; {advice}") from None
+    readers = {name: condition.read for name, condition in CONDITIONS.items()}
+    fields = read_fields(written, readers | {"pays": read_multiple})
     if "pays" not in fields:
         raise InputError('it does not say what it pays; add pays = "2:1", "push" or "lose"')
     row = Pay(**fields)
@@ -134,7 +148,7 @@ def _row(written: object) -> Pay:
     return row
 
 
-def _multiple(given: object) -> Ratio:
+def read_multiple(given: object) -> Ratio:
     multiple = _OUTCOMES.get(spelling(given), read_ratio(given))
     if multiple is None:
         raise Unreadable('use a ratio such as "2:1", "push" or "lose"')

@@ -1,0 +1,110 @@
+"""Which changes of the rules would explain a figure, and how little that may mean."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from itertools import combinations
+
+import numpy as np
+
+from bjcalc.analysis.audit.changes import Measure, changed, measure_changes, single_changes
+from bjcalc.game.rules import Rules
+from bjcalc.game.shoe import Shoe
+from bjcalc.game.spec.rule import Word
+
+OFTEN_UNSTATED = ("das", "max_hands", "resplit_aces", "hit_split_aces", "peek", "double_any_cards")
+"""The rules that a rules page most often leaves out."""
+NEARBY = 0.0025
+"""Figures this close to the one in question show how often a change fits by chance."""
+_PAIRS_TRIED, _MOST_SHOWN, _NEAREST_SHOWN = 30, 8, 3
+
+
+@dataclass(frozen=True, kw_only=True)
+class Explanation:
+    changes: tuple[str, ...]
+    """The shorthand words that differ."""
+    rules: Rules
+    figure: str
+    """Which of that game's figures comes nearest."""
+    value: float
+    fits: bool
+    often_unstated: bool = False
+    """Whether it changes only rules that a rules page often leaves out."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Search:
+    explanations: tuple[Explanation, ...]
+    """Those that fit, the likeliest first; or else the nearest."""
+    singles: int
+    pairs: int
+    """The changes of one rule, and of two, that were tried."""
+    chance_fit: float
+    """The share of all figures within `NEARBY` that one of those would fit just as well."""
+
+
+def explain(rules: Rules, shoe: Shoe, measure: Measure, target: float, tolerance: float) -> Search:
+    """Try each change of one rule and, if none gives `target`, of two.
+
+    Pairs are screened by adding their two effects, and the most promising are then computed.
+    """
+    own = measure(rules, shoe)
+    singles = _distinct(own, measure_changes(rules, shoe, single_changes(rules), measure))
+
+    def miss(values: Iterable[float]) -> float:
+        return min(abs(value - target) for value in values)
+
+    figures, pairs = dict(singles), {}
+    if all(miss(found.values()) > tolerance for found in singles.values()):
+        pairs = {
+            a + b: [singles[a][name] + singles[b][name] - own[name] for name in own]
+            for a, b in combinations(singles, 2)
+            if a[0].rule != b[0].rule
+        }
+        promising = sorted(pairs, key=lambda words: miss(pairs[words]))[:_PAIRS_TRIED]
+        figures = _distinct(own, figures | measure_changes(rules, shoe, promising, measure))
+
+    found = [
+        Explanation(
+            changes=tuple(word.text for word in words),
+            rules=changed(rules, shoe, words)[0],
+            figure=name,
+            value=values[name],
+            fits=miss(values.values()) <= tolerance,
+            often_unstated=all(word.rule in OFTEN_UNSTATED for word in words),
+        )
+        for words, values in figures.items()
+        for name in [min(values, key=lambda name: abs(values[name] - target))]
+    ]
+    found.sort(key=lambda explanation: abs(explanation.value - target))
+    fitting = sorted((e for e in found if e.fits), key=lambda e: not e.often_unstated)
+    tried = [
+        value
+        for values in (*(own.values() for own in singles.values()), *pairs.values())
+        for value in values
+    ]
+    return Search(
+        explanations=tuple(fitting[:_MOST_SHOWN] or found[:_NEAREST_SHOWN]),
+        singles=len(singles),
+        pairs=len(pairs),
+        chance_fit=covered_share(tried, target, tolerance),
+    )
+
+
+def covered_share(values: Iterable[float], target: float, tolerance: float) -> float:
+    """How much of the range around `target` lies within `tolerance` of some value."""
+    reach = max(NEARBY, 2 * tolerance)
+    middles = np.sort(np.fromiter(values, float)) - target
+    lows, highs = (np.clip(middles + side, -reach, reach) for side in (-tolerance, tolerance))
+    fresh = highs - np.maximum(lows, np.append(-reach, highs[:-1]))
+    return float(np.maximum(fresh, 0).sum() / (2 * reach))
+
+
+_Figures = dict[tuple[Word, ...], Mapping[str, float]]
+
+
+def _distinct(own: Mapping[str, float], figures: _Figures) -> _Figures:
+    """A change that changes nothing, or no more than an earlier one, explains nothing."""
+    first: dict[tuple[float, ...], tuple[Word, ...]] = {}
+    for words, found in {(): own, **figures}.items():
+        first.setdefault(tuple(round(value, 13) for value in found.values()), words)
+    return {words: figures[words] for words in first.values() if words}

@@ -1,0 +1,60 @@
+"""The command `par`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import bjcalc
+from bjcalc.cli.options import (
+    Jackpot,
+    Name,
+    before_seen,
+    command,
+    named,
+    option,
+    output_option,
+    write_output,
+)
+from bjcalc.game.game import Game
+from bjcalc.game.rules import Splits
+from bjcalc.game.shoe import Shoe
+from bjcalc.render.documents import EXTENSIONS, document
+from bjcalc.render.output import require_output
+from bjcalc.render.par import par_report
+from bjcalc.render.report import Report
+
+
+@command
+def par(
+    game: Game,
+    shoe: Shoe,
+    splits: Splits,
+    seen: str | None,
+    json: bool,
+    side: Annotated[
+        list[str] | None,
+        option("--side", metavar="BET", help="A side bet's file or name; repeat it for more."),
+    ] = None,
+    jackpot: Jackpot = None,
+    name: Name = None,
+    output: Annotated[Path | None, output_option(EXTENSIONS)] = None,
+) -> Report | None:
+    """A par sheet: returns, outcomes, volatility, the dealer's table, the chart and side bets.
+
+    Examples:
+      bjcalc par --rules "6D H17 DAS"
+      bjcalc par --rules free-bet --side lucky-ladies -o par.xlsx
+    """
+    extension = require_output(output, EXTENSIONS) if output else ""
+    report = par_report(
+        bjcalc.par_sheet(
+            named(game, name),
+            shoe=before_seen(shoe, seen),
+            seen=seen or "",
+            splits=splits,
+            side=map(bjcalc.read_side_bet, side or ()),
+            jackpot=jackpot,
+        )
+    )
+    if output:
+        write_output(output, document(report, extension))
+    return report if json or not output else None
