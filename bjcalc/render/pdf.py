@@ -80,7 +80,7 @@ def _table(table: Table) -> Any:
     if wraps is not None:
         widths[wraps] = min(widths[wraps], max(_WIDTH - sum(widths) + widths[wraps], _WIDTH / 4))
     if table.fills:
-        widths = [max(widths[0], 90), *[max(widths[1:])] * (len(widths) - 1)]
+        widths = [max(widths[0], 90), *[max(*widths[1:], 28)] * (len(widths) - 1)]
     scale = min(_WIDTH / sum(widths), 1)
     size, first = _SIZE * scale, 1 if table.header else 0
     style: list[tuple[Any, ...]] = [

@@ -47,7 +47,7 @@ def agrees_with_dealing(rules, shoe, strategy, player):
         dealt[outcome.net] += float(chance)
     result = risk(rules, strategy=strategy, shoe=shoe)
     assert result.sd**2 == close(sum(p * x * x for x, p in dealt.items()) - result.ev**2)
-    assert result.distribution == (close(dict(dealt)) if rules.max_hands <= 2 else None)
+    assert result.distribution == close(dict(dealt))
 
 
 @settings(max_examples=10)
@@ -121,7 +121,7 @@ def test_the_command(cli):
     assert result["ev"] == close(cli(f"edge {game} --json").json["ev"])
     assert Path("risk.png").read_bytes().startswith(b"\x89PNG")
     resplits = cli(f"risk {game} --max-hands 3 --rounds 100").out
-    assert "not given with resplits" in resplits
+    assert "+6" in resplits
     assert "Approximate" in resplits
 
 

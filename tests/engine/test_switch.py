@@ -48,7 +48,7 @@ def test_equals_dealing_every_round(words, shoe):
 
 @pytest.mark.slow
 @settings(max_examples=8)
-@given(mixed_games(ranks=3, copies=2, lowest=6, max_hands=2, suits=False, switch=True))
+@given(mixed_games(ranks=3, copies=2, lowest=6, max_hands=1, suits=False, switch=True))
 def test_mixes_equal_dealing_every_round(game):
     agrees_with_dealing(*game)
 

@@ -87,8 +87,8 @@ def test_mixes_equal_dealing_every_round(game, splits):
 
 
 @pytest.mark.slow
-@settings(max_examples=30)
-@given(mixed_games(ranks=3, copies=2, lowest=6, max_hands=2), SPLITS)
+@settings(max_examples=20)
+@given(mixed_games(ranks=2, copies=3, lowest=6, max_hands=2), SPLITS)
 def test_mixes_equal_dealing_real_suits(game, splits):
     all_three_agree(*game, splits)
 

@@ -132,7 +132,7 @@ def audit(
     stated = stated if edge is None else 1 - parse_edge(edge)
     if stated is None:
         raise InputError(
-            "there is no stated RTP to audit; give --rtp 99.59, --edge 0.41%, or stated_rtp in a file"
+            "there is no stated RTP to audit; give --rtp or --edge, or stated_rtp in a file"
         )
     names = game.open if open is None else parse_open(open if isinstance(open, str) else [*open])
     game = Game(
