@@ -52,6 +52,13 @@ def variants(_):
             show(name, f"{solve}; edge takes {elapsed:.1f} s, {peak:.0f} MB")
 
 
+def switch(_):
+    rules = bjcalc.preset("switch").rules
+    plain = rules.amend(switch=False)
+    solve, edge = best_of(3, partial(bjcalc.solve, plain), partial(bjcalc.house_edge, rules))
+    show("Switch's edge", f"{edge:.1f} s: {edge / solve:.0f} solves without switching")
+
+
 def release(options):
     """This code against another release of it, each in its own process, taking turns."""
     if not options.release:
@@ -81,7 +88,7 @@ def exact(options):
 
 
 def commands(_):
-    lines = ["ev --hand A7 --up 9", "edge", "chart"]
+    lines = ["ev --hand A7 --up 9", "edge", "chart", "side lucky-ladies", "side buster"]
     bare, *times = best_of(15, lambda: python("-c", "import numpy, typer"), *map(command, lines))
     show("import numpy, typer", f"{bare * 1000:.0f} ms")
     for line, time in zip(lines, times, strict=True):
@@ -100,6 +107,12 @@ def risks(options):
     show("a round's distribution", f"{time:.2f} s")
     in_peer_solves(options, time)
     show("risk --boxes 3", "{:.1f} s, {:.0f} MB".format(*process("risk --boxes 3")))
+
+
+def reports(_):
+    counting = "--penetration 75% --spread 1-12 --indices i18+fab4 --bankroll 1000"
+    for name, more in {"par": "", "count": counting}.items():
+        show(name, "{:.1f} s, {:.0f} MB".format(*process(f"{name} -r '6D H17 DAS LS' {more}")))
 
 
 def in_peer_solves(options, time):
@@ -163,11 +176,13 @@ PARTS = {
     for part in (
         solves,
         variants,
+        switch,
         release,
         exact,
         commands,
         charts,
         risks,
+        reports,
         logs,
         shoes,
         sweeps,

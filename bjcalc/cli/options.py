@@ -54,6 +54,20 @@ Jackpot = Annotated[
 Name = Annotated[
     str | None, option("--name", metavar="TEXT", help="The game's name, for the title.")
 ]
+IndexSet = Annotated[
+    str | None,
+    option(
+        "--indices",
+        metavar="SET",
+        help="none, insurance, i18, fab4, i18+fab4, a number or a CSV file.",
+    ),
+]
+Spread = Annotated[
+    str | None, option("--spread", metavar="1-12", help="Bet the best ramp within this spread.")
+]
+Irc = Annotated[
+    float | None, option("--irc", metavar="N", help="Go by the running count, from this one.")
+]
 SystemName = Annotated[
     str,
     option(
@@ -193,6 +207,12 @@ def command(function: Callable[..., Report | None]) -> Callable[..., None]:
     run.__signature__ = inspect.Signature(keywords)  # type: ignore[attr-defined]
     run.__annotations__ = {p.name: p.annotation for p in keywords}
     return run
+
+
+def indices_in(source: str, game: Game) -> "str | tuple[bjcalc.IndexPlay, ...]":
+    from bjcalc.formats.indices import names_a_file
+
+    return bjcalc.read_indices(source, game.rules) if names_a_file(source) else source
 
 
 def named(game: Game, name: str | None) -> Game:

@@ -10,13 +10,14 @@ from bjcalc.cli.streams import note
 from bjcalc.errors import InputError
 
 _NEEDS = {
-    "--samples": "--penetration",
-    "--seed": "--penetration",
-    "--paper": "--output",
-    "--system": "--true-count",
-    "--code": "--strategy",
+    "--samples": ["--penetration"],
+    "--seed": ["--penetration"],
+    "--paper": ["--output"],
+    "--system": ["--true-count", "--indices"],
+    "--code": ["--strategy"],
+    "--ramp-from": ["--ramp"],
 }
-"""Options that do nothing without another, in the commands that have both."""
+"""Options that do nothing without one of some others, in the commands that have them all."""
 
 
 class Command(TyperCommand):
@@ -31,8 +32,9 @@ class Command(TyperCommand):
                 raise InputError(f"{names} is given twice; give it once, with any list in quotes")
         unused = {p.opts[0] for p in self.params if p not in given}
         for name in (option.opts[0] for option in given):
-            if _NEEDS.get(name) in unused:
-                note(f"{name} has no effect without {_NEEDS[name]}")
+            always_deals = self.name == "count" and name in ("--samples", "--seed")
+            if name in _NEEDS and unused.issuperset(_NEEDS[name]) and not always_deals:
+                note(f"{name} has no effect without {' or '.join(_NEEDS[name])}")
         return super().parse_args(ctx, args)
 
 

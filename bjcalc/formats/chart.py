@@ -25,6 +25,8 @@ from bjcalc.game.spec.values import listed
 FORMAT = 2
 _MARK = "*\\"
 """What marks a cell that a row for exact cards overrides, with Markdown's escape."""
+_INDICES = re.compile(r"(?<=.)\((?:[A-Z][a-z]*(?:\\?<|&lt;)?-?[\d.]+\+?,?){1,9}\)$")
+"""Those that follow a cell's code, as in `Rh(H<0,Rs4+)`."""
 _CORE = {"hard": range(12, 17), "soft": range(13, 19)}
 """The totals that every chart must give. Beyond its last rows, low totals hit and high stand."""
 
@@ -107,7 +109,7 @@ class _Reader:
         return self.codes.get(text.swapcase()) if cell is None else cell
 
     def is_code(self, text: str) -> bool:
-        return self.cell(text.rstrip(_MARK) or text) is not None
+        return self.cell(_INDICES.sub("", text).rstrip(_MARK) or text) is not None
 
     def cells_in(self, path: FileName, *, one_of_several: bool) -> Iterator[_Written]:
         sheets = [
@@ -139,6 +141,9 @@ class _Reader:
         return kind
 
     def decode(self, written: list[_Written]) -> Cells:
+        if any(_INDICES.search(entry.text) for entry in written):
+            self.assumptions.append("the indices in brackets are left out")
+            written = [entry._replace(text=_INDICES.sub("", entry.text)) for entry in written]
         if any(Family.of(entry.row.kind).special for entry in written):
             written = [entry._replace(text=entry.text.rstrip(_MARK)) for entry in written]
         written = [entry._replace(row=_from_its_shortest(entry.row)) for entry in written]

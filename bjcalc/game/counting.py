@@ -49,10 +49,12 @@ class System:
             )
         return System(name, tuple(map(float, tags)))
 
+    def mean_tag(self, shoe: Shoe) -> float:
+        return sum(t * n for t, n in zip(self.tags, shoe.counts, strict=True)) / shoe.size
+
     def balanced(self, shoe: Shoe) -> list[float]:
         """The tags less their mean over the shoe, so that a whole shoe counts to zero."""
-        mean = sum(t * n for t, n in zip(self.tags, shoe.counts, strict=True)) / shoe.size
-        return [tag - mean for tag in self.tags]
+        return [tag - self.mean_tag(shoe) for tag in self.tags]
 
     def spread(self, shoe: Shoe) -> float:
         """The standard deviation of one card's tag."""

@@ -7,12 +7,14 @@ from typing import TYPE_CHECKING, Any
 from bjcalc.formats.chart import format_of
 from bjcalc.game.chart import Chart, code
 from bjcalc.game.dealer import as_shown, shown_name
+from bjcalc.game.indices import departures
 from bjcalc.game.moves import ACTIONS
 from bjcalc.game.rows import Row, column_name, row_order
+from bjcalc.render.indices import plays_data, tag
 from bjcalc.render.markup import html, markdown
 from bjcalc.render.output import PICTURES, csv_text
 from bjcalc.render.report import Block, Report, Table, Text, decimal, game_report, signed
-from bjcalc.render.sections import DASH, Section, Spot, cards_label, height, panels
+from bjcalc.render.sections import DASH, Section, Spot, cards_label, height, panels, with_tags
 from bjcalc.render.sheet import Sheet, colours, exception_hand, exceptions_table, switch_points
 
 if TYPE_CHECKING:
@@ -36,8 +38,8 @@ def chart_report(valued: ValuedChart, sheet: Sheet) -> Report:
 def chart_blocks(sheet: Sheet) -> list[Block]:
     blocks: list[Block] = []
     for title, columns, lines, _ in sheet.sections:
-        rows = [[line.label, *(spot.text for spot in line.spots)] for line in lines]
-        fills = {spot.text: colours(spot.cell) for line in lines for spot in line.spots}
+        rows = [[line.label, *map(str, line.spots)] for line in lines]
+        fills = {str(spot): colours(spot.cell) for line in lines for spot in line.spots}
         blocks.append(Table(rows, [title, *columns], "<", fills=fills))
     edge, *verdicts = sheet.verdicts
     blocks += [
@@ -94,6 +96,10 @@ def chart_data(valued: ValuedChart, sheet: Sheet) -> dict[str, Any]:
         data["switch_table"] = {"ev": valued.switch_table.ev, "points": points}
     if valued.true_count is not None:
         data |= {"true_count": valued.true_count, "system": valued.system}
+    if sheet.indices:
+        plays, counter, _ = sheet.indices
+        data |= {"system": counter.system.name, "indices": plays_data(plays)}
+        data |= {} if counter.true_count else {"irc": counter.start}
     if valued.exceptions is not None:
         data["exceptions"] = [
             {
@@ -116,8 +122,11 @@ def _csv(valued: ValuedChart, sheet: Sheet) -> str:
     """Each note is one quoted cell that starts with a word, so no spreadsheet finds a formula."""
     chart = valued.chart
     rows: list[list[str]] = [["hand", *map(column_name, chart.columns)]]
+    tags = departures(chart, sheet.indices.plays) if sheet.indices else {}
     for row in sorted(chart.rows, key=row_order):
-        rows.append([_row_label(chart, row, "-"), *map(code, chart.line(row))])
+        places = [(row, column) for column in chart.columns]
+        cells = (with_tags(code(chart.cells[place]), tags.get(place, ())) for place in places)
+        rows.append([_row_label(chart, row, "-"), *cells])
     for title, columns, lines, _ in switch_points(valued):
         rows += [[], [title, *columns]]
         rows += [[line.label, *(spot.text for spot in line.spots)] for line in lines]
@@ -157,12 +166,19 @@ def _html(valued: ValuedChart, sheet: Sheet) -> str:
         panels=[(panel, _longest_label(panel)) for panel in laid_out],
         columns=columns,
         code=code,
+        tag=tag,
         colours=colours,
         details=details,
-        lines=max(map(height, laid_out)),
+        lines=max(height(panel) + _tag_lines(panel) for panel in laid_out),
         footer_lines=len(sheet.verdicts) + len(" ".join([sheet.rules, *sheet.notes])) / 90,
         data=chart_data(valued, sheet),
     )
+
+
+def _tag_lines(panel: list[Section]) -> float:
+    """How many lines taller its indices make a page, where they stand below their cells' codes."""
+    lines = (line for section in panel for line in section.lines)
+    return 0.7 * sum(max(len(spot.indices) for spot in line.spots) for line in lines)
 
 
 def _longest_label(panel: list[Section]) -> int:

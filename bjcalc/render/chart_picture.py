@@ -2,6 +2,7 @@
 
 import textwrap
 from hashlib import sha256
+from itertools import accumulate
 from typing import Any, NamedTuple
 
 from matplotlib.figure import Figure
@@ -9,6 +10,7 @@ from matplotlib.patches import Rectangle
 
 from bjcalc.game.chart import code
 from bjcalc.render.figure import figure_bytes
+from bjcalc.render.indices import tag
 from bjcalc.render.report import Table
 from bjcalc.render.sections import HEADER_LINES, Section, Spot, height, panels
 from bjcalc.render.sheet import INK, MUTED, PAPERS, Sheet, colours
@@ -38,9 +40,10 @@ class _Grid(NamedTuple):
     panels: list[list[Section]]
     size: float
     """Of the font."""
-    width: float
+    stretch: float
+    """The points that a column gets for each letter of its width."""
     height: float
-    """Of a cell."""
+    """Of a line."""
 
 
 def chart_picture(sheet: Sheet, extension: str, paper: str) -> bytes:
@@ -50,7 +53,7 @@ def chart_picture(sheet: Sheet, extension: str, paper: str) -> bytes:
     scale = _Scale(9, 8.5, 4.1) if pocket else _Scale(40, 24, 9)
     crowded = wide or height(sheet.sections) > _ROOMY_LINES
     page = _Page(size, _Scale(*(side * _CROWDED for side in scale)) if crowded else scale)
-    page.heading(sheet)
+    page.heading(sheet._replace(rules=sheet.shorthand) if pocket and sheet.indices else sheet)
     page.footer(sheet)
     page.grid(sheet)
     about = f"bjcalc chart {sha256(repr(sheet).encode()).hexdigest()[:16]}"
@@ -77,10 +80,26 @@ class _Page:
         fill, ink = colours(spot.cell)
         gap = self.scale.text / 7
         self.axes.add_patch(Rectangle((x, y), width, height, fc=fill, ec="white", lw=gap))
-        size = min(size, width / (len(spot.text) * 0.72 + 0.3))
+        size = min(size, width / _letters(spot._replace(indices=())))
         weight = "normal" if spot.cell in (None, ("hit",)) else "bold"
         middle = (x + width / 2, y + height / 2)
         self.text(*middle, spot.text, size, color=ink, ha="center", weight=weight)
+
+    def cell(
+        self, x: float, y: float, width: float, height: float, spot: Spot, size: float
+    ) -> None:
+        """Indices stand to the right of the code, each framed in the colour of its own play."""
+        tags = [Spot(tag(index), index.cell) for index in spot.indices]
+        scale = min(width / _letters(spot), size * 1.1)
+        x_tags = x + width - scale * sum(map(_letters, tags))
+        self.box(x, y, x_tags - x, height, spot, size)
+        for own in tags:
+            self.box(x_tags, y, scale * _letters(own), height, own, size)
+            x_tags += scale * _letters(own)
+        if tags:
+            gap = self.scale.text / 10
+            corner, sides = (x + gap, y + gap), (width - 2 * gap, height - 2 * gap)
+            self.axes.add_patch(Rectangle(corner, *sides, fc="none", ec=INK, lw=gap, zorder=2))
 
     def wrapped(self, text: str) -> list[str]:
         return textwrap.wrap(text, int(self.width / (self.scale.text * _LETTER)))
@@ -147,49 +166,61 @@ class _Page:
         best = max(layouts, key=lambda grid: grid.size / _WORTH_A_PANEL ** len(grid.panels))
         x = self.left
         for panel in best.panels:
-            self.panel(panel, x, best)
-            x += (
-                _label_letters(panel) * best.size
-                + _columns(panel) * best.width
-                + _GUTTER * self.width
-            )
+            x = self.panel(panel, x, best) + _GUTTER * self.width
 
     def layout(self, laid_out: list[list[Section]]) -> _Grid:
         """The largest letters that these panels leave room for."""
         line = min((self.bottom - self.top) / max(map(height, laid_out)), self.line * 2.2)
         room = self.width * (1 - _GUTTER * (len(laid_out) - 1))
-        labels, columns = sum(map(_label_letters, laid_out)), sum(map(_columns, laid_out))
-        heading = max(len(name) for panel in laid_out for s in panel for name in s.columns)
-        cell_letters = max(2.2, heading * 0.7)
-        size = min(line * 0.62, self.scale.text * 1.35, room / (labels + columns * cell_letters))
+        labels = sum(map(_label_letters, laid_out))
+        columns = sum(sum(_column_letters(panel)) for panel in laid_out)
+        size = min(line * 0.66, self.scale.text * 1.35, room / (labels + columns))
         return _Grid(laid_out, size, (room - labels * size) / columns, min(line, size * 2.4))
 
-    def panel(self, panel: list[Section], left: float, grid: _Grid) -> None:
-        _, size, width, line_height = grid
+    def panel(self, panel: list[Section], left: float, grid: _Grid) -> float:
+        """Gives its right edge."""
+        _, size, stretch, line_height = grid
+        widths = [stretch * letters for letters in _column_letters(panel)]
+        edges = list(accumulate(widths, initial=left + _label_letters(panel) * size))
         y = self.top
         for title, columns, lines, indent in panel:
-            cells = left + _label_letters(panel) * size + indent * width
+            places = list(zip(edges, widths, strict=False))[indent:]
             y += line_height * (HEADER_LINES - 1)
             self.text(left, y + line_height / 2, title, size, weight="bold")
-            for column, name in enumerate(columns):
-                x = cells + (column + 0.5) * width
-                self.text(x, y + line_height / 2, name, size, ha="center", weight="bold")
+            for name, (x, width) in zip(columns, places, strict=False):
+                self.text(
+                    x + width / 2, y + line_height / 2, name, size, ha="center", weight="bold"
+                )
             y += line_height
             self.axes.plot(
-                [left, cells + len(columns) * width], [y, y], INK, lw=size / 12, zorder=3
+                [left, edges[indent + len(columns)]], [y, y], INK, lw=size / 12, zorder=3
             )
             for line in lines:
                 self.text(left, y + line_height / 2, line.label, size)
-                for column, spot in enumerate(line.spots):
-                    self.box(cells + column * width, y, width, line_height, spot, size)
+                for spot, (x, width) in zip(line.spots, places, strict=False):
+                    self.cell(x, y, width, line_height, spot, size)
                 y += line_height
+        return edges[-1]
+
+
+def _letters(spot: Spot) -> float:
+    """The width of a cell's words, in sizes of its font."""
+    texts = [spot.text, *map(tag, spot.indices)]
+    return sum(0.72 * len(text) - 0.3 * text.count("-") + 0.3 for text in texts)
+
+
+def _column_letters(panel: list[Section]) -> list[float]:
+    """All are alike, but for those that indices widen."""
+    heading = max(len(name) for section in panel for name in section.columns)
+    widths = [max(2.2, heading * 0.7)] * max(s.indent + len(s.columns) for s in panel)
+    for section in panel:
+        for line in section.lines:
+            for column, spot in enumerate(line.spots, section.indent):
+                widths[column] = max(widths[column], _letters(spot) if spot.indices else 0)
+    return widths
 
 
 def _label_letters(panel: list[Section]) -> float:
     """The width of a panel's labels, in sizes of its font."""
     widths = [len(line.label) * 0.58 for section in panel for line in section.lines]
     return max(*widths, *(len(section.title) * 0.66 for section in panel), 3.5) + 0.6
-
-
-def _columns(panel: list[Section]) -> int:
-    return max(section.indent + len(section.columns) for section in panel)

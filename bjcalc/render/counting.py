@@ -1,93 +1,203 @@
-"""Reports on shoes that are not reshuffled: the cut card, and counting."""
+"""The report on counting."""
 
+from collections.abc import Iterator
 from dataclasses import asdict
+from typing import Any
 
-from bjcalc.analysis.counting.cut_card import CutCardEdge
-from bjcalc.analysis.counting.systems import PENETRATION, Counting
+from bjcalc.analysis.counting.betting import Betting
+from bjcalc.analysis.counting.by_count import AtCount
+from bjcalc.analysis.counting.count import Counting, Dealing
+from bjcalc.analysis.counting.mixes import PENETRATION
+from bjcalc.game.indices import INSURANCE
 from bjcalc.game.rows import column_name
-from bjcalc.render.report import Block, Report, Table, Text, game_report, percent, short, signed
+from bjcalc.render.indices import count_name, plays_data
+from bjcalc.render.report import (
+    Block,
+    Report,
+    Table,
+    Text,
+    decimal,
+    game_report,
+    percent,
+    plural,
+    short,
+    signed,
+)
 from bjcalc.render.values import STRATEGIES
 
-_INDICES_SHOWN = 25
-_METHODS = {
-    "covariance": "from the covariance of a shoe's rounds with the exact EV of the cards left",
-    "round starts": "from the exact EV at each round's start",
-}
+INDICES_SHOWN = 25
+RAREST_SHOWN = 0.001
+_ROUNDED = {"floor": "floored", "truncate": "truncated", "nearest": "rounded to the nearest"}
 
 
-def cut_card_report(edge: CutCardEdge) -> Report:
-    top, error = edge.top, f"± {percent(edge.standard_error)}"
-    rows = [
-        ["House edge per round", percent(-edge.ev), error],
-        ["Off the top (exact)", percent(top.house_edge), ""],
-        ["The cut card adds", percent(-edge.change, 4, "+"), error],
-        ["RTP per initial bet", percent(1 + edge.ev), error],
-    ]
-    blocks: list[Block] = [
-        Table(rows, strong=0),
-        Text(
-            f"Sampled, not exact: ± is one standard error. It comes {_METHODS[edge.method]}, "
-            f"over {edge.samples:,} shoes (seed {edge.seed}) of {edge.rounds_per_shoe:.1f} rounds."
-        ),
-        Text("One box, no burn card; a round starts while the cut card is undealt.", "note"),
-    ]
-    data = {
-        "strategy": top.strategy,
-        "ev": edge.ev,
-        "house_edge": -edge.ev,
-        "rtp": 1 + edge.ev,
-        "average_wager": top.average_wager,
-        "rtp_total_wagered": 1 + edge.ev / top.average_wager,
-        "off_the_top": top.ev,
-        **{name: value for name, value in vars(edge).items() if name != "top"},
-    }
-    dealing = f"dealing {edge.penetration} of {top.shoe.size} cards"
-    title = f"House edge under {STRATEGIES[top.strategy]}, {dealing}"
-    return game_report(title, top.rules, top.shoe).extended(Report(blocks, data))
+def count_report(counting: Counting, *, all_indices: bool = False) -> Report:
+    blocks = _tracking(counting)
+    if counting.dealing:
+        blocks += _by_count(counting, counting.dealing)
+    else:
+        blocks += _by_mix(counting)
+    if counting.betting:
+        blocks += _betting(counting.betting)
+    blocks += _indices(counting, None if all_indices else INDICES_SHOWN)
+    title = f"Counting with {counting.system}"
+    heading = game_report(title, counting.rules, counting.shoe)
+    return heading.extended(Report(blocks, _data(counting)))
 
 
-def count_report(counting: Counting) -> Report:
+def bet_at(betting: Betting, count: int) -> float:
+    if betting.wong_in is not None and count < betting.wong_in:
+        return 0
+    return betting.ramp[min(max(count - betting.ramp_from, 0), len(betting.ramp) - 1)]
+
+
+def common_counts(counting: Counting) -> list[AtCount]:
+    return [row for row in counting.by_count if row.frequency >= RAREST_SHOWN]
+
+
+def _tracking(counting: Counting) -> list[Block]:
     removal = [
         [rank, short(counting.tags[rank]), percent(effect, 6, "+")]
         for rank, effect in counting.removal.items()
     ]
+    return [
+        Table(removal, ["rank", "tag", "exact effect of removing one"], ">"),
+        Text(
+            f"Betting correlation {counting.betting_correlation:.3f}, insurance correlation "
+            f"{counting.insurance_correlation:.3f}, playing efficiency about "
+            f"{counting.playing_efficiency:.2f}.",
+            "strong",
+        ),
+    ]
+
+
+def _by_mix(counting: Counting) -> list[Block]:
     edges = [
         [short(e.true_count), percent(e.basic, 2, "+"), percent(e.optimal, 2, "+")]
         for e in counting.edges
     ]
-    indices = [
-        [i.hand, column_name(i.up), signed(i.true_count, 1), i.below, i.action, percent(i.gain, 5)]
-        for i in counting.indices[:_INDICES_SHOWN]
-    ]
-    betting, insurance = counting.betting_correlation, counting.insurance_correlation
-    blocks: list[Block] = [
-        Table(removal, ["rank", "tag", "exact effect of removing one"], ">"),
-        Text(
-            f"Betting correlation {betting:.3f}, insurance correlation {insurance:.3f}.", "strong"
-        ),
+    return [
         Text("The player's edge by true count (approximate)", "heading"),
         Table(edges, ["true count", "best chart at 0", "best play"], ">"),
         Text(
-            f"Where plays change (approximate): {len(indices)} of {len(counting.indices)}",
-            "heading",
+            "Each is a full-size shoe with the mix of cards expected at that count, and no "
+            "insurance. Deeper in a shoe the edge is higher: give --penetration.",
+            "note",
         ),
     ]
-    if indices:
-        blocks.append(
-            Table(indices, ["hand", "up", "index", "below", "at or above", "gain"], "<>><<>")
-        )
-    blocks.append(
+
+
+def _by_count(counting: Counting, dealing: Dealing) -> list[Block]:
+    name, betting = count_name(true_count=dealing.true_count), counting.betting
+    rows = [
+        [
+            short(row.count),
+            f"{percent(row.frequency, 2)} ± {percent(row.frequency_error, 2)}",
+            f"{percent(row.ev, 2, '+')} ± {percent(row.ev_error, 2)}",
+            f"{decimal(row.variance, 2)} ± {decimal(row.variance_error, 2)}",
+            f"{bet_at(betting, row.count):g}" if betting else "",
+        ]
+        for row in common_counts(counting)
+    ]
+    header = [name, "frequency", "player's edge", "variance", "bet"]
+    title = f"By {name}, dealing {dealing.penetration} of {counting.shoe.size} cards (sampled)"
+    return [
+        Text(title, "heading"),
+        Table(rows, header, ">").without_empty_columns(),
+        Text(" ".join(_how_dealt(dealing)), "note"),
+    ]
+
+
+def _how_dealt(dealing: Dealing) -> Iterator[str]:
+    plays = f" and {plural(len(dealing.plays), 'index play')}" if dealing.plays else ""
+    insures = any(play.row == INSURANCE for play in dealing.plays)
+    insurance = "with insurance" if insures else "with no insurance (see --indices)"
+    yield f"Playing {STRATEGIES[dealing.strategy]}{plays}, {insurance}."
+    if dealing.ignored:
+        yield f"This game lacks {len(dealing.ignored)} of the plays asked for."
+    start = "per deck unseen" if dealing.true_count else f"from {dealing.irc:g}"
+    yield f"The count is {start}, {_ROUNDED[dealing.rounding]}."
+    yield f"± is one standard error, over {dealing.shoes:,} shoes (seed {dealing.seed})"
+    yield "in which each round counts at its expected value. JSON has the rarer counts."
+
+
+def _betting(betting: Betting) -> list[Block]:
+    ramp = ", ".join(f"{bet:g}" for bet in betting.ramp)
+    wong = "" if betting.wong_in is None else f" Nothing is bet below {short(betting.wong_in)}."
+    rows = [[name, value, error and f"± {error}"] for name, value, error in _figures(betting)]
+    loses = Text("These bets do not win, so ruin is certain in the end.", "bad")
+    return [
+        Text(f"Betting {'the best' if betting.best else 'this'} ramp (sampled)", "heading"),
+        Text(f"Bet {ramp} from a count of {short(betting.ramp_from)} or less upwards.{wong}"),
+        Table(rows, align="<><", strong=0),
+        *([] if betting.n0 else [loses]),
         Text(
-            "Each true count (per deck, with the tags balanced) is valued as a full-size shoe "
-            "with the mix of cards expected at that count. An index is where two plays of a "
-            "two-card hand tie, counting its own cards; surrender is weighed on its own. The gain "
-            f"is a round at a flat bet, with {PENETRATION:.0%} of the shoe dealt.",
+            "In smallest bets, over all rounds dealt. N0 is the rounds after which the expected "
+            "win is one deviation, and SCORE is 1,000,000 / N0. Ruin is approximate, as a "
+            "Brownian motion.",
             "note",
-        )
-    )
-    names = ("system", "tags", "removal", "betting_correlation", "insurance_correlation")
-    data = {name: getattr(counting, name) for name in names}
+        ),
+    ]
+
+
+def _figures(betting: Betting) -> Iterator[tuple[str, str, str]]:
+    """Each with its error. N0 goes as one over SCORE, and a bankroll nearly as one over the win."""
+    yield "Win per 100 rounds", signed(betting.win_per_100, 3), decimal(betting.win_error, 3)
+    yield "Deviation per 100 rounds", decimal(betting.sd_per_100, 1), decimal(betting.sd_error, 1)
+    yield "Average bet", decimal(betting.average_bet, 3), decimal(betting.average_bet_error, 3)
+    if betting.played_share < 1 - 1e-9:
+        yield "Rounds played", f"about {percent(betting.played_share, 1)}", ""
+    yield "SCORE", decimal(betting.score, 1), decimal(betting.score_error, 1)
+    win_error = betting.win_error / max(abs(betting.win_per_100), 1e-300)
+    if (n0 := betting.n0) and (needed := betting.bankroll_for_risk):
+        yield "N0, in rounds", decimal(n0, 0), decimal(n0 * betting.score_error / betting.score, 0)
+        name = f"Bankroll for a risk of {100 * betting.risk:g}%"
+        yield name, decimal(needed, 0), decimal(needed * win_error, 0)
+    if (ruin := betting.risk_of_ruin) is not None:
+        error = ruin ** max(1 - win_error, 0) - ruin
+        yield f"Risk of ruin with {betting.bankroll:,g}", percent(ruin, 2), percent(error, 2)
+
+
+def _indices(counting: Counting, most: int | None) -> list[Block]:
+    shown, betting = counting.indices[:most], counting.betting
+    rows = [
+        [
+            i.hand,
+            column_name(i.up),
+            signed(i.true_count, 1),
+            "" if i.count is None else short(i.count),
+            i.below,
+            i.action,
+            signed(100 * i.gain, 4) if betting else percent(i.gain, 5),
+        ]
+        for i in shown
+    ]
+    header = ["hand", "up", "tie", "index", "below", "at or above", "gain"]
+    more = " (see --all-indices)" if len(shown) < len(counting.indices) else ""
+    title = f"Where plays change (approximate): {len(shown)} of {len(counting.indices)}{more}"
+    index = " The index is the best count to act from, for hands of any length."
+    gain = f"a round at a flat bet, with {PENETRATION:.0%} of the shoe dealt"
+    gain = "per 100 rounds under these bets, over the chart" if betting else gain
+    return [
+        Text(title, "heading"),
+        *([Table(rows, header, "<>>><<>").without_empty_columns()] if rows else []),
+        Text(
+            "The tie is the true count, with the tags balanced and the hand's own cards counted, "
+            "at which two plays of a two-card hand are equal; surrender is weighed on its own."
+            f"{index if counting.dealing else ''} The gain is {gain}.",
+            "note",
+        ),
+    ]
+
+
+def _data(counting: Counting) -> dict[str, Any]:
+    names = "system tags removal betting_correlation insurance_correlation playing_efficiency"
+    data = {name: getattr(counting, name) for name in names.split()}
     data["edges"] = list(map(asdict, counting.edges))
     data["indices"] = [{**asdict(index), "up": column_name(index.up)} for index in counting.indices]
-    title = f"Counting with {counting.system}"
-    return game_report(title, counting.rules, counting.shoe).extended(Report(blocks, data))
+    if dealing := counting.dealing:
+        plays = {"plays": plays_data(dealing.plays), "ignored": plays_data(dealing.ignored)}
+        data["dealing"] = vars(dealing) | plays
+        data["by_count"] = list(map(asdict, counting.by_count))
+    if counting.betting:
+        data["betting"] = asdict(counting.betting)
+    return data

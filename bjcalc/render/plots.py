@@ -1,13 +1,18 @@
 """Plots."""
 
+from itertools import pairwise
+
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import PercentFormatter
+from matplotlib.ticker import MaxNLocator, PercentFormatter
 
-from bjcalc.analysis.counting.systems import Counting
+from bjcalc.analysis.counting.betting import Betting
+from bjcalc.analysis.counting.count import Counting, Dealing
 from bjcalc.analysis.risk.round import Risk
 from bjcalc.game.rules import Rules
+from bjcalc.render.counting import bet_at, common_counts
 from bjcalc.render.figure import figure_bytes
+from bjcalc.render.indices import count_name
 from bjcalc.render.report import percent, plural
 from bjcalc.render.risk import session_method
 from bjcalc.render.words import handle
@@ -39,30 +44,63 @@ def risk_plot(risk: Risk, extension: str) -> bytes:
 
 
 def count_plot(counting: Counting, extension: str) -> bytes:
-    figure, (removal, edge) = _panels(counting.rules, 2)
+    figure, (removal, edge, *more) = _panels(counting.rules, 3 if counting.betting else 2)
     effects = list(counting.removal.values())
     bars = removal.bar(list(counting.removal), effects, color=list(map(_colour, effects)))
     removal.bar_label(bars, [percent(effect, 3, "+") for effect in effects], size=8, padding=2)
     removal.set(title="The exact effect of removing one card", ylabel="Change in the player's EV")
     removal.margins(y=0.1)
-    counts = [point.true_count for point in counting.edges]
-    edge.plot(
-        counts, [point.optimal for point in counting.edges], "o-", color=_GAIN, label="best play"
-    )
-    edge.plot(
-        counts,
-        [point.basic for point in counting.edges],
-        "--",
-        color=_LOSS,
-        label="best chart at 0",
-    )
-    title = f"The player's edge by true count ({counting.system}; approximate)"
-    edge.set(title=title, xlabel="True count", ylabel="Player's EV", xticks=counts[::2])
-    edge.legend(frameon=False)
+    if counting.dealing:
+        _edge_by_count(edge, counting, counting.dealing)
+    else:
+        _edge_by_mix(edge, counting)
     for panel in (removal, edge):
         panel.axhline(0, color=_PUSH, linewidth=0.8)
         panel.yaxis.set_major_formatter(PercentFormatter(1))
+    if counting.betting:
+        _win_by_count(more[0], counting, counting.betting)
+        more[0].set(xlabel=edge.get_xlabel(), xlim=edge.get_xlim())
     return figure_bytes(figure, extension)
+
+
+def _edge_by_mix(panel: Axes, counting: Counting) -> None:
+    counts = [point.true_count for point in counting.edges]
+    panel.plot(counts, [p.optimal for p in counting.edges], "o-", color=_GAIN, label="best play")
+    panel.plot(
+        counts, [p.basic for p in counting.edges], "--", color=_LOSS, label="best chart at 0"
+    )
+    title = f"The player's edge by true count ({counting.system}; approximate)"
+    panel.set(title=title, xlabel="True count", ylabel="Player's EV", xticks=counts[::2])
+    panel.legend(frameon=False)
+
+
+def _edge_by_count(panel: Axes, counting: Counting, dealing: Dealing) -> None:
+    rows, behind = common_counts(counting), panel.twinx()
+    counts, errors = [row.count for row in rows], [row.ev_error for row in rows]
+    panel.errorbar(counts, [row.ev for row in rows], errors, fmt="o-", color=_LOSS, markersize=4)
+    behind.bar(counts, [row.frequency for row in rows], color=_PUSH, alpha=0.4)
+    behind.set(ylabel="Frequency (bars)")
+    behind.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
+    behind.spines["top"].set_visible(False)
+    name = count_name(true_count=dealing.true_count)
+    title = f"The edge by {name} ({counting.system}; {dealing.penetration} cards dealt; sampled)"
+    panel.set(title=title, xlabel=name.capitalize(), ylabel="Player's EV (line)")
+    panel.xaxis.set_major_locator(MaxNLocator(integer=True))
+
+
+def _win_by_count(panel: Axes, counting: Counting, betting: Betting) -> None:
+    rows = common_counts(counting)
+    bets = [bet_at(betting, row.count) for row in rows]
+    wins = [100 * bet * row.frequency * row.ev for bet, row in zip(bets, rows, strict=True)]
+    bars = panel.bar([row.count for row in rows], wins, color=list(map(_colour, wins)))
+    labels = [f"{bet:.3g}" if bet != before else "" for before, bet in pairwise([None, *bets])]
+    panel.bar_label(bars, labels, size=8, padding=2)
+    win = f"{betting.win_per_100:+.2f} ± {betting.win_error:.2f}"
+    title = f"Win per 100 rounds: {win}, SCORE {betting.score:.1f}"
+    panel.set_title(f"{title}. Bars are marked where the bet changes", size=10)
+    panel.set(ylabel="Win per 100 rounds, in smallest bets")
+    panel.xaxis.set_major_locator(MaxNLocator(integer=True))
+    panel.margins(y=0.1)
 
 
 def _colour(net: float) -> str:

@@ -7,7 +7,9 @@ from typing import NamedTuple
 from bjcalc.game.cards import hand_name
 from bjcalc.game.chart import Cell, Chart, code
 from bjcalc.game.hand import BLACKJACK
+from bjcalc.game.indices import Departure, Departures
 from bjcalc.game.rows import Column, Family, Row, column_name, example_of, row_order
+from bjcalc.render.indices import tag
 
 DASH = "\N{EN DASH}"
 MARK = "*"
@@ -24,6 +26,10 @@ class Spot(NamedTuple):
     """None in a table of figures."""
     places: tuple[tuple[Row, Column], ...] = ()
     """The chart's cells that it stands for."""
+    indices: tuple[Departure, ...] = ()
+
+    def __str__(self) -> str:
+        return with_tags(self.text, self.indices)
 
 
 class Line(NamedTuple):
@@ -41,6 +47,11 @@ class Section(NamedTuple):
     """Columns to leave empty on its left, so that it lines up with the others."""
 
 
+def with_tags(text: str, indices: Sequence[Departure]) -> str:
+    """`Rh(H<0,Rs4+)`: a cell and its indices, as one word."""
+    return f"{text}({','.join(map(tag, indices))})" if indices else text
+
+
 def cards_label(chart: Chart, row: Row, dash: str = DASH) -> str:
     """` (3-4 cards)`, up to the total's next row; nothing where the total has one row."""
     lengths = sorted(other.cards for other in chart.rows if other[:2] == row[:2])
@@ -52,11 +63,13 @@ def cards_label(chart: Chart, row: Row, dash: str = DASH) -> str:
     return f" ({span} cards)"
 
 
-def sections(chart: Chart, absent: Sequence[int], *, play_21: bool) -> list[Section]:
+def sections(
+    chart: Chart, absent: Sequence[int], indices: Departures, *, play_21: bool
+) -> list[Section]:
     """Without the pairs and upcards of `absent` ranks."""
     rows = [row for row in sorted(chart.rows, key=row_order) if not _pair_of(row, absent)]
     columns = [column for column in chart.columns if column not in absent]
-    printer = _Printer(chart, columns, highest=BLACKJACK if play_21 else BLACKJACK - 1)
+    printer = _Printer(chart, columns, indices, highest=BLACKJACK if play_21 else BLACKJACK - 1)
     return [printer.section(title, list(own)) for title, own in groupby(rows, _title)]
 
 
@@ -75,8 +88,10 @@ def _fewest_cards(row: Row) -> int:
 
 
 class _Printer:
-    def __init__(self, chart: Chart, columns: Sequence[Column], highest: int) -> None:
-        self.chart, self.columns, self.highest = chart, columns, highest
+    def __init__(
+        self, chart: Chart, columns: Sequence[Column], indices: Departures, highest: int
+    ) -> None:
+        self.chart, self.columns, self.indices, self.highest = chart, columns, indices, highest
         self.longest = max(row.cards for row in chart.rows)
         self.marked = {
             (usual, column)
@@ -103,7 +118,7 @@ class _Printer:
     def _spot(self, row: Row, column: Column) -> Spot:
         cell = self.chart.cells[row, column]
         mark = MARK if (row, column) in self.marked else ""
-        return Spot(code(cell) + mark, cell, ((row, column),))
+        return Spot(code(cell) + mark, cell, ((row, column),), self.indices.get((row, column), ()))
 
     def _by_length(self, rows: list[Row]) -> list[Line]:
         return [
@@ -150,7 +165,7 @@ def _row(lines: list[Line]) -> Row:
 
 def _follows(before: list[Line], lines: list[Line]) -> bool:
     def shown(own: list[Line]) -> list[object]:
-        return [(line.label, [spot.text for spot in line.spots]) for line in own]
+        return [(line.label, list(map(str, line.spots))) for line in own]
 
     row = _row(lines)
     in_order = _row(before) == row._replace(value=row.value - 1)

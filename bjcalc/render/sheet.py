@@ -7,17 +7,20 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from bjcalc.formats.labels import POINTS_TITLE
 from bjcalc.game.cards import RANKS, UPCARDS, hand_name
-from bjcalc.game.chart import Cell, Chart
+from bjcalc.game.chart import Cell
 from bjcalc.game.dealer import as_shown, in_print_order, shown_name
 from bjcalc.game.hand import Hand
+from bjcalc.game.indices import departures
 from bjcalc.game.moves import Action
 from bjcalc.game.rows import Family
 from bjcalc.game.shoe import Shoe
-from bjcalc.render.report import Table, decimal, percent
+from bjcalc.render.indices import insurance_index, tags_note
+from bjcalc.render.report import Table, decimal, percent, signed
 from bjcalc.render.sections import MARK, SPECIAL, Line, Section, Spot, sections
 from bjcalc.render.words import handle, pays_in_words, rules_in_words
 
 if TYPE_CHECKING:
+    from bjcalc.analysis.counting.count import CountedPlays
     from bjcalc.analysis.strategy.valued import ChartException, ValuedChart
 
 PAPERS = {"a4": (210.0, 297.0), "letter": (215.9, 279.4), "pocket": (74.0, 105.0)}
@@ -61,31 +64,36 @@ class Sheet(NamedTuple):
     notes: list[str]
     exceptions: Table | None
     exceptions_note: str
+    indices: CountedPlays | None
 
 
 def colours(cell: Cell | None) -> tuple[str, str]:
     return _COLOURS[cell[0] if cell else None]
 
 
-def sheet(valued: ValuedChart, name: str = "") -> Sheet:
+def sheet(valued: ValuedChart, name: str = "", indices: CountedPlays | None = None) -> Sheet:
     rules, chart, name = valued.rules, valued.chart, name or handle(valued.rules).title
     kind = _SUBTITLES.get(valued.strategy, "Strategy chart")
     if valued.true_count is not None:
         kind = "Strategy" if valued.strategy == "basic" else kind
         kind += f" at true count {valued.true_count:+g}"
     absent = [r for r in RANKS if not (rules.deck.faces_of(r) or valued.shoe.count(r))]
+    tags = departures(chart, indices.plays) if indices else {}
+    cells = {*chart.cells.values(), *(tag.cell for own in tags.values() for tag in own)}
+    kind += " with indices" * bool(indices)
     return Sheet(
         title=name or f"Blackjack: {kind[0].lower()}{kind[1:]}",
         subtitle=kind if name else "",
         rules=rules_in_words(rules),
         shorthand=handle(rules).shorthand,
         across=_ACROSS[rules.dealer_shows],
-        sections=[*sections(chart, absent, play_21=rules.play_21), *switch_points(valued)],
-        legend=_legend(chart, early=rules.early_surrender),
-        verdicts=list(_verdicts(valued)),
+        sections=[*sections(chart, absent, tags, play_21=rules.play_21), *switch_points(valued)],
+        legend=_legend(cells, early=rules.early_surrender),
+        verdicts=list(_verdicts(valued, indices)),
         notes=list(_notes(valued)),
         exceptions=exceptions_table(valued, MOST_EXCEPTIONS),
         exceptions_note=_exceptions_note(valued),
+        indices=indices,
     )
 
 
@@ -116,10 +124,11 @@ def _two_cards(hand: Hand) -> str:
     return f"A,{hand.total - 11}" if hand.soft else str(hand.total)
 
 
-def _verdicts(valued: ValuedChart) -> Iterator[str]:
+def _verdicts(valued: ValuedChart, indices: CountedPlays | None) -> Iterator[str]:
     side, table = "House" if valued.ev <= 0 else "Player's", valued.switch_table
     about, places = ("", 4) if valued.true_count is None else ("about ", 2)
     how = "this chart and the best switches" if table else "this chart"
+    how += ", not counting" * bool(indices)
     yield f"{side} edge with {how}: {about}{percent(abs(valued.ev), places)}"
     if valued.best_ev is not None:
         cost = decimal(100 * (valued.best_ev - valued.ev), 4)
@@ -129,7 +138,9 @@ def _verdicts(valued: ValuedChart) -> Iterator[str]:
         yield "Switch if that raises the sum of your two hands' points."
         yield f"Going by them adds {about}{cost}% to the edge of the best switches."
     if valued.rules.dealer_shows == 1:
-        yield _insurance(valued)
+        yield (indices and insurance_index(indices)) or _insurance(valued)
+    if indices:
+        yield tags_note(indices)
 
 
 def _notes(valued: ValuedChart) -> Iterator[str]:
@@ -172,9 +183,9 @@ def _exceptions_note(valued: ValuedChart) -> str:
     return f"Exceptions by exact cards: {shown}{count:,}, worth {percent(worth)} in all"
 
 
-def _legend(chart: Chart, *, early: bool) -> list[tuple[Cell, str]]:
+def _legend(used: set[Cell], *, early: bool) -> list[tuple[Cell, str]]:
     order = list(_COLOURS)
-    cells = sorted(set(chart.cells.values()), key=lambda cell: list(map(order.index, cell)))
+    cells = sorted(used, key=lambda cell: list(map(order.index, cell)))
     names = {"surrender": "surrender early"} if early else {}
     return [
         (cell, ", else ".join(names.get(a, a) for a in cell).capitalize() or "Play the usual row")
@@ -185,8 +196,9 @@ def _legend(chart: Chart, *, early: bool) -> list[tuple[Cell, str]]:
 def _insurance(valued: ValuedChart) -> str:
     if valued.insurance is None:
         return "Insurance cannot arise: the shoe has no ace."
-    if valued.insurance > 0:
-        return f"Take insurance: it gains {percent(valued.insurance, 1)} of its stake."
-    if valued.true_count is not None:
-        return f"Decline insurance: it loses {percent(-valued.insurance, 1)} of its stake."
-    return f"Never take insurance: it loses {percent(-valued.insurance, 1)} of its stake."
+    worth = f"{'gains' if valued.insurance > 0 else 'loses'} {percent(abs(valued.insurance), 1)}"
+    advice = "Take" if valued.insurance > 0 else "Decline"
+    if valued.insurance_count is None:
+        return f"{advice.replace('Decline', 'Never take')} insurance: it {worth} of its stake."
+    count = f"With the dealer's ace counted, the true count is {signed(valued.insurance_count, 1)}"
+    return f"{advice} insurance: it {worth} of its stake. {count}; an index goes by that."

@@ -5,6 +5,7 @@ import shutil
 import sys
 import textwrap
 from collections.abc import Iterator, Sequence
+from itertools import zip_longest
 
 from typer import style
 
@@ -28,10 +29,8 @@ def terminal_text(blocks: Sequence[Block]) -> str:
     """Figures are never cut or broken, however narrow the terminal."""
     width, lines = terminal_width(), []
     grids = [block for block in blocks if isinstance(block, Table) and block.fills]
-    labels = max((len(row[0]) for grid in grids for row in (grid.header, *grid.rows)), default=0)
-    cell = max(
-        (len(c) for grid in grids for row in (grid.header, *grid.rows) for c in row[1:]), default=0
-    )
+    rows = (row for grid in grids for row in (grid.header, *grid.rows))
+    widths = [max(map(len, column)) for column in zip_longest(*rows, fillvalue="")]
     for before, block in zip([None, *blocks], blocks, strict=False):
         runs_on = isinstance(before, Text) and isinstance(block, Text) and block.tone != "heading"
         if before and not runs_on:
@@ -39,7 +38,7 @@ def terminal_text(blocks: Sequence[Block]) -> str:
         if isinstance(block, Text):
             lines += _paragraph(block, width)
         else:
-            lines += _grid(block, labels, cell, width) if block.fills else _table(block, width)
+            lines += _grid(block, widths, width) if block.fills else _table(block, width)
     return "\n".join(lines)
 
 
@@ -57,12 +56,13 @@ def _paragraph(block: Text, width: int) -> list[str]:
     return [_toned(line, block.tone) for line in _wrap(block.text, width)]
 
 
-def _grid(table: Table, labels: int, cell: int, width: int) -> Iterator[str]:
-    """A chart's section, with cells of one width so that the sections line up."""
-    roomy = labels + (len(table.header) - 1) * max(cell + 1, 4) + len(_INDENT) < width
-    size = max(cell + 1, 4 if roomy else 3)
+def _grid(table: Table, widths: list[int], width: int) -> Iterator[str]:
+    """A chart's section. `widths` are those of all sections' columns, so that they line up."""
+    labels, *longest = widths
+    roomy = labels + sum(max(cell + 1, 4) for cell in longest) + len(_INDENT) < width
+    sizes = [max(cell + 1, 4 if roomy else 3) for cell in longest]
     for index, (label, *cells) in enumerate([table.header, *table.rows]):
-        padded = [f" {text}".ljust(size) for text in cells]
+        padded = [f" {text}".ljust(size) for text, size in zip(cells, sizes, strict=False)]
         if index and in_colour() and table.fills:
             paints = (map(_nearest_colour, table.fills[text]) for text in cells)
             padded = [

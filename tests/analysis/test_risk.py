@@ -122,7 +122,7 @@ def test_the_command(cli):
     assert Path("risk.png").read_bytes().startswith(b"\x89PNG")
     resplits = cli(f"risk {game} --max-hands 3 --rounds 100").out
     assert "+6" in resplits
-    assert "Approximate" in resplits
+    assert "Exact" in resplits
 
 
 @pytest.mark.parametrize(

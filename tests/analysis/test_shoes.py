@@ -1,7 +1,6 @@
-"""Compiled charts, the cut card and counting."""
+"""Compiled charts and the cut card."""
 
 from functools import cache
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -11,21 +10,15 @@ from hypothesis import strategies as st
 from bjcalc import (
     CompiledChart,
     InputError,
-    Row,
     Rules,
     Shoe,
-    count,
     cut_card_edge,
     solve,
-    value_chart,
 )
 from bjcalc.game.cards import PLAIN_CARDS
-from bjcalc.game.counting import System
 from bjcalc.game.round import play_round
 from tests.brute_force import chart_player, every_deal, every_round, mean, net
-from tests.support import TEXTBOOK, any_charts, any_rules, close, reference
-
-counted = cache(count)
+from tests.support import TEXTBOOK, any_charts, any_rules, close
 
 
 @settings(max_examples=4)
@@ -93,48 +86,6 @@ def test_the_cut_card_is_seeded_and_says_that_it_samples(cli):
     assert "Sampled" in cli(line).out
 
 
-def test_effects_of_removal():
-    expected = [float(row["change_in_ev"]) for row in reference("effects_of_removal")]
-    assert list(counted().removal.values()) == close(expected)
-
-
-@pytest.mark.parametrize(
-    "row",
-    [
-        pytest.param(r, marks=[pytest.mark.slow] * (r["system"] != "ko"), id=r["system"])
-        for r in reference("count_systems")
-    ],
-)
-def test_published_systems(row):
-    result = count(system=row["system"])
-    assert list(result.tags.values()) == [float(row[rank]) for rank in "A23456789T"]
-    assert result.betting_correlation == close(row["bc"], 0.03)
-    assert result.insurance_correlation == close(row["ic"], 0.01)
-
-
-@pytest.mark.parametrize("row", reference("hilo_indices"), ids=lambda row: "-".join(row.values()))
-def test_published_indices(row):
-    play = (row["hand"], int(row["upcard"]), row["action_at_or_above"])
-    (index,) = [i for i in counted().indices if (i.hand.replace(" ", ""), i.up, i.action) == play]
-    assert index.true_count == close(row["true_count"], 1)
-
-
-def test_a_true_count_that_whole_cards_can_make():
-    # 50 fewer low cards, and 50 more aces and tens in proportion, count +100 in 8 decks.
-    shoe, true_count = [42, 22, 22, 22, 22, 22, 32, 32, 32, 168], 100 / 8
-    valued = value_chart(true_count=true_count)
-    assert valued.ev == close(solve(shoe=shoe, chart=valued.chart).ev)
-    assert valued.chart.cells[Row("pair", 10), 6] == ("split",)
-    assert valued.insurance > 0
-
-
-def test_own_tags_and_the_plot(cli):
-    assert System.of("Hi-Opt II").tags == System.of("0,1,1,2,2,1,1,0,0,-2").tags
-    result = cli("count --decks 1 --system '1 1 1 1 1 1 1 1 1 -2' -o count.svg --json").json
-    assert result["insurance_correlation"] == close(1)
-    assert "<svg" in Path("count.svg").read_text()
-
-
 @pytest.mark.parametrize(
     ("line", "cause"),
     [
@@ -144,27 +95,10 @@ def test_own_tags_and_the_plot(cli):
         ("edge --penetration 75% --strategy optimal", "fixed strategy"),
         ("edge --penetration 75% --exact", "sampled"),
         ("edge --penetration 75% --decks INF", "infinite"),
-        ("count --system high-low", "did you mean hi-lo"),
-        ("count --system '1 2 3'", "ten numbers"),
-        ("count --system '1 1 1 1 1 1 1 1 1 1'", "alike"),
-        ("chart --true-count 90", "out of reach"),
-        ("chart --true-count nan", "out of reach"),
     ],
 )
 def test_bad_input(cli, line, cause):
     assert cli(line).refused(cause)
-
-
-def test_indices_lead_with_the_most_valuable():
-    indices = count(Rules(surrender="NS")).indices
-    assert [i.gain for i in indices] == sorted((i.gain for i in indices), reverse=True)
-    assert indices[0].hand == "insurance"  # as in the Illustrious 18
-
-
-def test_a_chart_takes_insurance_when_over_a_third_of_the_cards_are_tens(cli):
-    # Under the ace lie 20 tens among 50 cards, so insurance returns 3 x 0.4 - 1.
-    assert "Take insurance: it gains 20.0%" in cli("chart --shoe '3 4 4 4 4 4 4 4 0 20'").out
-    assert "Never take insurance: it loses 7.5%" in cli("chart").out
 
 
 def test_a_shallow_cut_card_equals_dealing_every_shoe():

@@ -78,7 +78,7 @@ def cut_card_edge(
     """`penetration` is `"75%"`, `0.75` or a number of cards. `samples` is a number of shoes."""
     shoe = Shoe.of(rules, shoe)
     cut = cards_to_cut(penetration, shoe)
-    _require_last_round(cut, rules, shoe)
+    require_last_round(cut, rules, shoe)
     require_sampling(samples, seed)
     top = house_edge(rules, strategy=strategy, shoe=shoe)
     if top.chart is None:
@@ -103,14 +103,14 @@ def cut_card_edge(
     )
 
 
-def _require_last_round(cut: int, rules: Rules, shoe: Shoe) -> None:
+def require_last_round(cut: int, rules: Rules, shoe: Shoe) -> None:
     pips = np.dot(shoe.counts, RANKS) * (shoe.size - cut + 1) / shoe.size
     if not surely_lasts(pips, shoe.most_hands(rules), play_21=rules.play_21):
         raise ImpossibleError(_too_few(cut, shoe))
 
 
 def _too_few(cut: int, shoe: Shoe) -> str:
-    return f"dealing {cut} of {shoe.size} cards leaves too few to finish the last round"
+    return f"a penetration of {cut} of {shoe.size} cards leaves too few to finish the last round"
 
 
 def _estimate(batches: list[Array]) -> tuple[float, float, Array]:

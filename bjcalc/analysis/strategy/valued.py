@@ -59,6 +59,8 @@ class ValuedChart:
     """A round's value under best play."""
     switch_table: SwitchTable | None = None
     """In Switch. `ev` is for the best switches, and this has its own."""
+    insurance_count: float | None = None
+    """What `true_count` becomes once the dealer's ace is seen. Insurance's index goes by that."""
 
 
 def value_chart(
@@ -92,7 +94,13 @@ def value_chart(
         exceptions=_exceptions(played, best) if exceptions else None,
         best_ev=best.ev,
         switch_table=switch_table(played),
+        insurance_count=None if true_count is None else _with_ace(true_count, counter, rules, shoe),
     )
+
+
+def _with_ace(true_count: float, system: System, rules: Rules, shoe: Shoe) -> float:
+    running = true_count * shoe.size / rules.deck.size + system.balanced(shoe)[ACE - 1]
+    return running * rules.deck.size / (shoe.size - 1)
 
 
 def _exceptions(played: Solution, best: Solution) -> tuple[ChartException, ...]:

@@ -5,7 +5,17 @@ from typing import Annotated
 
 import bjcalc
 from bjcalc.analysis.strategy.named import Strategy
-from bjcalc.cli.options import SystemName, command, option, output_option, write_output
+from bjcalc.cli.options import (
+    IndexSet,
+    Irc,
+    Spread,
+    SystemName,
+    command,
+    indices_in,
+    option,
+    output_option,
+    write_output,
+)
 from bjcalc.errors import unknown
 from bjcalc.game.game import Game
 from bjcalc.game.shoe import Shoe
@@ -30,6 +40,9 @@ def chart(
         float | None, option("--true-count", metavar="N", help="The chart for this count.")
     ] = None,
     system: SystemName = "hi-lo",
+    indices: IndexSet = None,
+    spread: Spread = None,
+    irc: Irc = None,
 ) -> Report | None:
     """The best strategy chart, in the terminal or as a file.
 
@@ -37,6 +50,7 @@ def chart(
       bjcalc chart --rules "6D H17 DAS"
       bjcalc chart -o chart.pdf --paper pocket
       bjcalc chart --decks 1 --exceptions -o chart.html
+      bjcalc chart --rules "6D H17 DAS LS" --indices i18+fab4 -o card.pdf --paper pocket
     """
     if paper.lower() not in PAPERS:
         raise unknown("paper", paper, PAPERS)
@@ -49,7 +63,13 @@ def chart(
         true_count=true_count,
         system=system,
     )
-    printed = sheet(valued, game.name)
+    counted = None
+    if indices is not None:
+        from bjcalc.analysis.counting.count import index_plays
+
+        wanted = indices_in(indices, game)
+        counted = index_plays(game.rules, shoe, valued.chart, wanted, system, irc, spread)
+    printed = sheet(valued, game.name, counted if counted and counted.plays else None)
     if output:
         write_output(output, chart_file(valued, printed, extension, paper.lower()))
     return chart_report(valued, printed) if json or not output else None

@@ -1,11 +1,31 @@
 """The command `count`."""
 
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated
 
 import bjcalc
-from bjcalc.cli.options import SystemName, command, output_option, write_output
+from bjcalc.analysis.counting.cut_card import require_last_round
+from bjcalc.analysis.counting.mixes import PENETRATION
+from bjcalc.analysis.strategy.named import Strategy
+from bjcalc.cli.options import (
+    IndexSet,
+    Irc,
+    Samples,
+    Seed,
+    Spread,
+    SystemName,
+    amount,
+    command,
+    indices_in,
+    number,
+    option,
+    output_option,
+    write_output,
+)
+from bjcalc.errors import InputError
 from bjcalc.game.game import Game
+from bjcalc.game.penetration import cards_to_cut
 from bjcalc.game.shoe import Shoe
 from bjcalc.render.counting import count_report
 from bjcalc.render.output import PICTURES, require_output
@@ -16,19 +36,74 @@ from bjcalc.render.report import Report
 def count(
     game: Game,
     shoe: Shoe,
+    strategy: Strategy | None,
     system: SystemName = "hi-lo",
+    penetration: Annotated[
+        str | None, option("--penetration", metavar="75%|CARDS", help="How deep; 75% by default.")
+    ] = None,
+    indices: IndexSet = None,
+    spread: Spread = None,
+    ramp: Annotated[
+        str | None,
+        option("--ramp", metavar="1,2,4", help="Or your own bets, at 0 or less, 1, 2..."),
+    ] = None,
+    ramp_from: Annotated[
+        int, option("--ramp-from", metavar="N", help="The count of a ramp's first bet.")
+    ] = 0,
+    wong_in: Annotated[
+        int | None, option("--wong-in", metavar="N", help="Bet nothing below this count.")
+    ] = None,
+    bankroll: Annotated[
+        str | None, option("--bankroll", metavar="BETS", help="For its risk of ruin.")
+    ] = None,
+    risk: Annotated[
+        str, option("--risk", metavar="5%", help="For the bankroll that it takes.")
+    ] = "5%",
+    rounding: Annotated[
+        str, option("--rounding", metavar="HOW", help="Of the count: floor, truncate or nearest.")
+    ] = "floor",
+    irc: Irc = None,
+    all_indices: Annotated[bool, option("--all-indices", help="List every index.")] = False,
+    samples: Samples = None,
+    seed: Seed = 0,
     output: Annotated[Path | None, output_option(PICTURES)] = None,
 ) -> Report:
-    """Effects of removal, a counting system's correlations, and the counts at which plays change.
+    """What counting is worth: the edge by count, bets, SCORE, risk, and where plays change.
 
     Examples:
-      bjcalc count --system zen --rules "6D H17 DAS"
+      bjcalc count --rules "6D H17 DAS LS" --spread 1-12 --indices i18+fab4 --bankroll 1000
+      bjcalc count --system ko --irc -20 --decks 6 --ramp 1,2,4,8 --ramp-from -4
       bjcalc count --system "-1 0 0 0 1 0 0 0 0 0" -o count.png
     """
     extension = require_output(output, PICTURES) if output else ""
-    result = bjcalc.count(game.rules, system=system, shoe=shoe)
+    result = bjcalc.count(
+        game.rules,
+        system=system,
+        shoe=shoe,
+        penetration=_usual_penetration(game, shoe) if penetration is None else penetration,
+        strategy=strategy or "basic",
+        indices=indices_in("none" if indices is None else indices, game),
+        spread=spread,
+        ramp=ramp,
+        ramp_from=ramp_from,
+        wong_in=wong_in,
+        bankroll=None if bankroll is None else amount(bankroll),
+        risk=number(risk),
+        rounding=rounding,
+        irc=irc,
+        samples=samples,
+        seed=seed,
+    )
     if output:
         from bjcalc.render.plots import count_plot
 
         write_output(output, count_plot(result, extension))
-    return count_report(result)
+    return count_report(result, all_indices=all_indices)
+
+
+def _usual_penetration(game: Game, shoe: Shoe) -> float | None:
+    """None for a shoe that is too short to deal so deep."""
+    with suppress(InputError):
+        require_last_round(cards_to_cut(PENETRATION, shoe), game.rules, shoe)
+        return PENETRATION
+    return None

@@ -32,7 +32,7 @@ def edge(
     """
     rules = game.rules
     if penetration is not None:
-        from bjcalc.render.counting import cut_card_report
+        from bjcalc.render.cut_card import cut_card_report
 
         if exact or verify:
             raise InputError(

@@ -63,7 +63,7 @@ class Graph:
         self.keys, self.size = self._multisets.keys[self._cards], size[order]
         self.stake = kinds.stake[self.kind]
         self.pair = np.array([hand.pair for hand in kinds.hands])[self.kind]
-        draws = {action: self._edges(self._codes[order], action) for action in kinds.drawing}
+        draws = {action: self.edges(action) for action in kinds.drawing}
         self.levels = [self._level(run, draws) for run in runs(level) if run.start < run.stop]
 
     def find(self, hand: Hand) -> int:
@@ -115,7 +115,9 @@ class Graph:
             grown = [self._drawn(found[-1], action)[1] for action in self.kinds.drawing]
         return np.sort(np.concatenate(found))
 
-    def _edges(self, codes: Array, action: int) -> Edges:
+    def edges(self, action: int) -> Edges:
+        """From every state."""
+        codes = np.ravel_multi_index((self.kind, self.split_from, self._cards), self._shape)
         edges, grown = self._drawn(codes, action)
         children = np.full(edges.shape, self.count)
         children[edges] = self._states(grown)

@@ -51,8 +51,8 @@ class Payoffs:
 
         nets = exact_array(gain for found in self._found for gain in found.nets)
         nets = nets.reshape(len(self._found), len(paid_apart), -1)
-        outcome_of, examples = _outcomes(nets[..., :NATURAL], finals)
-        self.dealer = finals.sorted_into(outcome_of)
+        self.outcome_of, examples = _outcomes(nets[..., :NATURAL], finals)
+        self.dealer = finals.sorted_into(self.outcome_of)
         nets = nets[..., [*examples, NATURAL]]
         self.net = np.broadcast_to(nets, (len(nets), len(showings), nets.shape[-1]))
         """[settlement, column, outcome], in initial bets."""

@@ -1,34 +1,35 @@
-"""Card counting: effects of removal, how well a system tracks them, and when plays change."""
+"""A full-size shoe with the mix of cards expected at each true count: where plays change."""
 
 import math
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from statistics import NormalDist
+from typing import NamedTuple
 
 import numpy as np
 
 from bjcalc.analysis.side.insurance import insurance_ev
 from bjcalc.analysis.strategy.cells import column_members
-from bjcalc.analysis.strategy.search import best_chart
 from bjcalc.engine.questions import unsplit_hands
-from bjcalc.engine.solve import Solution, replay, solve, solve_mix
+from bjcalc.engine.solve import Solution, replay, solve_mix
 from bjcalc.errors import ImpossibleError
-from bjcalc.frozen import FrozenDict
-from bjcalc.game.cards import ACE, RANKS, TEN, card_name
-from bjcalc.game.counting import System, SystemLike
+from bjcalc.game.cards import ACE, TEN
+from bjcalc.game.chart import Chart
+from bjcalc.game.counting import System
+from bjcalc.game.indices import INSURANCE
 from bjcalc.game.moves import ACTIONS
 from bjcalc.game.round import INSURANCE_STAKE
 from bjcalc.game.rows import COLUMNS, Column, Row, own_row, row_order
-from bjcalc.game.rules import DEFAULT_RULES, Rules
-from bjcalc.game.shoe import Shoe, ShoeLike
+from bjcalc.game.rules import Rules
+from bjcalc.game.shoe import Shoe
 from bjcalc.numeric import Array
 from bjcalc.progress import track
 
 PENETRATION = 0.75
 """How deep the shoe is taken to be dealt, for how often each count arises."""
-_STEPS = range(-10, 11)
+_STEPS, _KEPT_EVERY = range(-10, 11), 4
 _HI_LO_SPREAD = math.sqrt(10 / 13)
 
 
@@ -53,65 +54,36 @@ class Index:
     action: str
     """The play at or above the index."""
     gain: float
-    """The EV a round that knowing it is worth, at a flat bet."""
+    """The EV a round that knowing it is worth: under the bets given, or else at a flat bet."""
+    count: int | None = None
+    """Where shoes were dealt: the best count to act from, as the player counts and rounds it."""
 
 
-@dataclass(frozen=True, kw_only=True)
-class Counting:
-    """Effects of removal are exact. Edges and indices are for the expected mix at each count."""
-
-    rules: Rules
-    shoe: Shoe
-    system: str
-    tags: Mapping[str, float]
-    removal: Mapping[str, float]
-    """The change in best play's EV when one card of each rank that it holds leaves the shoe."""
-    betting_correlation: float
-    insurance_correlation: float
+class Mixes(NamedTuple):
     edges: tuple[CountEdge, ...]
-    indices: tuple[Index, ...]
-    """Most valuable first."""
+    indices: list[tuple[Index, Row]]
+    """Most valuable first, each with its row."""
 
 
-def count(
-    rules: Rules = DEFAULT_RULES, *, system: SystemLike = "hi-lo", shoe: ShoeLike = None
-) -> Counting:
-    shoe, counter = Shoe.of(rules, shoe), System.of(system)
-    step = float(f"{counter.spread(shoe) / _HI_LO_SPREAD:.1g}")
-    ranks = [rank for rank in RANKS if shoe.count(rank)]
-    full, chart = solve(rules, shoe=shoe).ev, best_chart(rules, shoe=shoe)
-    removal = [
-        solve(rules, shoe=shoe.without([r])).ev - full for r in track(ranks, "Removing cards")
-    ]
+def by_mix(
+    rules: Rules, shoe: Shoe, system: System, chart: Chart, keep: Callable[[float, Solution], None]
+) -> Mixes:
+    """`keep` is shown the chart's play at a few of the counts."""
+    step = float(f"{system.spread(shoe) / _HI_LO_SPREAD:.1g}")
     edges, choices = [], []
-    for true_count in track([step * n for n in _STEPS], "True counts"):
+    for steps in track(_STEPS, "True counts"):
         with suppress(ImpossibleError):
-            mix = counter.counts_at(true_count, shoe, rules.deck)
+            mix = system.counts_at(step * steps, shoe, rules.deck)
             best = solve_mix(rules, shoe, mix)
-            basic = replay(best, chart).ev
-            edges.append(CountEdge(true_count=true_count, basic=basic, optimal=best.ev))
-            choices.append(_choices(best, mix, counter.balanced(shoe)))
+            played = replay(best, chart)
+            edges.append(CountEdge(true_count=step * steps, basic=played.ev, optimal=best.ev))
+            choices.append(_choices(best, mix, system.balanced(shoe)))
+            if steps % _KEPT_EVERY == 0:
+                keep(step * steps, played)
     counts = np.array([edge.true_count for edge in edges])
-    indices = _indices(
-        counts, _frequencies(counts, step, counter, shoe, rules.deck.size), choices, shoe, rules
-    )
-    tags, held = [counter.tags[rank - 1] for rank in ranks], list(map(shoe.count, ranks))
-    return Counting(
-        rules=rules,
-        shoe=shoe,
-        system=counter.name,
-        tags=FrozenDict(zip(map(card_name, RANKS), counter.tags, strict=True)),
-        removal=FrozenDict(zip(map(card_name, ranks), removal, strict=True)),
-        betting_correlation=_correlation(tags, removal, held),
-        insurance_correlation=_correlation(tags, [rank != TEN for rank in ranks], held),
-        edges=tuple(edges),
-        indices=tuple(sorted(indices, key=lambda index: -index.gain)),
-    )
-
-
-def _correlation(tags: Sequence[float], effects: Sequence[float], cards: Sequence[int]) -> float:
-    (tag, both), (_, effect) = np.cov(tags, effects, fweights=cards)
-    return float(both / math.sqrt(tag * effect)) if effect > 0 else 0.0
+    frequency = _frequencies(counts, step, system, shoe, rules.deck.size)
+    indices = _indices(counts, frequency, choices, shoe, rules)
+    return Mixes(tuple(edges), sorted(indices, key=lambda found: -found[0].gain))
 
 
 @dataclass(frozen=True)
@@ -121,7 +93,7 @@ class _Choice:
     """What the hand's cards and the upcard add to the running count, on average."""
 
 
-_Choices = dict[tuple[str, Column, bool], _Choice]
+_Choices = dict[tuple[Row, Column, bool], _Choice]
 """By hand, upcard and whether it is the choice to surrender, which is weighed on its own."""
 
 
@@ -146,45 +118,46 @@ def _choices(best: Solution, mix: Sequence[float], tags: list[float]) -> _Choice
             plays: dict[str, float] = {ACTIONS[a]: options[a, hands, place].sum() for a in legal}
             if (surrender := plays.pop("surrender", None)) is not None:
                 either = {"play": max(plays.values()), "surrender": surrender}
-                choices[str(row), column, True] = _Choice(either, mean_seen)
-            choices[str(row), column, False] = _Choice(plays, mean_seen)
+                choices[row, column, True] = _Choice(either, mean_seen)
+            choices[row, column, False] = _Choice(plays, mean_seen)
     if rules.dealer_shows == 1:
         under_ace = insurance_ev(mix[TEN - 1] / (sum(mix) - 1))
         insured = INSURANCE_STAKE * mix[ACE - 1] / sum(mix) * under_ace
-        choices["insurance", ACE, False] = _Choice({"decline": 0, "insure": insured}, tags[ACE - 1])
+        choices[INSURANCE, ACE, False] = _Choice({"decline": 0, "insure": insured}, tags[ACE - 1])
     return choices
 
 
-def _frequencies(counts: Array, step: float, counter: System, shoe: Shoe, deck_size: int) -> Array:
+def _frequencies(counts: Array, step: float, system: System, shoe: Shoe, deck_size: int) -> Array:
     """How often each count arises, as a mixture of normal distributions over the depths dealt."""
     depths = (np.arange(20) + 0.5) / 20 * PENETRATION
-    spreads = deck_size * counter.spread(shoe) * np.sqrt(depths / (1 - depths) / (shoe.size - 1))
+    spreads = deck_size * system.spread(shoe) * np.sqrt(depths / (1 - depths) / (shoe.size - 1))
     bounds = [-math.inf, *(counts[1:] - step / 2), math.inf]
     return np.diff([np.mean([NormalDist(0, s).cdf(bound) for s in spreads]) for bound in bounds])
 
 
 def _indices(
     counts: Array, frequency: Array, choices: list[_Choices], shoe: Shoe, rules: Rules
-) -> Iterator[Index]:
+) -> Iterator[tuple[Index, Row]]:
     """Wherever the best action differs between neighbouring counts, interpolate to the tie."""
     deck_size = rules.deck.size
     for key in choices[0]:
-        hand, up, _ = key
+        row, up, _ = key
         actions = list(choices[0][key].masses)
         masses = np.array([list(choice[key].masses.values()) for choice in choices])
         best = masses.argmax(1)
         for at in np.flatnonzero(np.diff(best)):
             lead = masses[:, best[at + 1]] - masses[:, best[at]]
             tie = np.interp(0, lead[at : at + 2], counts[at : at + 2])
-            cards = 1 if hand == "insurance" else 2 + rules.dealer_shows
+            cards = 1 if row == INSURANCE else 2 + rules.dealer_shows
             running = tie * shoe.size / deck_size + choices[at][key].seen
             beyond = counts > tie if tie > 0 else counts < tie  # away from the count of 0
             departures = np.maximum(lead if tie > 0 else -lead, 0) * beyond
-            yield Index(
-                hand=hand,
+            index = Index(
+                hand=INSURANCE.kind if row == INSURANCE else str(row),
                 up=up,
                 true_count=float(running * deck_size / (shoe.size - cards)),
                 below=actions[best[at]],
                 action=actions[best[at + 1]],
                 gain=float(frequency @ departures),
             )
+            yield index, row

@@ -1,0 +1,160 @@
+"""What a ramp of bets earns, and what it risks."""
+
+import math
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from bjcalc.analysis.counting.by_count import ByCount, Estimate, error
+from bjcalc.errors import InputError, quote
+from bjcalc.numeric import Array
+
+MAX_SPREAD, MAX_STEPS = 1000, 200
+_NUMBER = r"\d{1,6}(?:\.\d{1,9})?"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Betting:
+    """In units of the smallest bet, over all rounds dealt. Sampled, with standard errors."""
+
+    ramp: tuple[float, ...]
+    """The bets at a count of `ramp_from` or less, at one more, and so on. The last one holds on."""
+    ramp_from: int
+    best: bool
+    """Whether it is the best ramp for a spread, or one that was given."""
+    wong_in: int | None
+    """Nothing is bet below this count."""
+    played_share: float
+    average_bet: float
+    average_bet_error: float
+    win_per_100: float
+    win_error: float
+    sd_per_100: float
+    sd_error: float
+    n0: float | None
+    """The rounds after which the expected win is one deviation; None if the ramp does not win."""
+    score: float
+    """1,000,000 / `n0`, and 0 if the ramp does not win."""
+    score_error: float
+    bankroll: float | None
+    risk_of_ruin: float | None
+    """Of ever losing that bankroll, as a Brownian motion."""
+    risk: float
+    bankroll_for_risk: float | None
+    """The bankroll whose risk of ruin is `risk`."""
+
+
+class Bets(NamedTuple):
+    """What the user asks for: the best ramp within a spread, or a ramp."""
+
+    spread: float | None
+    ramp: tuple[float, ...]
+    ramp_from: int
+    wong_in: int | None
+    bankroll: float | None
+    risk: float
+
+    @staticmethod
+    def read(
+        spread: str | float | None,
+        ramp: str | Iterable[float] | None,
+        ramp_from: int,
+        wong_in: int | None,
+        bankroll: float | None,
+        risk: float,
+    ) -> "Bets | None":
+        if spread is not None and ramp is not None:
+            raise InputError("give a spread, for its best ramp, or a ramp of your own; not both")
+        if bankroll is not None and not 0 < bankroll < 1e15:
+            raise InputError(f"a bankroll is a positive number of smallest bets, not {bankroll:g}")
+        if not 0 < risk < 1:
+            raise InputError(f"a risk of ruin lies between 0 and 100%, unlike {100 * risk:g}%")
+        if spread is None and ramp is None:
+            if wong_in is None and bankroll is None:
+                return None
+            ramp = (1,)
+        widest = None if spread is None else _spread(spread)
+        return Bets(widest, () if ramp is None else _ramp(ramp), ramp_from, wong_in, bankroll, risk)
+
+
+def _spread(given: str | float) -> float:
+    ends = re.fullmatch(rf"(?:({_NUMBER}) ?(?:[-:\u2013]|to) ?)?({_NUMBER})", str(given).strip())
+    low, high = (float(ends[1] or 1), float(ends[2])) if ends else (0, 0)
+    if not 0 < low <= high <= MAX_SPREAD * low:
+        raise InputError(
+            f"a spread is the smallest and the largest bet, as in 1-12, up to 1-{MAX_SPREAD}; "
+            f"not {quote(given)}"
+        )
+    return high / low
+
+
+def _ramp(given: str | Iterable[float]) -> tuple[float, ...]:
+    texts = re.findall(r"[^\s,;/]+", given) if isinstance(given, str) else list(map(str, given))
+    numbers = len(texts) <= MAX_STEPS and all(re.fullmatch(_NUMBER, text) for text in texts)
+    if not (numbers and any(map(float, texts))):
+        raise InputError(
+            "a ramp is the bets at counts of 0 or less, 1, 2 and so on, as in 1,2,4,8,12; "
+            f"not {quote(','.join(texts))}"
+        )
+    smallest = min(filter(None, map(float, texts)))
+    return tuple(float(text) / smallest for text in texts)
+
+
+def _moments(estimate: Estimate, bets: Array) -> tuple[Array, Array]:
+    """A round's mean and variance. Any axes before the count stay."""
+    frequency, mean, square = estimate
+    win = (frequency * bets * mean).sum(-1)
+    return win, (frequency * bets**2 * square).sum(-1) - win**2
+
+
+def bets_by_count(table: ByCount, asked: Bets, *, true_count: bool) -> Array:
+    """The best ramp is in proportion to edge over mean square, held within the spread."""
+    plays = table.counts >= (-math.inf if asked.wong_in is None else asked.wong_in)
+    if asked.spread is None:
+        bets = np.take(asked.ramp, table.counts - asked.ramp_from, mode="clip") * plays
+    else:
+        frequency, mean, square = table.whole
+        # A ramp starts at a true count of 0, and a count too rare to tell bets as the one below.
+        kelly = np.where((table.counts <= 0) & true_count, 0, np.maximum(mean / square, 0))
+        kelly = np.where(frequency > 1e-4, kelly, np.maximum.accumulate(kelly * (frequency > 1e-4)))
+        ramps = np.clip(np.outer(np.geomspace(1, 1e7, 2000), kelly), 1, asked.spread) * plays
+        win, variance = _moments(table.whole, ramps)
+        bets = np.round(ramps[(win / np.sqrt(np.maximum(variance, 1e-300))).argmax()], 2)
+    if not bets @ table.whole.frequency:
+        raise InputError("no round is bet on: the count never reaches that wong-in or that ramp")
+    return bets  # type: ignore[no-any-return]
+
+
+def betting(table: ByCount, asked: Bets, bets: Array, *, true_count: bool) -> Betting:
+    win, variance = map(float, _moments(table.whole, bets))
+    wins, variances = _moments(table.parts, bets)
+    ramp, ramp_from = asked.ramp, asked.ramp_from
+    if asked.spread is not None:
+        changes = np.flatnonzero(np.diff(bets))
+        first = -table.counts[0] if true_count else changes[0] if len(changes) else 0
+        last = max(changes[-1] + 1 if len(changes) else 0, first)
+        ramp, ramp_from = tuple(bets[first : last + 1].tolist()), int(table.counts[first])
+    ruin = 2 * win / variance if win > 0 else 0
+    return Betting(
+        ramp=ramp,
+        ramp_from=ramp_from,
+        best=asked.spread is not None,
+        wong_in=asked.wong_in,
+        played_share=float(table.whole.frequency @ (bets > 0)),
+        average_bet=float(table.whole.frequency @ bets),
+        average_bet_error=float(error(table.parts.frequency @ bets)),
+        win_per_100=100 * win,
+        win_error=100 * float(error(wins)),
+        sd_per_100=10 * math.sqrt(variance),
+        sd_error=10 * float(error(np.sqrt(np.maximum(variances, 0)))),
+        n0=variance / win**2 if win > 0 else None,
+        score=1e6 * max(win, 0) ** 2 / variance,
+        score_error=float(error(1e6 * np.maximum(wins, 0) ** 2 / np.maximum(variances, 1e-300))),
+        bankroll=asked.bankroll,
+        risk_of_ruin=None if asked.bankroll is None else math.exp(-ruin * asked.bankroll),
+        risk=asked.risk,
+        bankroll_for_risk=-math.log(asked.risk) / ruin if ruin else None,
+    )

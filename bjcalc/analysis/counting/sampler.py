@@ -1,0 +1,71 @@
+"""Dealing enough shoes to answer a counter's questions."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from bjcalc.analysis.counting.betting import Bets, bets_by_count
+from bjcalc.analysis.counting.by_count import GROUPS, ByCount
+from bjcalc.analysis.counting.cut_card import require_last_round
+from bjcalc.analysis.counting.dealt_shoes import Player
+from bjcalc.analysis.counting.ranking import Ranking
+from bjcalc.analysis.strategy.compiled import chart_polynomial
+from bjcalc.errors import InputError, quote
+from bjcalc.game.indices import IndexPlay
+from bjcalc.game.penetration import cards_to_cut, require_sampling
+from bjcalc.game.rules import Rules
+from bjcalc.game.shoe import Shoe
+from bjcalc.numeric import Array
+from bjcalc.progress import track
+
+_ROUNDS, _ROUNDS_A_BATCH, _MOST_ROUNDS = 1_000_000, 250_000, 20_000_000
+_CARDS_A_HAND = 2.7
+
+
+class Sample(NamedTuple):
+    table: ByCount
+    bets: Array
+    """At each of its counts."""
+    ranking: Ranking
+    """What each index would gain under those."""
+
+
+class Sampler:
+    def __init__(
+        self, rules: Rules, shoe: Shoe, penetration: str | float, samples: int | None, seed: int
+    ) -> None:
+        self.cut = cards_to_cut(penetration, shoe)
+        require_last_round(self.cut, rules, shoe)
+        require_sampling(samples, seed)
+        self._rounds_a_shoe = math.ceil(self.cut / (_CARDS_A_HAND * (1 + rules.hands_dealt)))
+        self._shoes = samples or _ROUNDS // self._rounds_a_shoe
+        if self._shoes * self._rounds_a_shoe > _MOST_ROUNDS:
+            limit = f"the limit of {_MOST_ROUNDS:,} rounds"
+            raise InputError(f"{quote(samples)} samples are over {limit}")
+        self._random = np.random.default_rng(seed)
+
+    def sample(
+        self, player: Player, plays: Sequence[IndexPlay], bets: Bets | None, share: float = 1
+    ) -> Sample:
+        shoes = max(round(share * self._shoes), GROUPS)
+        count = math.ceil(shoes * self._rounds_a_shoe / _ROUNDS_A_BATCH)
+        batches = [
+            player.deal(plays, len(part), self.cut, self._random)
+            for part in track(np.array_split(range(shoes), count), "Dealing shoes")
+        ]
+        value = chart_polynomial(player.rules, player.chart, player.shoe)
+        table = ByCount(batches, player.shoe, player.counter, value)
+        staked = np.ones(len(table.counts))
+        if bets:
+            staked = bets_by_count(table, bets, true_count=player.counter.true_count)
+        return Sample(table, staked, Ranking(player, table, batches, staked))
+
+    def best_plays(
+        self, player: Player, candidates: Sequence[IndexPlay], bets: Bets | None, most: int
+    ) -> list[IndexPlay]:
+        """Each at its best count, by a smaller sample; the `most` valuable, or else all."""
+        ranking = self.sample(player, (), bets, share=0.3).ranking
+        ranked = sorted(map(ranking.best, candidates), key=lambda found: -found[1])
+        return [play for play, gain in ranked[: most or None] if gain > 0]
