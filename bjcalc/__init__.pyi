@@ -45,6 +45,7 @@ from .analysis.values.dealer import DealerOutcomes as DealerOutcomes
 from .analysis.values.dealer import dealer_outcomes as dealer_outcomes
 from .analysis.values.edge import Edge as Edge
 from .analysis.values.edge import house_edge as house_edge
+from .analysis.values.q_table import q_table as q_table
 from .analysis.values.tables import ReferenceTables as ReferenceTables
 from .analysis.values.tables import reference_tables as reference_tables
 from .analysis.values.verify import Verification as Verification
@@ -58,9 +59,12 @@ from .check.evs import Mismatch as Mismatch
 from .check.evs import check_evs as check_evs
 from .check.logs.deals import Deal as Deal
 from .check.logs.deals import deals as deals
-from .check.logs.rounds import Fault as Fault
+from .check.logs.judge import Fault as Fault
 from .check.logs.rounds import RoundsCheck as RoundsCheck
 from .check.logs.rounds import check_rounds as check_rounds
+from .check.logs.settle import Settlement as Settlement
+from .check.logs.settle import legal_actions as legal_actions
+from .check.logs.settle import settle as settle
 from .check.result import ResultCheck as ResultCheck
 from .check.result import check_result as check_result
 from .engine.solve import Solution as Solution

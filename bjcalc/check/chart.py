@@ -13,7 +13,8 @@ from bjcalc.errors import InputError
 from bjcalc.game.chart import Cell, Chart
 from bjcalc.game.dealer import shown_name
 from bjcalc.game.hand import orders
-from bjcalc.game.rows import ROWS, Column, Family, Row, example_of, rows_of
+from bjcalc.game.moves import moves
+from bjcalc.game.rows import ROWS, Column, Family, Row, column_of, example_of, rows_of
 from bjcalc.game.rules import DEFAULT_RULES, Rules
 from bjcalc.game.shoe import Shoe, ShoeLike
 from bjcalc.numeric import Array
@@ -33,6 +34,8 @@ class Mistake:
     cost: float
     """The EV a round that is lost by putting this one cell into the best chart. In Switch,
     that is for one hand without switching."""
+    fallback_only: bool = False
+    """Whether two cards as dealt are played right, and only longer or split hands are not."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -106,11 +109,25 @@ def _mistakes(solved: Solution, chart: Chart, best: Chart) -> tuple[Mistake, ...
             changed = {(row, up): cell for up, cell in zip(best.columns, theirs, strict=True)}
             costs = (own - by_column(Chart({**best.cells, **changed}))).tolist()
             mistakes += [
-                Mistake(row=row, up=up, chart=played, best=right, cost=cost)
+                Mistake(
+                    row=row,
+                    up=up,
+                    chart=played,
+                    best=right,
+                    cost=cost,
+                    fallback_only=_alike_as_dealt(solved.rules, row, up, played, right),
+                )
                 for up, played, right, cost in zip(best.columns, theirs, ours, costs, strict=True)
                 if cost > _ROUNDING
             ]
     return tuple(sorted(mistakes, key=lambda mistake: -mistake.cost))
+
+
+def _alike_as_dealt(rules: Rules, row: Row, up: Column, *cells: Cell) -> bool:
+    shown = next(shown for shown in rules.dealer.showings if column_of(shown) == up)
+    legal = moves(rules, example_of(row), shown)
+    firsts = {next((action for action in cell if action in legal), None) for cell in cells}
+    return row.kind in ("hard", "soft") and row.cards == 2 and len(firsts) == 1
 
 
 def _line(chart: Chart, row: Row) -> tuple[Cell, ...]:

@@ -1,17 +1,23 @@
 """Judging a table of hand values, and diagnosing a pattern of mismatches."""
 
 import math
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
+from functools import cache
+from itertools import permutations
 
 from bjcalc.analysis.audit.changes import Closest, descend
 from bjcalc.engine.solve import solve
 from bjcalc.engine.values import HandValues
 from bjcalc.errors import ImpossibleError, InputError
+from bjcalc.formats.cells.source import Source
 from bjcalc.formats.evs import StatedValue, read_evs
-from bjcalc.formats.files import FileName
-from bjcalc.game.cards import Cards
-from bjcalc.game.dealer import Up, natural_holes
+from bjcalc.formats.files import name_of
+from bjcalc.game.dealer import Up, as_shown, natural_holes
+from bjcalc.game.moves import Action
+from bjcalc.game.rows import Row, hands_of
 from bjcalc.game.rules import DEFAULT_RULES, SPLITS, Rules, Splits, refuse_full
 from bjcalc.game.shoe import Shoe, ShoeLike
 from bjcalc.game.spec.shorthand import read_word
@@ -58,16 +64,18 @@ class EvsCheck:
 
 
 def check_evs(
-    path: FileName, rules: Rules = DEFAULT_RULES, *, shoe: ShoeLike = None, splits: Splits = "cdp1"
+    path: Source, rules: Rules = DEFAULT_RULES, *, shoe: ShoeLike = None, splits: Splits = "cdp1"
 ) -> EvsCheck:
     shoe = Shoe.of(rules, shoe)
     splits = refuse_full(splits, "are too slow to diagnose with")
     values, assumptions = read_evs(path, rules.dealer_shows)
+    if not shoe.infinite and any(value.total for value in values):
+        assumptions.append("a total is held against the mean of its shortest hands, pairs apart")
     compared = _compare(values, rules, shoe, splits)
     if not compared:
-        raise InputError(f"{path}: none of its values is for a legal play under {rules}")
+        raise InputError(f"{name_of(path)}: none of its values is for a legal play under {rules}")
     if lines := [pair.stated.line for pair in compared if math.isnan(pair.stated.value)]:
-        raise InputError(f"{path}: line {lines[0]}: a legal play's value is NaN")
+        raise InputError(f"{name_of(path)}: line {lines[0]}: a legal play's value is NaN")
     mismatches = _mismatches(compared)
     diagnosis, closest = _diagnose(compared, rules, shoe, splits) if mismatches else ([], None)
     return EvsCheck(
@@ -87,17 +95,43 @@ def _compare(
 ) -> list[Mismatch]:
     """Every value that has a counterpart, with it."""
     solution = solve(rules, shoe=shoe, splits=splits)
-    hands: dict[tuple[Cards, Up], HandValues] = {}
-    compared = []
-    for stated in values:
-        key = (stated.written if rules.sees_cards else tuple(sorted(stated.cards)), stated.up)
-        try:
-            hand = hands[key] = hands.get(key) or solution.hand(*key)
-        except ImpossibleError:
-            continue
-        if (expected := hand.ev.get(stated.action or hand.best)) is not None:
-            compared.append(Mismatch(stated=stated, expected=expected))
-    return compared
+
+    @cache
+    def values_of(cards: str | tuple[int, ...], up: Up) -> HandValues | None:
+        with suppress(ImpossibleError):
+            return solution.hand(cards, up)
+        return None
+
+    def expected(stated: StatedValue) -> float | None:
+        if stated.total:
+            return _value_of_total(stated.total, stated.up, stated.action, shoe, values_of)
+        cards = stated.written if rules.sees_cards else tuple(sorted(stated.cards))
+        hand = values_of(cards, stated.up)
+        return hand.ev.get(stated.action or hand.best) if hand else None
+
+    pairs = ((stated, expected(stated)) for stated in values)
+    return [Mismatch(stated=stated, expected=ev) for stated, ev in pairs if ev is not None]
+
+
+def _value_of_total(
+    total: Row,
+    up: Up,
+    action: Action | None,
+    shoe: Shoe,
+    values_of: Callable[[tuple[int, ...], Up], HandValues | None],
+) -> float | None:
+    """The mean over its hands, by their chances. A total is never split."""
+    weighed: dict[Action, float] = defaultdict(float)
+    whole = 0.0
+    for cards in hands_of(total):
+        if hand := values_of(cards, up):
+            chance = len(set(permutations(cards))) * float(shoe.chance((*cards, *as_shown(up))))
+            whole += chance
+            for name, value in hand.ev.items():
+                weighed[name] += chance * value
+    weighed.pop("split", None)
+    means = {name: value / whole for name, value in weighed.items()}
+    return means.get(action) if action else max(means.values(), default=None)
 
 
 def _excess(pair: Mismatch) -> float:

@@ -133,9 +133,13 @@ Codes = Annotated[
 ]
 
 
+def assignments(given: list[str] | None) -> dict[str, str]:
+    """The values of an option that is repeated, each as `name=value`."""
+    return {name: value for name, _, value in (text.partition("=") for text in given or ())}
+
+
 def chart_in(files: Sequence[str], game: Game, codes: list[str] | None) -> "bjcalc.ChartReading":
-    meanings = {x: meaning for x, _, meaning in (code.partition("=") for code in codes or ())}
-    return bjcalc.read_chart(*files, rules=game.rules, codes=meanings)
+    return bjcalc.read_chart(*files, rules=game.rules, codes=assignments(codes))
 
 
 def _strategy(

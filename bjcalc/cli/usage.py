@@ -18,6 +18,10 @@ _NEEDS = {
     "--ramp-from": ["--ramp"],
 }
 """Options that do nothing without one of some others, in the commands that have them all."""
+_OWN_NEEDS: dict[str, dict[str, list[str]]] = {
+    "count": {"--samples": [], "--seed": []},
+    "chart": {"--spread": ["--indices"], "--irc": ["--indices"]},
+}
 
 
 class Command(TyperCommand):
@@ -31,10 +35,10 @@ class Command(TyperCommand):
                 names = "/".join([option.opts[0], *option.secondary_opts])
                 raise InputError(f"{names} is given twice; give it once, with any list in quotes")
         unused = {p.opts[0] for p in self.params if p not in given}
+        needs = _NEEDS | _OWN_NEEDS.get(self.name or "", {})
         for name in (option.opts[0] for option in given):
-            always_deals = self.name == "count" and name in ("--samples", "--seed")
-            if name in _NEEDS and unused.issuperset(_NEEDS[name]) and not always_deals:
-                note(f"{name} has no effect without {' or '.join(_NEEDS[name])}")
+            if needs.get(name) and unused.issuperset(needs[name]):
+                note(f"{name} has no effect without {' or '.join(needs[name])}")
         return super().parse_args(ctx, args)
 
 

@@ -1,6 +1,6 @@
 """The door's other half: what else may be asked of a solution, and of the dealer."""
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable
 from typing import TypeVar
 
 import numpy as np
@@ -19,7 +19,7 @@ from bjcalc.engine.results.switching import SwitchTable
 from bjcalc.engine.results.tally import Sums, Tally, Unsplit
 from bjcalc.engine.solve import Solution
 from bjcalc.game.cards import ACE, RANKS, TEN
-from bjcalc.game.dealer import Dealer, Ending
+from bjcalc.game.dealer import HIGHEST_TOTAL, Dealer, Ending, Shown
 from bjcalc.game.hand import BLACKJACK
 from bjcalc.game.rules import Rules
 from bjcalc.game.shoe import Shoe
@@ -100,15 +100,29 @@ def dealer_hands(dealer: Dealer) -> tuple[Array, Array]:
     return np.vstack([counts_of(finals.keys), natural]), np.vstack([finals.orderings, natural])
 
 
+def dealer_totals(dealer: Dealer, shown: Shown, left: Array, *, infinite: bool) -> Array:
+    """Given no natural, the chances by [shoe, total]. `left` is [shoe, rank - 1], less `shown`."""
+    finals = dealer_finals(dealer, (shown,), 2)
+    drawn = counts_of(finals.keys - key_of(shown))
+    drawn, left = (np.column_stack([cards, cards.sum(1)]) for cards in (drawn, left))
+    rank, before = np.nonzero(np.arange(drawn.max() + 1) < drawn.max(0)[:, None])
+    held = left[:, rank] - before * (not infinite)
+    logs = np.where(held > 0, np.log(np.maximum(held, 1)), -1e4)
+    logs[:, rank == len(RANKS)] *= -1.0 * (held[:, rank == len(RANKS)] > 0)  # the cards in all
+    chances = np.exp(logs @ (drawn[:, rank] > before).T)
+    totals = np.array([ending.total for ending in finals.endings])[finals.ending]
+    found = chances @ (np.eye(HIGHEST_TOTAL + 1)[totals] * finals.orderings)
+    return found / np.maximum(found.sum(1, keepdims=True), 1e-300)  # type: ignore[no-any-return]
+
+
 def dealer_weights(
     rules: Rules,
     shoe: Shoe,
     label: Callable[[Ending], Label],
-    out: Sequence[Sequence[int]] = ((),),
     *,
     exact: bool = False,
 ) -> dict[Label, Array]:
-    """For each label of the dealer's endings, its weight by [set of cards `out`, what shows].
+    """For each label of the dealer's endings, its weight by what shows.
 
     Weights are in proportion to chances, and are integers when exact.
     """
@@ -117,8 +131,8 @@ def dealer_weights(
     remainder = labels[finals.commonest(list(map(labels.index, labels)))]
     outcomes = sorted(dict.fromkeys(labels), key=lambda found: found == remainder)
     dealer = finals.sorted_into(tuple(map(outcomes.index, labels)))
-    removals = Removals(np.array(list(map(key_of, out))), needs=len(dealer.by_outcome))
-    weights = Weights(shoe, exact=exact, depth=int(removals.size.max()) + MOST_CARDS)
-    masses = outcome_masses(dealer_masses(weights, dealer, removals))[removals.row]
+    removals = Removals(np.array([key_of(())]), needs=len(dealer.by_outcome))
+    weights = Weights(shoe, exact=exact, depth=MOST_CARDS)
+    masses = outcome_masses(dealer_masses(weights, dealer, removals))[removals.row[0]]
     named = [*outcomes, label(Ending.natural_under(()))]
     return {name: masses[..., np.array([n == name for n in named])].sum(-1) for name in named}

@@ -1,34 +1,24 @@
 """Reading charts: bjcalc's own, and other people's as they are."""
 
-import json
-import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from functools import partial
-from itertools import product
-from pathlib import Path
 from typing import NamedTuple
 
-from bjcalc.errors import AmbiguousError, InputError, quote, require_format
+from bjcalc.errors import AmbiguousError, InputError, quote
 from bjcalc.formats import labels
-from bjcalc.formats.chart_layout import Block, find_blocks, is_header
-from bjcalc.formats.files import FileName, naming, read_text
-from bjcalc.formats.labels import Kind
-from bjcalc.formats.sheets import Line, Sheet, read_sheets
+from bjcalc.formats.cells.hands import with_rows
+from bjcalc.formats.cells.labelled import Labelled, Wanted
+from bjcalc.formats.cells.source import Source, labelled_cells
+from bjcalc.formats.chart_gaps import whole_chart
+from bjcalc.formats.codes import Codes
+from bjcalc.formats.files import name_of, naming
 from bjcalc.game.cards import ACE, RANKS, UPCARDS
 from bjcalc.game.chart import Cell, Cells, Chart, code, covering
 from bjcalc.game.hand import BLACKJACK
-from bjcalc.game.rows import COLUMNS, ROWS, Column, Family, Row, column_name, example_of, total_rows
+from bjcalc.game.rows import ROWS, Column, Family, Row, column_name, example_of, total_rows
 from bjcalc.game.rules import DEFAULT_RULES, Rules
-from bjcalc.game.spec.values import listed
 
-FORMAT = 2
-_MARK = "*\\"
-"""What marks a cell that a row for exact cards overrides, with Markdown's escape."""
-_INDICES = re.compile(r"(?<=.)\((?:[A-Z][a-z]*(?:\\?<|&lt;)?-?[\d.]+\+?,?){1,9}\)$")
-"""Those that follow a cell's code, as in `Rh(H<0,Rs4+)`."""
-_CORE = {"hard": range(12, 17), "soft": range(13, 19)}
-"""The totals that every chart must give. Beyond its last rows, low totals hit and high stand."""
+_Key = tuple[Row, Column]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -44,6 +34,8 @@ class _Written(NamedTuple):
     text: str
     place: str
     most_cards: int | None
+    surrenders: bool
+    """Whether it is from a table of surrenders, and leaves the rest of the play to another cell."""
 
     def __str__(self) -> str:
         return f"{self.place}, {self.row} against {column_name(self.up)}"
@@ -52,44 +44,23 @@ class _Written(NamedTuple):
 def format_of(chart: Chart) -> int:
     """The first format that can hold it."""
     classic = chart.columns == UPCARDS and all(row._replace(cards=2) in ROWS for row in chart.rows)
-    return (
-        1
-        if classic and not any({"triple", "quadruple"} & {*c} for c in chart.cells.values())
-        else 2
-    )
+    raises = any({"triple", "quadruple"} & {*cell} for cell in chart.cells.values())
+    return 1 if classic and not raises else 2
 
 
 def read_chart(
-    *paths: FileName, rules: Rules = DEFAULT_RULES, codes: Mapping[str, str] | None = None
+    *paths: Source, rules: Rules = DEFAULT_RULES, codes: Mapping[str, str] | None = None
 ) -> ChartReading:
     """Read one chart from one file or several. `codes` explains private ones: `{"B": "Ds"}`."""
     reader = _Reader(rules, codes or {})
-    written: list[_Written] = []
+    cells: list[Labelled] = []
     for path in paths:
         with naming(path):
-            written += reader.cells_in(path, one_of_several=len(paths) > 1)
-    cells = reader.decode(written)
-    with naming(", ".join(map(str, paths))):
-        chart = reader.whole(cells)
+            cells += reader.cells_in(path, one_of_several=len(paths) > 1)
+    decoded = reader.decode(list(reader.written(cells)))
+    with naming(", ".join(map(name_of, paths))):
+        chart = whole_chart(decoded, reader.ranks, reader.assumptions)
     return ChartReading(chart=chart, assumptions=tuple(dict.fromkeys(reader.assumptions)))
-
-
-def _sheets(path: FileName, ranks: list[int]) -> list[Sheet]:
-    suffix = Path(path).suffix.lower()
-    if suffix in (".pdf", ".png", ".svg"):
-        raise InputError("a picture cannot be read back; use the chart as CSV, JSON or Markdown")
-    if suffix not in (".json", ".html"):
-        return read_sheets(path, partial(is_header, ranks))
-    text = read_text(path)
-    embedded = re.search(r'(?s)<script type="application/json" id="chart">(.*?)</script>', text)
-    try:
-        data = json.loads(embedded[1] if embedded else text)
-        rows = [["", *next(iter(data["chart"].values()))]]
-        rows += [[hand, *(line[up] for up in rows[0][1:])] for hand, line in data["chart"].items()]
-    except (ValueError, LookupError, TypeError, AttributeError, StopIteration, RecursionError):
-        raise InputError("not a chart that bjcalc wrote") from None
-    require_format(data, FORMAT)
-    return [Sheet("", [Line(n, list(map(str, row))) for n, row in enumerate(rows)])]
 
 
 class _Reader:
@@ -98,70 +69,43 @@ class _Reader:
         self.ranks = [rank for rank in RANKS if rules.deck.faces_of(rank)]
         self.totals = total_rows(highest=BLACKJACK if rules.play_21 else BLACKJACK - 1)
         self.assumptions: list[str] = []
-        self.codes: dict[str, Cell] = {}
-        for private, meaning in codes.items():
-            if (cell := labels.cell(meaning)) is None:
-                raise InputError(f"{private}={meaning} names no action; write one such as B=Ds")
-            self.codes[private] = cell
+        self.codes = Codes(codes, self.assumptions)
 
-    def cell(self, text: str) -> Cell | None:
-        cell = self.codes.get(text, labels.cell(text))
-        return self.codes.get(text.swapcase()) if cell is None else cell
+    def cells_in(self, source: Source, *, one_of_several: bool) -> Iterator[Labelled]:
+        wanted = Wanted(False, self.codes.play, self.ranks, self.rules.dealer_shows)
+        found = labelled_cells(source, wanted, self.assumptions, one_of_several=one_of_several)
+        if not (found := self.codes.plays(found)):
+            raise InputError("no chart found: it needs hands, upcards and an action for each pair")
+        name = name_of(source)
+        return (c._replace(place=f"{name}, {c.place}", block=f"{name} {c.block}") for c in found)
 
-    def is_code(self, text: str) -> bool:
-        return self.cell(_INDICES.sub("", text).rstrip(_MARK) or text) is not None
-
-    def cells_in(self, path: FileName, *, one_of_several: bool) -> Iterator[_Written]:
-        sheets = [
-            (sheet.name, blocks)
-            for sheet in _sheets(path, self.ranks)
-            if (blocks := find_blocks(sheet.lines, self.is_code, self.ranks))
-        ]
-        if not sheets:
-            raise InputError("no chart found: it needs a header of upcards, and rows of actions")
-        for name, blocks in sheets:
-            title = name if len(sheets) > 1 else Path(path).stem if one_of_several else ""
-            in_parts = one_of_several or len(sheets) > 1 or len(blocks) > 1
-            for block in blocks:
-                kind = block.section or labels.section_in_name(title)
-                kind = kind or (self.kind_by_range(block) if in_parts else None)
-                for entry in block.entries:
-                    place = ", ".join(filter(None, (str(path), name, entry.place)))
-                    for row, (heading, text) in product(entry.label.rows(kind), entry.codes):
-                        row = row._replace(cards=max(row.cards, heading.cards or 2))
-                        yield _Written(row, heading.column, text, place, entry.label.most_cards)
-
-    def kind_by_range(self, block: Block) -> Kind | None:
-        """A block with no title and bare numbers: pairs run up to 11, and soft totals from 12."""
-        values = [v for entry in block.entries if not entry.label.kind for v in entry.label.values]
-        if len(values) < 6:
-            return None
-        kind: Kind = "pair" if max(values) <= 11 else "soft" if min(values) >= 12 else "hard"
-        self.assumptions.append(f"the untitled block from {block.entries[0].place} is {kind} rows")
-        return kind
+    def written(self, cells: list[Labelled]) -> Iterator[_Written]:
+        two_show = any(labels.two_cards(c.up) and not labels.upcard(c.up) for c in cells)
+        for cell, label, rows in with_rows(cells, self.assumptions):
+            cards = labels.number_of_cards(cell.up)
+            up = labels.two_cards(cell.up) if two_show else labels.upcard(cell.up)
+            if not (up or cards or (cell.up, self.rules.dealer_shows) == ("", 0)):
+                raise InputError(f"{cell.place}: unknown upcard {quote(cell.up)}")
+            for row in rows:
+                row = _from_its_shortest(row._replace(cards=max(row.cards, cards or 2)))
+                yield _Written(row, up, cell.text, cell.place, label.most_cards, bool(cell.action))
 
     def decode(self, written: list[_Written]) -> Cells:
-        if any(_INDICES.search(entry.text) for entry in written):
-            self.assumptions.append("the indices in brackets are left out")
-            written = [entry._replace(text=_INDICES.sub("", entry.text)) for entry in written]
-        if any(Family.of(entry.row.kind).special for entry in written):
-            written = [entry._replace(text=entry.text.rstrip(_MARK)) for entry in written]
-        written = [entry._replace(row=_from_its_shortest(entry.row)) for entry in written]
-        spellings = {entry.text for entry in written} - set(self.codes)
-        cells = {}
-        for entry in written:
-            cells[entry] = self.known_cell(entry, spellings)
+        spellings = {entry.text for entry in written if not entry.surrenders}
+        cells = {
+            entry: self.known_cell(entry, spellings) for entry in written if not entry.surrenders
+        }
         said = set(cells.values())
         plain_fallback = any(
             entry.row in (Row("pair", ACE), Row("pair", 8)) and _splits_or(cell)
             for entry, cell in cells.items()
         )
-        chart: dict[tuple[Row, Column], Cell] = {}
-        first: dict[tuple[Row, Column], _Written] = {}
+        chart: dict[_Key, Cell] = {}
+        first: dict[_Key, _Written] = {}
         for entry, cell in cells.items():
             if not self.has_choice(entry.row):
                 continue  # 21, or a total that no two cards make
-            if _splits_or(cell) and not plain_fallback and entry.text not in self.codes:
+            if _splits_or(cell) and not plain_fallback and entry.text not in self.codes.private:
                 cell = self.split_if_das(entry, cell)
             cell, key = self.completed(entry, cell, said), (entry.row, entry.up)
             earlier = first.setdefault(key, entry)
@@ -170,7 +114,19 @@ class _Reader:
                     f"{entry}: {quote(entry.text)} here, but {quote(earlier.text)} at "
                     f"{earlier.place}; title each block hard, soft or pairs, and give a cell once"
                 )
+        chart |= self.with_surrenders(chart, [entry for entry in written if entry.surrenders])
         return _without_repeats({**chart, **_after_ranges(chart, first)})
+
+    def with_surrenders(self, chart: Cells, table: list[_Written]) -> Iterator[tuple[_Key, Cell]]:
+        for entry in table:
+            says = self.codes.surrenders(entry.text)
+            if says is None or (says and (entry.row, entry.up) not in chart):
+                cause = "is neither yes nor no" if says is None else "has no play to fall back on"
+                raise InputError(f"{entry}: among surrenders, {quote(entry.text)} {cause}")
+            if says:
+                self.assumptions.append("its surrenders come first, and hold for the rows named")
+                rest = (action for action in chart[entry.row, entry.up] if action != "surrender")
+                yield (entry.row, entry.up), ("surrender", *rest)
 
     def has_choice(self, row: Row) -> bool:
         family = Family.of(row.kind)
@@ -178,22 +134,13 @@ class _Reader:
         return bool(family.ranks) or plain in ROWS or plain in self.totals
 
     def known_cell(self, entry: _Written, spellings: set[str]) -> Cell:
-        text, cell = entry.text, self.cell(entry.text)
-        if not text:
-            raise InputError(f"{entry}: the cell is empty")
-        if cell is None:
-            raise AmbiguousError(
-                f"{entry}: unknown action {quote(text)}; "
-                f"say what it means, as in --code {text[:20]}=Ds"
-            )
-        if len(text) == 1 and text.islower() and {text, text.upper()} <= spellings:
-            raise AmbiguousError(
-                f"{entry}: the chart has both {text} and {text.upper()}; say what {text} means, "
-                f"as in --code {text}=R{text} or --code {text}={text.upper()}"
-            )
-        family = Family.of(entry.row.kind)
+        text, family = entry.text, Family.of(entry.row.kind)
+        try:
+            cell = self.codes.known(text, spellings)
+        except InputError as error:
+            raise type(error)(f"{entry}: {error}") from None
         if family.base == "pair" and entry.row.value not in RANKS:
-            raise InputError(f"{entry}: name a pair by its card, as 8 or 8,8, not by its total")
+            raise InputError(f"{entry}: name all pairs by their card, or all by their total")
         for_pairs = "split" in cell or not (cell or family.special)
         if family.base != "pair" and for_pairs and self.has_choice(entry.row):
             raise InputError(f"{entry}: {quote(text)} belongs in a row of pairs")
@@ -202,26 +149,6 @@ class _Reader:
         if cell == ("double", "surrender"):
             raise InputError(f"{entry}: {quote(text)} belongs in a row of doubled hands")
         return cell
-
-    def whole(self, cells: Cells) -> Chart:
-        """The chart, with the rows and columns that it may leave out."""
-        given = {column for _, column in cells}
-        if not any(given <= set(columns) for columns in COLUMNS):
-            raise InputError("its headers are for different games; give each the same columns")
-        cells = {**cells, **self.missing_rows({row for row, _ in cells}, given)}
-        if absent := [up for up in UPCARDS if up not in given and given <= set(UPCARDS)]:
-            like = max(up for up in UPCARDS if up in given)
-            cells |= {
-                (row, up): cells[row, like]
-                for row, column in cells
-                if column == like
-                for up in absent
-            }
-            names = listed(map(column_name, absent))
-            self.assumptions.append(
-                f"no column for {names}, which the decks lack: as {column_name(like)}"
-            )
-        return Chart(cells)
 
     def split_if_das(self, entry: _Written, cell: Cell) -> Cell:
         if self.rules.das:
@@ -250,24 +177,6 @@ class _Reader:
         otherwise: Cell = ("stand",) if stands else ("hit",)
         self.assumptions.append(f"a bare {entry.text}{where} is {cell[0]}, else {otherwise[0]}")
         return (*cell, *otherwise)
-
-    def missing_rows(self, given: set[Row], columns: set[Column]) -> dict[tuple[Row, Column], Cell]:
-        filled: dict[Row, Cell] = {}
-        has_pairs = any(row.kind == "pair" for row in given)
-        for row in (row for row in ROWS if row not in given):
-            totals = [*_CORE.get(row.kind, ()), *(r.value for r in given if r.kind == row.kind)]
-            if row.kind == "pair" and (
-                not has_pairs or row.value in (5, 10) or row.value not in self.ranks
-            ):
-                filled[row] = ()
-            elif row.kind != "pair" and not min(totals) <= row.value <= max(totals):
-                filled[row] = ("hit",) if row.value < min(totals) else ("stand",)
-            else:
-                raise InputError(f"there is no row for {row}")
-        for cell in dict.fromkeys(filled.values()):
-            rows = ", ".join(str(row) for row in filled if filled[row] == cell)
-            self.assumptions.append(f"no row for {rows}: {cell[0] if cell else 'played by total'}")
-        return {(row, up): cell for row, cell in filled.items() for up in columns}
 
 
 def _from_its_shortest(row: Row) -> Row:

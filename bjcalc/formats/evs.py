@@ -1,51 +1,36 @@
 """Reading tables of hand values."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from statistics import median_low
-from typing import NamedTuple
 
 from bjcalc.errors import InputError, quote
 from bjcalc.formats import labels
-from bjcalc.formats.files import FileName, naming
-from bjcalc.formats.sheets import Line, Sheet, read_sheets
-from bjcalc.game.cards import parse_cards, parse_hand
+from bjcalc.formats.cells.hands import with_rows
+from bjcalc.formats.cells.labelled import BLANK, NUMBER, Labelled, Wanted, plain
+from bjcalc.formats.cells.source import Source, labelled_cells
+from bjcalc.formats.codes import GYM_NOTE
+from bjcalc.formats.files import naming
+from bjcalc.formats.sheets import UNSAVED
+from bjcalc.game.cards import RANKS, hand_name, parse_cards, parse_hand
 from bjcalc.game.dealer import Up, as_shown
 from bjcalc.game.moves import ACTIONS, Action
+from bjcalc.game.policy import GYM_ACTIONS
+from bjcalc.game.rows import Row, hands_of
 
-_COLUMNS = {
-    "up": r"(dealer'?s?)?(up|upcard|card)|dealer",
-    "hand": r"(player'?s?)?(hand|cards)|player",
-    "card": r"(player)?(card|c|p)\d",
-    "action": r"action|play|move|decision|option|choice",
-    "value": r"(best|max|optimal)?(ev|value|odds|return|expectation|expected(value|return))|best",
-}
-_VALUES = ("value", *ACTIONS)
-_NUMBER = re.compile(
-    r"(nan|[+-]?(?:\d{1,20}(?:[.,]\d{0,40})?|[.,]\d{1,40})(?:e[+-]?\d{1,2})?) ?(%?)"
-)
-_BLANK = ("", "-", "--", "na", "n/a", "none", "null", "-inf")
-_DASHES = str.maketrans(dict.fromkeys("\N{MINUS SIGN}\N{EN DASH}\N{EM DASH}", "-"))
 _USUAL_BOUND = 2
 """Most values lie within two bets, so a table whose values mostly do not is in percent."""
-
-
-class _Entry(NamedTuple):
-    line: int
-    cards: tuple[int, ...]
-    up: Up
-    action: Action | None
-    number: Decimal
-    percent: bool
-    written: str
 
 
 @dataclass(frozen=True, kw_only=True)
 class StatedValue:
     line: int
     cards: tuple[int, ...]
+    """For a total, one hand that makes it."""
     up: Up
     action: Action | None
     """None for the value of the best action."""
@@ -54,87 +39,111 @@ class StatedValue:
     """One unit in the last place printed."""
     written: str = ""
     """The cards with any faces and suits."""
+    total: Row | None = None
+    """Where the table names no cards."""
 
 
-def read_evs(path: FileName, dealer_shows: int = 1) -> tuple[list[StatedValue], list[str]]:
+def read_evs(source: Source, dealer_shows: int = 1) -> tuple[list[StatedValue], list[str]]:
     """A table's values, and what had to be assumed about them."""
-    assumptions: list[str] = []
-    with naming(path):
-        sheets = read_sheets(path, lambda cells: _header(cells, dealer_shows) is not None)
-        found = [entry for sheet in sheets for entry in _entries(sheet, assumptions, dealer_shows)]
+    notes: list[str] = []
+    with naming(source):
+        cells = labelled_cells(source, Wanted(True, labels.cell, RANKS, dealer_shows), notes)
+        cells = [cell for cell in cells if plain(cell.text) not in BLANK]
+        _require_saved(cells)
+        found = [
+            (cell, _number(cell), _stated(cell, hand, dealer_shows, notes))
+            for cell, hand in _with_hands(cells, notes)
+        ]
         if not found:
             raise InputError(
                 "no values found: the table needs a header with hand, upcard, and then ev, "
-                "or action and ev, or a column for each action"
+                "or action and ev, or a column for each action; or it is a grid of hands by upcards"
             )
-    sizes = {abs(float(entry.number)) for entry in found if not entry.number.is_nan()}
-    unmarked = not any(entry.percent for entry in found)
-    if all_percent := unmarked and median_low(sizes or {0.0}) > _USUAL_BOUND:
-        assumptions.append("the values are percentages")
-    numbers = [e.number.scaleb(-2) if e.percent or all_percent else e.number for e in found]
+    marked = [bool(re.search("(?i)%|percent|pct", cell.text + cell.title)) for cell, *_ in found]
+    sizes = {abs(float(number)) for _, number, _ in found if not number.is_nan()}
+    if all_percent := not any(marked) and median_low(sizes or {0.0}) > _USUAL_BOUND:
+        notes.append("the values are percentages")
+    numbers = [
+        number.scaleb(-2) if percent or all_percent else number
+        for (_, number, _), percent in zip(found, marked, strict=True)
+    ]
     places = [0 if number.is_nan() else -int(number.as_tuple().exponent) for number in numbers]
     usual = median_low([n for n in places if n > 1] or places)
     values = [
-        StatedValue(
-            line=entry.line,
-            cards=entry.cards,
-            up=entry.up,
-            action=entry.action,
-            written=entry.written,
-            value=float(number),
-            # -0.5 is not rough: it has dropped its zeros. 1.5 may have had one place fewer.
-            precision=10.0 ** -(own if own > 1 else max(own, usual - (abs(float(number)) >= 1))),
-        )
-        for entry, number, own in zip(found, numbers, places, strict=True)
+        replace(stated, value=float(number), precision=_precision(number, own, usual))
+        for (*_, stated), number, own in zip(found, numbers, places, strict=True)
     ]
-    return values, list(dict.fromkeys(assumptions))
+    return sorted(values, key=lambda value: value.line), list(dict.fromkeys(notes))
 
 
-def _entries(sheet: Sheet, assumptions: list[str], dealer_shows: int) -> Iterator[_Entry]:
-    roles: list[str] = []
-    titles: list[str] = []
-    for line in sheet.lines:
-        if header := _header(line.cells, dealer_shows):
-            roles, titles = header, line.cells
-            unread = (
-                title for title, role in zip(titles, roles, strict=False) if title and not role
-            )
-            assumptions += [f"the column {quote(title)} is not read" for title in unread]
-        elif roles and not _is_remark(line.cells, roles):
-            try:
-                if sheet.spaced and len(line.cells) < len(roles):
-                    raise InputError("a cell is missing; between spaces, write - for an empty one")
-                yield from _row(line, roles, titles, dealer_shows)
-            except InputError as error:
-                raise InputError(f"line {line.number}: {error}") from None
+def _precision(number: Decimal, places: int, usual: int) -> float:
+    """-0.5 is not rough: it has dropped its zeros. 1.5 may have had one place fewer."""
+    return 10.0 ** -(places if places > 1 else max(places, usual - (abs(float(number)) >= 1)))
 
 
-def _is_remark(cells: list[str], roles: list[str]) -> bool:
-    """A comment, a title or a footer: it has neither an upcard nor a value in its place."""
-    return cells[0].startswith("#") or not any(
-        labels.upcard(text) if role == "up" else role in _VALUES and _NUMBER.fullmatch(text)
-        for role, text in zip(roles, cells if sum(map(bool, cells)) > 1 else (), strict=False)
+def _require_saved(cells: list[Labelled]) -> None:
+    formulas = Counter(cell.title for cell in cells if cell.text.startswith("="))
+    for title, count in formulas.items():
+        first = next(cell for cell in cells if cell.text.startswith("="))
+        which = f"the {count} formulas" if count > 1 else "the formula"
+        raise InputError(
+            f"{first.place}: {which} under {quote(title)} {'have' if count > 1 else 'has'} no "
+            f"saved values; {UNSAVED}"
+        )
+
+
+def _number(cell: Labelled) -> Decimal:
+    if not (number := NUMBER.fullmatch(plain(cell.text))):
+        under = f" under {quote(cell.title)}" if cell.title else ""
+        raise InputError(f"{cell.place}: {quote(cell.text)}{under} is not a number")
+    return Decimal(number[1].replace(",", "."))
+
+
+def _with_hands(cells: list[Labelled], notes: list[str]) -> Iterator[tuple[Labelled, str | Row]]:
+    """Each cell with its cards or, if it names none, with each of its totals."""
+    by_total = []
+    for cell in cells:
+        with suppress(InputError):
+            parse_hand(written := labels.undated(cell.hand))
+            yield cell, written
+            continue
+        by_total.append(cell)
+    for cell, label, rows in with_rows(by_total, notes):
+        if not (label.kind or cell.kind) and rows and rows[0].kind == "hard":
+            notes.append("totals that say nothing else are hard")
+        for row in rows:
+            if not hands_of(row):
+                notes.append(f"{row} is not read: no plain hand makes it")
+            else:
+                yield cell, hand_name(hands_of(row)[0]) if row.kind == "pair" else row
+
+
+def _stated(cell: Labelled, hand: str | Row, dealer_shows: int, notes: list[str]) -> StatedValue:
+    """All but the value."""
+    action = labels.action(cell.action) or GYM_ACTIONS.get(cell.action)
+    if cell.action in GYM_ACTIONS:
+        notes.append(GYM_NOTE)
+    if cell.action and not action:
+        cause = f"unknown action {quote(cell.action)}; use {', '.join(ACTIONS)}"
+        raise InputError(f"{cell.place}: {cause}")
+    if not action and isinstance(hand, Row):
+        notes.append("values under no action's name are those of the best action")
+    try:
+        up = _shown(cell.up, dealer_shows)
+    except InputError as error:
+        raise InputError(f"{cell.place}: {error}") from None
+    written, total = (hand_name(hands_of(hand)[0]), hand) if isinstance(hand, Row) else (hand, None)
+    cards = parse_cards(written)
+    return StatedValue(
+        line=cell.line,
+        cards=cards,
+        up=up,
+        action=action,
+        written=written,
+        total=total,
+        value=0,
+        precision=0,
     )
-
-
-def _role(title: str) -> str:
-    name = re.sub(r"[\s_.()\[\]#%-]|percent|pct", "", title.lower())
-    for role, pattern in _COLUMNS.items():
-        if re.fullmatch(pattern, name):
-            return role
-    return labels.action(re.sub("^(ev|value)|(ev|value)$", "", name)) or ""
-
-
-def _header(cells: list[str], dealer_shows: int) -> list[str] | None:
-    """Each column's role, if the cells name enough of them."""
-    roles = list(map(_role, cells[:64]))
-    if (dealer_shows and "up" not in roles) or not {"hand", "card"} & set(roles):
-        return None
-    if sum(role in _VALUES for role in roles) > 1:  # `best` beside values names the action
-        roles = ["" if cell.lower() == "best" else r for r, cell in zip(roles, cells, strict=False)]
-    if set(ACTIONS) & set(roles):
-        return ["" if role == "action" else role for role in roles]
-    return roles if "value" in roles else None
 
 
 def _shown(text: str, dealer_shows: int) -> Up:
@@ -149,25 +158,3 @@ def _shown(text: str, dealer_shows: int) -> Up:
         if dealer_shows == 1
         else f"the dealer shows two cards, not {quote(text)}"
     )
-
-
-def _row(line: Line, roles: list[str], titles: list[str], dealer_shows: int) -> Iterator[_Entry]:
-    if len(line.cells) > len(roles):
-        raise InputError(f"{len(line.cells)} cells under {len(roles)} headings; quote any comma")
-    cells = list(zip(roles, line.cells + [""] * len(roles), titles, strict=False))
-    first = {role: text for role, text, _ in reversed(cells)}
-    cards = (text.removesuffix(".0") for role, text, _ in cells if role in ("hand", "card"))
-    written, up = " ".join(cards), _shown(first.get("up", ""), dealer_shows)
-    hand = tuple(card.rank for card in parse_hand(written))
-    named = labels.action(first["action"]) if "action" in first else None
-    if "action" in first and named is None:
-        raise InputError(f"unknown action {quote(first['action'])}; use {', '.join(ACTIONS)}")
-    for role, text, title in cells:
-        if role in _VALUES and (plain := text.lower().translate(_DASHES)) not in _BLANK:
-            if not (number := _NUMBER.fullmatch(plain)):
-                raise InputError(f"{quote(text)} under {quote(title)} is not a number")
-            percent = bool(number[2] or re.search("(?i)%|percent|pct", title))
-            value = Decimal(number[1].replace(",", "."))
-            yield _Entry(
-                line.number, hand, up, labels.action(role) or named, value, percent, written
-            )

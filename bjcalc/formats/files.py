@@ -1,59 +1,102 @@
 """Opening users' files, with errors that name the file."""
 
-from collections.abc import Iterator
+import io
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from os import PathLike
+from os import PathLike, fspath
 from pathlib import Path
+from typing import IO, Any
 
 from bjcalc.errors import InputError
 
 FileName = str | PathLike[str]
+File = FileName | IO[str] | IO[bytes]
+"""A path, or a file that is open for reading."""
 
 ENCODING = "utf-8-sig"
 MAX_BYTES = 10_000_000
 MAX_LINE = 64 * 1024
+_NOT_READ = {
+    (".pdf", ".png", ".svg", ".jpg", ".jpeg"): "a picture cannot be read; use CSV, JSON or xlsx",
+    (".pkl", ".pickle", ".pt", ".pth", ".joblib"): (
+        "a pickle can run code, so it is never opened; save it as JSON, CSV or .npy"
+    ),
+    (".xls", ".ods", ".numbers"): "this kind of workbook is not read; save it as xlsx or CSV",
+    (".npz", ".zip", ".gz"): "an archive is not read; unpack it",
+}
+
+
+def is_file(source: object) -> bool:
+    return isinstance(source, str | PathLike) or hasattr(source, "read")
+
+
+def name_of(source: Any) -> str:
+    name = source if isinstance(source, str | PathLike) else getattr(source, "name", None)
+    return str(fspath(name)) if isinstance(name, str | PathLike) else "the input"
+
+
+def suffix_of(source: object) -> str:
+    """Refuses the kinds of file that no reader takes."""
+    suffix = Path(name_of(source)).suffix.lower()
+    if cause := next((why for kinds, why in _NOT_READ.items() if suffix in kinds), None):
+        raise InputError(cause)
+    return suffix
 
 
 @contextmanager
-def naming(path: FileName) -> Iterator[None]:
+def naming(source: object) -> Iterator[None]:
     """Turn whatever goes wrong with a file into an error that starts with its name."""
     try:
         yield
     except InputError as error:
-        raise type(error)(f"{path}: {error}") from None
+        raise type(error)(f"{name_of(source)}: {error}") from None
     except UnicodeError:
-        raise InputError(f"{path}: not UTF-8 text; save it as UTF-8") from None
+        raise InputError(f"{name_of(source)}: not UTF-8 text; save it as UTF-8") from None
     except BrokenPipeError:
         raise
     except OSError as error:
-        raise InputError(f"{path}: {error.strerror or error}") from None
+        raise InputError(f"{name_of(source)}: {error.strerror or error}") from None
 
 
-def read_bytes(path: FileName) -> bytes:
-    with Path(path).open("rb") as file:
-        data = file.read(MAX_BYTES + 1)
+def read_bytes(file: File) -> bytes:
+    if isinstance(file, str | PathLike):
+        with Path(file).open("rb") as opened:
+            return read_bytes(opened)
+    data = file.read(MAX_BYTES + 1)
     require_size(len(data))
-    return data
+    return data.encode() if isinstance(data, str) else data
 
 
-def read_text(path: FileName) -> str:
-    return read_bytes(path).decode(ENCODING)
+def read_text(file: File) -> str:
+    return read_bytes(file).decode(ENCODING)
 
 
-def stream_lines(path: FileName) -> Iterator[tuple[int, str]]:
-    """Numbered lines of any file, or of stdin for `-`. A byte that is not UTF-8 spoils one line."""
-    piped = path == "-"
-    with open(0 if piped else path, encoding=ENCODING, errors="replace", closefd=not piped) as file:
-        for number, line in enumerate(iter(lambda: file.readline(MAX_LINE + 2), ""), 1):
-            require_line(number, line := line.rstrip("\n"))
-            yield number, line
+def stream_text(file: File) -> Iterator[str]:
+    """Any file, or stdin for `-`, line by line. A line that is too long comes in pieces.
+
+    A byte that is not UTF-8 spoils just its line.
+    """
+    if isinstance(file, str | PathLike):
+        with open(0 if file == "-" else file, "rb", closefd=file != "-") as opened:
+            yield from stream_text(opened)
+    elif isinstance(file.read(0), str):
+        yield from iter(lambda: str(file.readline(MAX_LINE + 2)).removeprefix("\ufeff"), "")
+    else:
+        text = io.TextIOWrapper(file, ENCODING, "replace")  # type: ignore[type-var]
+        try:
+            yield from iter(lambda: text.readline(MAX_LINE + 2), "")
+        finally:
+            if not text.closed:
+                text.detach()  # or it would close the caller's file
 
 
-def require_size(size: int) -> None:
-    if size > MAX_BYTES:
-        raise InputError(f"over the limit of {MAX_BYTES // 10**6} MB")
+def numbered(lines: Iterable[str]) -> Iterator[tuple[int, str]]:
+    for number, line in enumerate(lines, 1):
+        if len(line := line.rstrip("\r\n")) > MAX_LINE:
+            raise InputError(f"line {number} is over the limit of {MAX_LINE // 1024} kB")
+        yield number, line
 
 
-def require_line(number: int, line: str) -> None:
-    if len(line) > MAX_LINE:
-        raise InputError(f"line {number} is over the limit of {MAX_LINE // 1024} kB")
+def require_size(size: int, limit: int = MAX_BYTES) -> None:
+    if size > limit:
+        raise InputError(f"over the limit of {limit // 10**6} MB")

@@ -5,7 +5,7 @@ import re
 
 from bjcalc.errors import InputError, quote, unknown
 from bjcalc.formats import labels
-from bjcalc.formats.files import FileName, naming
+from bjcalc.formats.files import File, naming
 from bjcalc.formats.sheets import read_sheets
 from bjcalc.game.cards import ACE
 from bjcalc.game.indices import INSURANCE, IndexPlay
@@ -29,12 +29,12 @@ def names_a_file(source: str) -> bool:
     return bool(re.search(r"\.[A-Za-z]\w*$", source)) or os.path.isfile(source)
 
 
-def read_indices(path: FileName, rules: Rules = DEFAULT_RULES) -> tuple[IndexPlay, ...]:
+def read_indices(path: File, rules: Rules = DEFAULT_RULES) -> tuple[IndexPlay, ...]:
     """A table with the columns `hand`, `upcard`, `action_at_or_above` and `true_count`."""
     plays: dict[tuple[object, ...], IndexPlay] = {}
     with naming(path):
         roles: list[str] = []
-        for line in (line for sheet in read_sheets(path, _is_header) for line in sheet.lines):
+        for line in (line for sheet in read_sheets(path, _is_header, []) for line in sheet.lines):
             if _is_header(line.cells):
                 roles = list(map(_role, line.cells))
             elif roles and sum(map(bool, line.cells)) > 1 and not line.cells[0].startswith("#"):

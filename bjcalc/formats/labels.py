@@ -1,6 +1,8 @@
 """The words that charts and tables use for upcards, hands and actions."""
 
 import re
+from collections.abc import Iterable
+from functools import lru_cache
 from typing import NamedTuple
 
 from bjcalc.errors import InputError
@@ -30,13 +32,32 @@ _SYNONYMS: dict[Action, str] = {
     "quadruple": "quadruple",
     "rescue": "rescue forfeit",
     "split": "split p sp spl splitting",
-    "surrender": "surrender r sr su sur surr",
+    "surrender": "surrender r u sr su sur surr",
 }
 _ACTION_OF = {word: action for action, words in _SYNONYMS.items() for word in words.split()}
 _BY_LETTER = {letter.lower(): action for action, letter in LETTERS.items()}
 _MARKS = re.compile(rf"(free,?)?(doubled,?)?(?:({ANY}|{SUITED}|{'|'.join(SUITS)}),?)?")
-_FROM = r"(?:>=|≥)(\d+)|(\d+)(?:\+|andup|andabove|ormore|orhigher)"
-_UP_TO = r"(?:<=|≤)(\d+)|(\d+)(?:-|orless|orlower|andunder|andbelow)"
+_ACTION_WORD = re.compile(
+    r"(?i)(?<![a-z])(stand|stay|stick|hit|doubl|tripl|quadrupl|rescu|split|surrender)(?:e|t?ing)?"
+    r"(?:[ _-]?down)?(?![a-z])"
+)
+_SURRENDERS = re.compile(
+    r"(?i)\W*((late|early|when to) ?)?_?surrenders?([ _](table|chart|hands))?\W*"
+)
+_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+_TRUTH = {
+    **dict.fromkeys(("", "none", "false", "no", "n", "0", "0.0"), False),
+    **dict.fromkeys(("true", "yes", "y", "1", "1.0"), True),
+}
+_SPELLINGS = {
+    r"^(?:a(?=1[2-9]$|2[01]$)(..)|(1[2-9]|2[01])s)$": r"soft\1\2",
+    r"^(?:n(\d+)|(\d+)h)$": r"hard\1\2",
+    r"^(\d+|[at])p$": r"pair\1",
+    r"11[,-]?11$": "a,a",
+    r"(?<=\d)(?:~|\.\.)(?=\d)": "-",
+}
+_FROM = r"(?:>=|≥)(\d+)|(\d+)(?:\+|~|andup|andabove|ormore|orhigher)"
+_UP_TO = r"(?:<=|≤|~)(\d+)|(\d+)(?:-|orless|orlower|andunder|andbelow)"
 
 
 def _squeezed(text: str) -> str:
@@ -50,6 +71,7 @@ def _ranks(text: str) -> tuple[int, ...]:
         return ()
 
 
+@lru_cache(maxsize=5000)
 def upcard(text: str) -> int | None:
     """`A`, `11`, `Ten`, `vs 5`, `T/J/Q/K`."""
     name = re.sub(r"^(dealer|upcard|up|vs?\.?)|\.0$", "", _squeezed(text))
@@ -69,6 +91,7 @@ def number_of_cards(text: str) -> int | None:
     return found and int(found[1] or 2)
 
 
+@lru_cache(maxsize=5000)
 def section(text: str) -> Kind | None:
     """The kind of rows that a title such as `Soft totals` or `## Pairs` announces."""
     text = re.sub(r"^\W*(table|chart|part) ?\d+", "", text.lower())
@@ -82,6 +105,59 @@ def section(text: str) -> Kind | None:
                 kind if kind == "pair" else Family(kind, "free" in words, "doubled" in words).kind
             )
     return None
+
+
+def kind_named(text: str) -> Kind | None:
+    """`soft`, `Pairs` or `H`."""
+    return _KINDS.get(text.lower()) or section(text)
+
+
+def kind_in(keys: Iterable[str]) -> Kind | None:
+    """What the last title among them announces."""
+    return next(filter(None, map(section, reversed(list(keys)))), None)
+
+
+def names_surrenders(title: str) -> bool:
+    return bool(_SURRENDERS.fullmatch(title))
+
+
+def actions_in(title: str) -> list[Action]:
+    """Those that a title such as `EV of doubling` names."""
+    stems = (found[1].lower() for found in _ACTION_WORD.finditer(title))
+    return list(dict.fromkeys(_ACTION_OF.get(stem) or _ACTION_OF[f"{stem}e"] for stem in stems))
+
+
+def without_actions(title: str) -> str:
+    return re.sub(r"(?i)\b(evs?|values?|of)\b", "", _ACTION_WORD.sub("", title))
+
+
+def without_numpy(text: str) -> str:
+    """`(np.int64(16), np.True_)` as it was meant."""
+    return re.sub(r"np\.(?:u?int\d*|float\d*|bool_?)?|(?<=e)_\b", "", text)
+
+
+def truth(text: str) -> bool | None:
+    return _TRUTH.get(text.lower())
+
+
+def undated(text: str) -> str:
+    """What was typed, if a spreadsheet made a date of it: `5-8` for `8-May` or `2026-05-08`."""
+    words = re.split(r"[-/. ]", text.lower().removesuffix(" 00:00:00"))
+    if len(words) == 2 and (named := [w for w in words if w in _MONTHS]):
+        words = [str(_MONTHS.index(w) + 1) if w in named else w for w in words]
+    elif len(words) == 3 and (years := [w for w in words if re.fullmatch(r"20\d\d", w)]):
+        words.remove(years[0])
+        if "2013" <= years[0] <= "2021" and "01" in words:  # as in 12-16, which has no day
+            words[words.index("01")] = years[0][2:]
+    else:
+        return text
+    numbers = [int(word) for word in words if re.fullmatch("[0-9]{1,2}", word)]
+    return "{}-{}".format(*sorted(numbers)) if len(numbers) == 2 else text
+
+
+def names_a_hand(text: str) -> bool:
+    """By its total or by its cards."""
+    return bool(label(text)) or len(_ranks(text.lower())) > 1
 
 
 def section_in_name(name: str) -> Kind | None:
@@ -114,9 +190,10 @@ class Label(NamedTuple):
         return [Row(family.kind, value, self.cards) for value in ranks]
 
 
+@lru_cache(maxsize=5000)
 def label(text: str) -> Label | None:
     """`16`, `s18`, `P8,8`, `free hard 16`, `suited 6,8`, `hard 16 (4+ cards)`, `16 (2-3 cards)`."""
-    text = re.sub(r"\.0$", "", _squeezed(text))
+    text = re.sub(r"\.0$", "", _squeezed(undated(text)))
     cards, most = 2, None
     if longer := re.search(r",?\((\d\d?)(\+|-\d\d?|),?cards\)$", text):
         text, cards = text[: longer.start()], max(int(longer[1]), 2)
@@ -134,9 +211,17 @@ def label(text: str) -> Label | None:
 
 
 def _totals(text: str) -> tuple[Kind | None, range] | None:
-    """`16`, `Hard 5-8`, `17+`, `s18`, `A,7`, `A2-A3`, `A4/A5`, `P8,8`."""
+    """`16`, `Hard 5-8`, `17+`, `s18`, `18S`, `8/18`, `A,7`, `A2-A3`, `A4/A5`, `P8,8`."""
     text = re.sub(r"\(\d+\)$", "", re.sub(r"\bace(?!s)", "a", text))
-    parts = re.fullmatch(r"(hard|soft|pairs?|[hsp]|)(?:of|,|-)?(.{1,16}?),?(hard|soft|)", text)
+    for spelling, usual in _SPELLINGS.items():
+        text = re.sub(spelling, usual, text)
+    if (both := re.fullmatch(r"(?:soft,?)?(\d\d?)/(\d\d)", text)) and int(both[1]) + 10 == int(
+        both[2]
+    ):
+        text = f"soft{both[2]}"
+    parts = re.fullmatch(
+        r"(hard|soft|pairs?|split|[hsp]|)(?:of|,|-)?(.{1,16}?),?(hard|soft|)", text
+    )
     if not parts:
         return None
     kind, body = _KINDS.get(parts[1] or parts[3]), parts[2]
@@ -174,6 +259,7 @@ def action(text: str) -> Action | None:
     return _ACTION_OF.get(_squeezed(text).replace("-", ""))
 
 
+@lru_cache(maxsize=5000)
 def cell(text: str) -> Cell | None:
     """`H`, `Ds`, `R/H`, `double down/stand`; in pair rows also `Y`, `N` and `Y/N`."""
     text = _squeezed(text)
@@ -181,6 +267,7 @@ def cell(text: str) -> Cell | None:
     if text in ("n", "no", "-"):
         return ()
     actions = [action(word) for word in re.split(r"/|,?else|,?otherwise|(?<=.)or(?=.)", text)]
+    text = re.sub("^u", "r", text)
     letters = text if None in actions else "".join(LETTERS[a] for a in actions if a).lower()
     if re.fullmatch("r?p?(d?[hs]?|[tq][hs])|dr", letters) and letters:
         return tuple(_BY_LETTER[letter] for letter in letters)

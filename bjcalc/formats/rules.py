@@ -2,11 +2,11 @@
 
 import os
 
-from bjcalc.formats.files import FileName, naming, read_text
+from bjcalc.formats.files import File, naming, read_text
 from bjcalc.game.game import Game
 
 
-def read_game(source: FileName) -> Game:
+def read_game(source: File) -> Game:
     """The game in a TOML file or, if `source` names no file, in shorthand."""
     if isinstance(source, str) and not (source.lower().endswith(".toml") or os.path.isfile(source)):
         return Game.parse(source)

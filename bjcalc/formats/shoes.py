@@ -6,20 +6,20 @@ from itertools import chain, islice
 
 from bjcalc.errors import InputError, quote
 from bjcalc.formats import labels
-from bjcalc.formats.files import FileName, naming, stream_lines
-from bjcalc.formats.sheets import find_header, trimmed
+from bjcalc.formats.files import File, naming, numbered, stream_text
+from bjcalc.formats.sheets import find_header, trimmed, unbroken
 from bjcalc.game.cards import RANKS
 
 _COUNT = re.compile(r"\s*([0-9]{1,9})(\.0*|,0)?\s*")
 
 
-def read_shoes(path: FileName) -> Iterator[tuple[int, list[int] | InputError]]:
+def read_shoes(path: File) -> Iterator[tuple[int, list[int] | InputError]]:
     """Each line's number, with its ten counts or with why it has none.
 
     The header names the ranks in any order. J, Q and K add to the tens; other columns are ignored.
     """
     with naming(path):
-        lines = stream_lines(path)
+        lines = unbroken(numbered(stream_text(path)))
         head = list(islice(lines, 50))
         if not (found := find_header([text for _, text in head], _is_header)):
             raise InputError("expected UTF-8 CSV with a header that names the ranks: A,2,...,9,10")

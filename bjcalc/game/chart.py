@@ -2,15 +2,16 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import product
 
 from bjcalc.errors import ImpossibleError, InputError
 from bjcalc.frozen import FrozenDict
 from bjcalc.game.cards import SUITS, UPCARDS
 from bjcalc.game.dealer import Up, as_shown
-from bjcalc.game.hand import Hand
+from bjcalc.game.hand import BLACKJACK, Hand
 from bjcalc.game.moves import Action
+from bjcalc.game.policy import Policy, policy_cell
 from bjcalc.game.rows import (
     COLUMNS,
     ROWS,
@@ -23,6 +24,7 @@ from bjcalc.game.rows import (
     is_pair_row,
     rows_of,
     told_apart,
+    total_rows,
 )
 from bjcalc.game.rules import Rules
 
@@ -77,6 +79,16 @@ class Chart:
         columns: Iterable[Column] = UPCARDS,
     ) -> "Chart":
         return Chart({(row, up): cell(row, up) for row, up in product(rows, columns)})
+
+    @staticmethod
+    def from_policy(policy: Policy) -> "Chart":
+        """From a mapping or function of Gymnasium's (sum, upcard, usable ace), with the ace as 1.
+
+        It gives 0 to stand, 1 to hit, or an action's name. A mapping may leave out hard totals
+        below 12, which hit, and 21, which stands.
+        """
+        rows = (*total_rows(highest=BLACKJACK), *filter(is_pair_row, ROWS))
+        return Chart.of(partial(policy_cell, policy), rows)
 
     @cached_property
     def rows(self) -> tuple[Row, ...]:

@@ -26,6 +26,7 @@ def kind_of(rules: Spec, hand: Hand) -> Hand:
     return hand._replace(
         size=min(hand.size, table.longest),
         split_from=min(hand.split_from, _NOT_ACES),
+        unlike=hand.unlike and not hand.split_from,  # the chance of a resplit is weighed apart
         suit=suit,
         ranks=hand.ranks if suit or table.ranks_count(hand) else (),
     )

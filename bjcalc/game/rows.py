@@ -1,6 +1,7 @@
 """The rows and columns of a chart, and which of them a hand consults."""
 
 from functools import cache
+from itertools import combinations_with_replacement
 from typing import NamedTuple
 
 from bjcalc.game.cards import (
@@ -99,6 +100,24 @@ def example_of(row: Row) -> Hand:
     if cards := family.ranks or ((row.value,) * 2 if family.base == "pair" else ()):
         return Hand.of(cards)
     return Hand(row.value, family.base == "soft", row.cards)
+
+
+@cache
+def hands_of(row: Row) -> list[tuple[int, ...]]:
+    """The shortest hands that a plain row is for, naturals apart; pairs only if no others are."""
+    if row.kind == "pair":
+        return [(row.value,) * 2] * (row.value in RANKS)
+    for size in range(row.cards, 4) if row.kind in ("hard", "soft") else ():
+        hands = map(Hand.of, combinations_with_replacement(RANKS, size))
+        own = [
+            h
+            for h in hands
+            if (h.total, h.soft, h.natural) == (row.value, row.kind == "soft", False)
+        ]
+        if own and row.value <= BLACKJACK:
+            ranks = [hand.ranks for hand in own if not hand.pair] or [own[0].ranks]
+            return ranks if row.kind == "soft" else [cards[::-1] for cards in ranks]
+    return []
 
 
 def rows_of(hand: Hand) -> list[Row]:

@@ -158,7 +158,7 @@ def test_ko_starts_at_its_usual_running_count():
 
 
 def test_the_report_says_what_is_sampled_and_left_out(cli):
-    out = " ".join(cli(f"count {SMALL} --ramp 1 --bankroll 100 -o count.png").out.split())
+    out = " ".join(cli(f"count {SMALL} -r 6:5 --ramp 1 --bankroll 100 -o count.png").out.split())
     for words in (
         "(sampled)",
         "one standard error",

@@ -93,8 +93,9 @@ def test_diagnosis(tmp_path, rules, layout, splits, says):
     ("text", "cause"),
     [
         ("a,b,c\n1,2,3", "needs a header"),
-        ("hand,up,ev\n16,5,0.1", "line 2: '16' is a total"),
-        ("hand,up,ev\nT6,5,=1+1", "line 2: '=1+1' under 'ev' is not a number"),
+        ("hand,up,ev\nX6,5,0.1", "line 2: unknown hand 'X6'"),
+        ("hand,up,ev\nT6,5,=1+1", "line 2: the formula under 'ev' has no saved"),
+        ("hand,up,ev\nT6,5,low", "line 2: 'low' under 'ev' is not a number"),
         ("hand,up,hit,split\nT6,5,0.1,nan\nT5,5,nan,", "line 3: a legal play's value is NaN"),
         ("hand,up,ev\nT,6,5,0.1", "line 2: 4 cells"),
         ("hand up split surrender\nT6   5       0.9", "line 2: a cell is missing"),
@@ -137,3 +138,31 @@ def test_noise_and_a_bug(cli):
     assert noise.json["z"] == close((-0.0065 + 0.004099625668806) / 1.13340026079e-3, 1e-8)
     bug = cli("check result --ev -0.0053138 --rounds 1e11 --json")
     assert (bug.status, bug.json["explanations"][0]["changes"]) == (1, ["NDAS"])
+
+
+def test_a_chart_or_a_cut_card_is_suspected_before_a_rule(cli):
+    ran = cli("check result --decks 1 --ev 0.001479 --rounds 1e9 --json")
+    assert (ran.status, ran.json["explanations"]) == (1, [])
+    assert [(s["strategy"], s["penetration"]) for s in ran.json["suspects"]] == [("basic", None)]
+    # Wizard of Odds gives 0.639% for this game, with a chart and a cut card.
+    out = cli("check result -r '6D H17 DAS' --ev -0.639% --rounds 1e10").out
+    assert "a cut card after 234 cards" in " ".join(out.split())
+
+
+def test_a_mean_is_held_against_the_edge_with_a_cut_card(cli):
+    line = "--ev -0.651% --rounds 1e9 -r '6D H17 DAS' --strategy basic --penetration 75% --json"
+    data = cli(f"check result {line}").json
+    assert (data["agrees"], data["z"]) == (True, close(-2.7, 0.3))
+    assert data["standard_error"] ** 2 - data["cut_card_error"] ** 2 == close(1.35e-9, 2e-11)
+
+
+def test_a_wrong_fallback_concerns_longer_hands(cli):
+    assert check_chart(TEXTBOOK).mistakes[0].fallback_only
+    (mistake,) = (
+        m
+        for m in check_chart(TEXTBOOK, Rules(decks=1, surrender="NS")).mistakes
+        if m.row == Row("hard", 11)
+    )
+    assert not mistake.fallback_only
+    Path("chart.csv").write_text((ROOT / "tables/chart.csv").read_text().replace("Rs", "Rh"))
+    assert "three cards or more" in " ".join(cli("check chart chart.csv").out.split())

@@ -90,7 +90,7 @@ def test_a_long_honest_log_raises_no_alarm(check):
         (logged("T 9", "9 T", "stand", 0, legal=[["stand", "hit"]]), "wrong_offer", "surrender"),
         (logged("T 9", "9 X", "stand", 0), "malformed", "unknown card"),
         (logged("T 9", "9 T", "stand", "NaN"), "malformed", "not a number"),
-        (logged([[8, 3], [8, 9]], "9 T", "split", 0), "malformed", "one flat list"),
+        (logged([[8, 3], [8, 9]], "9 T", "stand", 0), "malformed", "one flat list"),
         (logged("A K", "T", "", 0), "wrong_payout", "no hole card logged"),
         ([1, 2], "malformed", "not a JSON object"),
     ],

@@ -9,7 +9,7 @@ import pytest
 
 from bjcalc import Rules, check_rounds, deals, preset_names
 from bjcalc.check.logs.replay import replay
-from bjcalc.formats.rounds import read_rounds
+from bjcalc.formats.log.rounds import read_rounds
 from bjcalc.game.cards import Card
 from bjcalc.game.round import play_round
 from tests.mixes import mixed_rules
@@ -30,7 +30,7 @@ def log(tmp_path):
 
 
 def rows_reached(rules, path):
-    for _, logged in read_rounds(path):
+    for _, logged in read_rounds(path, []):
         cards = logged.written[: len(logged.player)]
         outcome = replay(rules, cards, logged.dealer, logged.actions).outcome
         for hand, action, _ in outcome.bets:

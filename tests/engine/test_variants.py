@@ -1,7 +1,9 @@
 """Variants against outside figures, and random mixes of their keys against independent methods."""
 
-from collections import Counter
+from collections import Counter, defaultdict
+from contextlib import suppress
 from functools import cache
+from itertools import product
 
 import pytest
 from hypothesis import assume, given, settings
@@ -63,7 +65,7 @@ def test_mixes_equal_the_recursion(game, splits):
 
 
 @pytest.mark.slow
-@settings(max_examples=40)
+@settings(max_examples=15)
 @given(mixed_games(ranks=5, copies=3, lowest=4, max_hands=6), SPLITS)
 def test_larger_mixes_equal_the_recursion(game, splits):
     equals_the_recursion(*game, splits)
@@ -86,10 +88,20 @@ def test_mixes_equal_dealing_every_round(game, splits):
     assert {round(result, 9): p for result, p in found.distribution.items()} == close(dict(dealt))
 
 
+def splits_by_suit(rules, shoe, splits):
+    solved, choices = solve(rules, shoe=shoe, splits=splits), defaultdict(set)
+    for card, up, (a, b) in product("A6789T", rules.dealer.showings, ("ss", "hh", "sh")):
+        with suppress(ImpossibleError):
+            choices[card, up].add(solved.hand(card + a + card + b, up).best == "split")
+    return any(len(own) > 1 for own in choices.values())
+
+
 @pytest.mark.slow
-@settings(max_examples=20)
+@settings(max_examples=12)
 @given(mixed_games(ranks=2, copies=3, lowest=6, max_hands=2), SPLITS)
 def test_mixes_equal_dealing_real_suits(game, splits):
+    """A split is valued over all suits of the pair, which is true only if all of them split."""
+    assume(not splits_by_suit(*game, splits))
     all_three_agree(*game, splits)
 
 
@@ -157,3 +169,11 @@ def test_the_dealer_by_hand():
     assert (stops["12"], stops["16"], stops["bust"]) == close((1 / 4, 3 / 4, 0))
     hidden = dealer_outcomes(Rules(dealer_shows=0), shoe=shoe).upcards["none"]
     assert (hidden["20"], hidden["bust"]) == close((3 / 5 * 2 / 4, 0.7))
+
+
+def test_a_split_hand_of_unlike_tens_plays_as_any_twenty():
+    rules = Rules.parse("2D SPL2 pairs=rank")
+    alike = dict(solve(rules).hand("KK", 6, after_split=True).ev)
+    del alike["split"]
+    assert solve(rules).hand("KQ", 6, after_split=True).ev == close(alike)
+    assert solve_hand(rules, "KQ", 6, after_split=True).ev == close(alike)

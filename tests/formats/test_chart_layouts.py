@@ -229,7 +229,7 @@ def test_private_codes_need_explaining(saved, private, says):
 @pytest.mark.parametrize(
     ("lines", "says"),
     [
-        (PLAIN[1:], r"no header naming the upcards \(2 to 10, A\)$"),
+        (PLAIN[1:6], r"no header naming the upcards \(2 to 10, A\)$"),
         ([line[1:] for line in PLAIN[1:]], "no header.*no label"),
         ([line for line in PLAIN if line[0] != "14"], "no row for hard 14"),
         ([line for line in PLAIN if line[0] != "77"], "no row for pair 7"),
@@ -241,7 +241,7 @@ def test_private_codes_need_explaining(saved, private, says):
             "against 5: the cell is empty",
         ),
         ([*PLAIN[:-2], ["TT", *["SPLT"] * 10], PLAIN[-1]], "pair 10 against 2: unknown action"),
-        ([*PLAIN, ["Surrender"], ["15", *[""] * 8, "SUR"]], "separate table of surrenders"),
+        ([*PLAIN, ["Surrender"], ["22", *[""] * 8, "SUR"], ["3", "R"]], "no play to fall back on"),
         ([["a", "b"]], "no chart found"),
         ([["x" * 70_000]], "64 kB"),
         ([["x" * 1000]] * 11_000, "10 MB"),

@@ -7,19 +7,20 @@ import pytest
 from bjcalc import Rules
 from bjcalc.game.cards import parse_cards, parse_faces
 from bjcalc.game.dealer import Ending
+from bjcalc.game.draws import with_cards
 from bjcalc.game.hand import Hand
 from bjcalc.game.moves import STAND, Draw, moves, net
 from bjcalc.game.round import play_round
 from tests.brute_force import StackedTable
 
 
-def hand_of(text):
+def hand_of(text, rules):
     """Cards, then any of: split, free (a free split hand), doubled, free-doubled."""
     cards, *marks = text.split()
     first, second, *draws = parse_faces(cards)
     hand = Hand(split_from=first.rank if {"split", "free"} & set(marks) else 0)
     hand = hand._replace(stake=0, free=1) if "free" in marks else hand
-    hand = hand.dealt(first, second)
+    hand = with_cards(rules, hand, first, second)
     for mark in marks:
         whole = hand.stake + hand.free
         doubles = {"doubled": Draw(stake=whole), "free-doubled": Draw(free=whole)}
@@ -78,8 +79,8 @@ def hand_of(text):
     ],
 )
 def test_moves(words, hand, up, legal):
-    hand = hand_of(hand)
-    assert " ".join(moves(Rules.parse(words), hand, (up,), 2 if hand.split_from else 1)) == legal
+    hand = hand_of(hand, rules := Rules.parse(words))
+    assert " ".join(moves(rules, hand, (up,), 2 if hand.split_from else 1)) == legal
 
 
 @pytest.mark.parametrize(
@@ -97,7 +98,8 @@ def test_moves(words, hand, up, legal):
     ],
 )
 def test_what_a_double_adds(words, hand, action, real, free):
-    assert moves(Rules.parse(words), hand_of(hand), (5,))[action] == Draw(real, free)
+    rules = Rules.parse(words)
+    assert moves(rules, hand_of(hand, rules), (5,))[action] == Draw(real, free)
 
 
 @pytest.mark.parametrize(
@@ -148,7 +150,8 @@ def test_what_a_double_adds(words, hand, action, real, free):
 def test_pays(words, hand, dealer, gain):
     cards = parse_cards(dealer)
     ending = Ending(Hand.of(cards).total, len(cards), cards[0])
-    assert net(Rules.parse(words), hand_of(hand), STAND, ending) == Fraction(gain)
+    rules = Rules.parse(words)
+    assert net(rules, hand_of(hand, rules), STAND, ending) == Fraction(gain)
 
 
 @pytest.mark.parametrize(

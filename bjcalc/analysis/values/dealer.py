@@ -60,7 +60,7 @@ def dealer_outcomes(
             outcome_name(Ending.natural_under(shown)) if after_peek and dealer.peeks(shown) else ""
         )
         column = dealer.showings.index(shown)
-        found = {names: by[0, column] for names, by in weights.items() if names[0] != ruled_out}
+        found = {names: by[column] for names, by in weights.items() if names[0] != ruled_out}
         if any(found.values()):
             upcards[shown_name(shown)] = _chances(dealer.outcomes, found, exact=exact)
             paid_apart[shown_name(shown)] = _chances(named, found, exact=exact)

@@ -7,8 +7,10 @@ from itertools import chain, cycle, islice
 from random import Random
 from typing import TypeVar
 
+from bjcalc.check.logs.orders import Order
+from bjcalc.check.logs.replay import replay
 from bjcalc.check.logs.scripts import Script, scripts_for
-from bjcalc.game.cards import ACE, PLAIN_CARDS, RANKS, TEN, Card
+from bjcalc.game.cards import ACE, PLAIN_CARDS, RANKS, TEN, Card, parse_cards
 from bjcalc.game.dealer import STANDS_ON, Shown
 from bjcalc.game.hand import Hand
 from bjcalc.game.moves import Action
@@ -30,7 +32,7 @@ class Deal:
     """One round, with the fields of a log and two more."""
 
     shoe: str
-    """The cards in dealing order: player, upcard, player, hole card, any other hand, the draws."""
+    """The cards in dealing order."""
     player: str
     dealer: str
     actions: str
@@ -41,12 +43,16 @@ class Deal:
     net: float
 
 
-def deals(rules: Rules = DEFAULT_RULES) -> tuple[Deal, ...]:
-    """The same rules always give the same rounds.
+def deals(
+    rules: Rules = DEFAULT_RULES, *, order: str = "PDPD", splits_together: bool = False
+) -> tuple[Deal, ...]:
+    """The same rules always give the same rounds. `order` is who gets the first cards, the player
+    or the dealer; `splits_together` gives both split hands their second card at once.
 
     Many odd rounds are dealt from a fixed seed, and few are kept: each time, the one that reaches
     the most corners that are still open. A row of `pays` that chance misses gets a script.
     """
+    dealing = Order.read(order, splits_together=splits_together)
     random, shoe = Random(21), Shoe.of(rules)
     shortest: dict[Corner, _OddTable] = {}
 
@@ -67,7 +73,7 @@ def deals(rules: Rules = DEFAULT_RULES) -> tuple[Deal, ...]:
         kept.append(max(candidates, key=lambda table: len(table.corners.keys() & left)))
         left -= kept[-1].corners.keys()
     kept.sort(key=lambda table: (len(table.cards), [(c.rank, side) for c, side in table.cards]))
-    return tuple(table.deal() for table in kept)
+    return tuple(table.deal(dealing) for table in kept)
 
 
 class _OddTable:
@@ -209,7 +215,7 @@ class _OddTable:
         if outcome.dealer_played and self.rules.dealer_max_cards:
             yield "dealer stops", ending.total < STANDS_ON
 
-    def deal(self) -> Deal:
+    def deal(self, order: Order) -> Deal:
         tens = cycle(self.rules.deck.faces_of(TEN))  # so that a pair of tens is of unlike faces
 
         def written(card: Card) -> str:
@@ -218,10 +224,13 @@ class _OddTable:
             return str(Card(face.replace("10", "T"), suit))
 
         cards = [(written(card), dealers) for card, dealers in self.cards]
+        player, dealer = ([card for card, own in cards if own == side] for side in (False, True))
+        held = tuple(card for card, dealers in self.cards if not dealers)
+        draws = replay(self.rules, held, parse_cards(dealer), tuple(s for s, _ in self.steps)).draws
         return Deal(
-            shoe=" ".join(card for card, _ in cards),
-            player=" ".join(card for card, dealers in cards if not dealers),
-            dealer=" ".join(card for card, dealers in cards if dealers),
+            shoe=" ".join(order.shoe(player, dealer, draws)),
+            player=" ".join(player),
+            dealer=" ".join(dealer),
             actions=" ".join(action for action, _ in self.steps),
             legal=tuple(legal for _, legal in self.steps),
             insurance=self.insured,

@@ -1,30 +1,33 @@
-"""Whether the cards of a log look fair, whatever strategy the player used.
+"""Whether the cards of a log look fair: how often each came, and what they were worth."""
 
-Each event, such as "the dealer busts" or "this card is a five", has an exact chance given the cards
-that came before it in its round. The count less the sum of those chances is then a martingale,
-however the player chose. A bet against it (a mixture of Bennett's exponential supermartingales)
-reaches odds of 1/a with chance at most a, by Ville's inequality. No approximation enters that rate.
-"""
-
-from collections import Counter
+import math
+from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
-from bjcalc.engine.questions import dealer_weights
-from bjcalc.game.cards import RANKS, card_name
-from bjcalc.game.dealer import natural_holes, outcome_name
-from bjcalc.game.hand import Hand
-from bjcalc.game.round import Outcome
+from bjcalc.check.logs.alarms import Luck
+from bjcalc.check.logs.seating import Seat, dealer_of
+from bjcalc.check.logs.worths import DEALT, DOUBLED, Worths
+from bjcalc.engine.questions import dealer_totals
+from bjcalc.game.cards import ACE, RANKS, TEN, card_name
+from bjcalc.game.dealer import HIGHEST_TOTAL, Ending, natural_holes, outcome_name
 from bjcalc.game.rules import Rules
 from bjcalc.game.shoe import Shoe
 from bjcalc.numeric import Array
 
-_CARD_EVENTS = [f"{side} card {card_name(rank)}" for side in ("player", "dealer") for rank in RANKS]
-_STAKES = np.outer([-1, 1], 2 ** np.arange(2, -13, -0.5)).ravel()
-_BATCH = 10_000
-_LONGEST = 40
-"""Rounds with more of the player's cards than this lie beyond the engine's tables."""
+FIRST, DRAWS, DOUBLES = "the first cards", "the player's draws", "the cards of doubles"
+RESULTS, MONEY = "the dealer's results", "all cards, by the bet"
+_BATCH = 5_000
+_NOT_PLAYED, _NATURAL = 0, -1
+_ONE_HOT = np.eye(len(RANKS) + 1)[:, 1:]
+"""By rank; 0 is no card."""
+_MAKES_NATURAL = np.array([[(r,) in natural_holes((up,)) for r in RANKS] for up in (0, *RANKS)])
+_DRIFT = 0.25
+"""A cut card ties a shoe's number of rounds to its cards. That shifts a round's mean by up to about
+this many deviations, times the share of the shoe that a round takes."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -36,126 +39,219 @@ class Frequency:
     alarm: bool
 
 
+@dataclass(frozen=True, kw_only=True)
+class Worth:
+    cards: str
+    luck: float
+    """What they were worth to the player, less what they should have been; in bets, or in money."""
+    z: float
+    alarm: bool
+
+
+class _Round(NamedTuple):
+    start: tuple[int, ...]
+    player: tuple[int, ...]
+    """Every seat's cards."""
+    rows: tuple[int, ...]
+    bets: tuple[int, ...]
+    """The rows of `Worths` for those, and for the finished hands."""
+    dealer: tuple[int, ...]
+    """Those of the dealer's cards that the rules had to show."""
+    ending: int
+    """The dealer's total, `_NOT_PLAYED` or `_NATURAL`."""
+    hole_shown: bool
+    seats: int
+    bet: float
+
+
 class Fairness:
     """Takes rounds one by one, and sums them up in batches."""
 
     def __init__(self, rules: Rules, shoe: Shoe) -> None:
-        self.rules, self.shoe = rules, shoe
-        self.outcomes = rules.dealer.outcomes
-        self.natural = self.outcomes.index("blackjack")
-        self.events = [*(f"dealer {outcome}" for outcome in self.outcomes), *_CARD_EVENTS]
-        self.batch: Counter[tuple[tuple[int, ...], tuple[int, ...], int, int]] = Counter()
-        self.observed, self.expected, self.variance = np.zeros((3, len(self.events)))
+        self.rules, self.shoe, self.worths = rules, shoe, Worths(rules, shoe)
+        self.counts: dict[str, Luck] = {f"dealer {name}": Luck() for name in rules.dealer.outcomes}
+        self.counts |= {
+            _card(side, rank): Luck() for side in ("player", "dealer") for rank in RANKS
+        }
+        self.values: dict[str, Luck] = {
+            name: Luck() for name in (FIRST, DRAWS, DOUBLES, RESULTS, MONEY)
+        }
+        self.batch: list[_Round] = []
+        self.rounds = self.cards = 0
 
-    def add(
-        self, player: tuple[int, ...], dealer: tuple[int, ...], outcome: Outcome | None
-    ) -> None:
-        """A faulty round's cards count too, as leaving them out would itself skew the rest.
-
-        Of the dealer's cards, only those count that the rules had to show.
-        """
-        shown, ending = max(self.rules.dealer_shows, 1), -1
-        if outcome and outcome.dealer_played:
-            shown = outcome.dealer.size
-            ending = self.outcomes.index(outcome_name(outcome.ending))
-        elif Hand.of(dealer[:2]).natural:
-            player, ending = player[:2] if self.rules.peeks(dealer[0]) else player, self.natural
-        if len(player) <= _LONGEST and len(dealer) >= self.rules.dealer_shows:
-            self.batch[player, dealer[:shown], ending, len(dealer) > 1] += 1
+    def add(self, table: Sequence[Seat], start: tuple[int, ...]) -> None:
+        """A faulty round's cards count too, as leaving them out would itself skew the rest."""
+        dealer, shown, ending = dealer_of(table), max(self.rules.dealer_shows, 1), _NOT_PLAYED
+        player: tuple[int, ...] = ()
+        rows, bets, bet = player, player, 0.0
+        for _, logged, replayed, _ in table:
+            priced = self.worths.of(logged.player, logged.dealer, replayed)
+            player, rows, bets = player + logged.player, rows + priced.cards, bets + priced.bets
+            bet += logged.bet / len(table)
+            if replayed.outcome and replayed.outcome.dealer_played:
+                shown, ending = replayed.outcome.dealer.size, replayed.outcome.dealer.total
+        if dealer[:2] in ((ACE, TEN), (TEN, ACE)):
+            ending = _NATURAL
+        if len(dealer) >= shown:
+            self.batch.append(
+                _Round(
+                    start,
+                    player,
+                    rows,
+                    bets,
+                    dealer[:shown],
+                    ending,
+                    len(dealer) > 1,
+                    len(table),
+                    bet,
+                )
+            )
         if len(self.batch) >= _BATCH:
             self._flush()
 
-    def frequencies(self, false_alarms: float, *, with_dealer: bool) -> tuple[Frequency, ...]:
+    def verdicts(
+        self, false_alarms: float, *, with_dealer: bool, drifts: bool
+    ) -> tuple[tuple[Frequency, ...], tuple[Worth, ...]]:
+        """`drifts` is for a shoe that was dealt down, but could not be followed."""
         self._flush()
-        excess = self.observed - self.expected
-        growth = np.exp(abs(_STAKES)) - 1 - abs(_STAKES)
-        bets = np.outer(excess, _STAKES) - np.outer(self.variance, growth)
-        odds = np.logaddexp.reduce(bets, axis=1) - np.log(len(_STAKES))
-        return tuple(
+        rate = false_alarms / (len(self.counts) + len(self.values))
+        share = self.cards / max(self.rounds, 1) / self.shoe.size
+
+        def alarms(luck: Luck) -> bool:
+            rounds = min(luck.steps, self.rounds)
+            return luck.alarms(rate, allowance=drifts * _DRIFT * share * math.sqrt(rounds))
+
+        frequencies = tuple(
             Frequency(
-                event=event,
-                observed=round(self.observed[n]),
-                expected=float(self.expected[n]),
-                z=float(excess[n] / np.sqrt(self.variance[n])),
-                alarm=bool(odds[n] > np.log(len(self.events) / false_alarms)),
+                event=name,
+                observed=round(luck.observed),
+                expected=luck.expected,
+                z=luck.z,
+                alarm=alarms(luck),
             )
-            for n, event in enumerate(self.events)
-            if self.variance[n] > 0 and (with_dealer or event.startswith("player"))
+            for name, luck in self.counts.items()
+            if luck.variance > 0 and (with_dealer or name.startswith("player"))
         )
+        worths = tuple(
+            Worth(cards=name, luck=luck.observed - luck.expected, z=luck.z, alarm=alarms(luck))
+            for name, luck in self.values.items()
+            if luck.variance > 1e-12 and (with_dealer or name in (DRAWS, DOUBLES))
+        )
+        return frequencies, worths
 
     def _flush(self) -> None:
         if self.batch:
-            players, dealers, *rest = zip(*self.batch, strict=True)
-            endings, hole_shown = np.array(rest)
-            self._count(players, dealers, endings, hole_shown, np.array([*self.batch.values()]))
-            self.batch.clear()
+            self.rounds += len(self.batch)
+            self.cards += sum(len(own.player) + max(len(own.dealer), 2) for own in self.batch)
+            _Batch(self, self.batch).count()
+            self.batch = []
 
-    def _count(
-        self,
-        players: tuple[tuple[int, ...], ...],
-        dealers: tuple[tuple[int, ...], ...],
-        endings: Array,
-        hole_shown: Array,
-        times: Array,
-    ) -> None:
-        """Go through the rounds in the order in which things become known."""
-        player, dealer = _padded(players), _padded(dealers)
-        ups, open_hole = dealer[:, 0], self.rules.dealer_shows == 2
-        player_cards, dealer_cards = len(self.outcomes), len(self.outcomes) + len(RANKS)
-        makes_natural = np.array(
-            [[(r,) in natural_holes((up,)) for r in RANKS] for up in range(11)]
-        )[ups]
-        peeked = np.array([self.rules.peeks(up) for up in range(11)])[ups]
-        left = np.tile(np.array(self.shoe.counts, float), (len(times), 1))
 
-        def draw(first: int, cards: Array, chances: Array) -> None:
-            drawn = cards[:, None] == RANKS
-            self._record(first, drawn, chances, times * (cards > 0))
-            left[:] -= drawn * (not self.shoe.infinite)
+class _Batch:
+    """Goes through rounds side by side, in the order in which things become known."""
 
-        def natural(counts: Array) -> None:
-            chance = (_shares(left) * makes_natural).sum(1, keepdims=True)
-            self._record(self.natural, endings[:, None] == self.natural, chance, times * counts)
-
-        def hole() -> Array:
-            return _shares(left * ~makes_natural)
-
-        draw(player_cards, player[:, 0], _shares(left))
-        draw(dealer_cards, ups, _shares(left))
-        draw(player_cards, player[:, 1], _shares(left))
-        natural(peeked)
-        if open_hole:
-            draw(dealer_cards, dealer[:, 1] * (endings != self.natural), hole())
-        for cards in player.T[2:]:  # after a peek, the hole card is known to make no natural
-            unseen = 0 if open_hole else np.where(peeked[:, None], hole(), _shares(left))
-            draw(player_cards, cards, _shares(left - unseen * (not self.shoe.infinite)))
-        natural(~peeked * hole_shown)
-        for place in range(2 if open_hole else 1, dealer.shape[1]):
-            draw(dealer_cards, dealer[:, place], hole() if place == 1 else _shares(left))
-
-        showings, shows = self.rules.dealer.showings, self.rules.dealer_shows
-        columns = [showings.index(tuple(sorted(cards[:shows]))) for cards in dealers]
-        weights = dealer_weights(self.rules, self.shoe, outcome_name, players)
-        chances = np.stack(
-            [weights[name][range(len(ups)), columns] for name in self.outcomes], axis=1
+    def __init__(self, sums: Fairness, rounds: list[_Round]) -> None:
+        self.sums, self.rules, self.worths, self.rounds = sums, sums.rules, sums.worths, rounds
+        start, _, _, _, dealers, *rest = zip(*rounds, strict=True)
+        longest = max(2, *map(len, dealers))
+        self.dealer = np.array([cards + (0,) * (longest - len(cards)) for cards in dealers])
+        self.ending, self.hole_shown, self.seats, self.bet = map(np.array, rest)
+        self.left, self.removes = np.array(start, float), not sums.shoe.infinite
+        self.natural, self.makes_natural = (
+            self.ending == _NATURAL,
+            _MAKES_NATURAL[self.dealer[:, 0]],
         )
-        chances[:, self.natural] = 0
-        played = (endings >= 0) & (endings != self.natural)
-        happened = (endings[:, None] == range(len(self.outcomes))) & played[:, None]
-        self._record(0, happened, _shares(chances), times * played)
+        self.peeked = np.array([self.rules.peeks(up) for up in (0, *RANKS)])[self.dealer[:, 0]]
+        self.open_hole = self.rules.dealer_shows == 2
 
-    def _record(self, first: int, happened: Array, chances: Array, times: Array) -> None:
-        events = slice(first, first + chances.shape[1])
-        self.observed[events] += times @ happened
-        self.expected[events] += times @ chances
-        self.variance[events] += times @ (chances * (1 - chances))
+    def count(self) -> None:
+        ups = self.dealer[:, 0]
+        self.worth(
+            FIRST,
+            np.outer(self.seats, self.worths.by_upcard),
+            _shares(self.left),
+            ups - 1,
+            self.bet,
+        )
+        self.dealer_card(0, _shares(self.left))
+        self.naturals(self.peeked)
+        if self.open_hole:
+            self.dealer_card(1, self.hole())
+        self.player_cards()
+        self.naturals(~self.peeked & self.hole_shown)
+        self.results()
+        for place in range(1 + self.open_hole, self.dealer.shape[1]):
+            self.dealer_card(place, self.hole() if place == 1 else _shares(self.left))
+
+    def hole(self) -> Array:
+        """Its chances, once it is known whether it makes a natural."""
+        return _shares(self.left * (self.makes_natural == self.natural[:, None]))
+
+    def dealer_card(self, place: int, chances: Array) -> None:
+        cards = self.dealer[:, place]
+        self.ranks("dealer", cards[cards > 0], chances[cards > 0])
+        self.left -= _ONE_HOT[cards] * self.removes
+
+    def naturals(self, which: Array) -> None:
+        chance = (_shares(self.left) * self.makes_natural).sum(1)[which]
+        self.sums.counts["dealer blackjack"].count(self.natural[which].sum(), chance)
+        values, chances = np.outer(self.seats[which], [0, -1]), np.stack([1 - chance, chance], 1)
+        self.worth(FIRST, values, chances, self.natural[which].astype(int), self.bet[which])
+
+    def player_cards(self) -> None:
+        cards, owner = _flattened([own.player for own in self.rounds])
+        rows, _ = _flattened([own.rows for own in self.rounds])
+        taken = _ONE_HOT[cards] * self.removes
+        before = taken.cumsum(0) - taken
+        left = self.left[owner] - (before - before[np.searchsorted(owner, owner)])
+        hidden = (self.peeked & (self.removes and not self.open_hole))[owner, None]
+        hole = _shares(left * (self.makes_natural == self.natural[:, None])[owner])
+        chances = _shares(left - hole * hidden)  # after a peek, something is known of the hole card
+        self.ranks("player", cards, chances)
+        values, how = np.array(self.worths.by_card)[rows], np.array(self.worths.how)[rows]
+        for name, own in ((FIRST, how == DEALT), (DRAWS, how != DEALT)):
+            self.worth(name, values[own], chances[own], cards[own] - 1, self.bet[owner[own]])
+        own = how == DOUBLED
+        self.sums.values[DOUBLES].add(values[own], chances[own], cards[own] - 1)
+        np.subtract.at(self.left, (owner, cards - 1), self.removes * 1.0)
+
+    def results(self) -> None:
+        played, by_shown = np.flatnonzero(self.ending > 0), defaultdict(list)
+        for place, index in enumerate(played.tolist()):
+            by_shown[tuple(sorted(self.rounds[index].dealer[: 1 + self.open_hole]))].append(place)
+        chances, ending = np.zeros((len(played), HIGHEST_TOTAL + 1)), self.ending[played]
+        for shown, own in by_shown.items():
+            left = np.maximum(self.left[played[own]], 0)
+            chances[own] = dealer_totals(self.rules.dealer, shown, left, infinite=not self.removes)
+        names = np.array([outcome_name(Ending(total, 3)) for total in range(HIGHEST_TOTAL + 1)])
+        for name in (name for name in self.rules.dealer.outcomes if name != "blackjack"):
+            own = names == name
+            self.sums.counts[f"dealer {name}"].count(own[ending].sum(), chances @ own)
+        rows, owner = _flattened([self.rounds[index].bets for index in played])
+        nets = np.zeros_like(chances)
+        np.add.at(nets, owner, np.reshape(self.worths.by_total, (-1, HIGHEST_TOTAL + 1))[rows])
+        self.worth(RESULTS, nets, chances, ending, self.bet[played])
+
+    def ranks(self, side: str, cards: Array, chances: Array) -> None:
+        for rank in RANKS:
+            self.sums.counts[_card(side, rank)].count((cards == rank).sum(), chances[:, rank - 1])
+
+    def worth(self, name: str, values: Array, chances: Array, came: Array, bets: Array) -> None:
+        self.sums.values[name].add(values, chances, came)
+        self.sums.values[MONEY].add(values * bets[:, None], chances, came)
+
+
+def _card(side: str, rank: int) -> str:
+    return f"{side} card {card_name(rank)}"
 
 
 def _shares(amounts: Array) -> Array:
+    amounts = np.maximum(amounts, 0)
     totals = amounts.sum(1, keepdims=True)
     return amounts / np.where(totals > 0, totals, 1)
 
 
-def _padded(hands: tuple[tuple[int, ...], ...]) -> Array:
-    longest = max(map(len, hands))
-    return np.array([hand + (0,) * (longest - len(hand)) for hand in hands], np.int8)
+def _flattened(lists: list[tuple[int, ...]]) -> tuple[Array, Array]:
+    """All their items, and the list that each came from."""
+    items = np.array([item for own in lists for item in own], int)
+    return items, np.repeat(np.arange(len(lists)), np.array(list(map(len, lists)), int))

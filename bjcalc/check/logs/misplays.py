@@ -2,14 +2,16 @@
 
 from collections import Counter
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from bjcalc.analysis.side.insurance import insurance
 from bjcalc.check.logs.replay import Decision
-from bjcalc.engine.solve import Solution, values_of
+from bjcalc.engine.solve import Solution, solve, values_of
 from bjcalc.game.hand import Hand
 from bjcalc.game.round import INSURANCE_STAKE, SWITCH_STEPS
 from bjcalc.game.rows import Column, column_of
+from bjcalc.game.rules import Rules
+from bjcalc.game.shoe import Shoe
 from bjcalc.numeric import TIE
 
 _Name = tuple[str, Column, str, str]
@@ -27,12 +29,16 @@ class Misplay:
 
 
 class Misplays:
-    def __init__(self, solution: Solution) -> None:
-        self.solution = solution
+    def __init__(self, rules: Rules, shoe: Shoe) -> None:
+        self.rules, self.shoe = rules, shoe
         self.times: Counter[_Name] = Counter()
         self.cost: dict[_Name, float] = {}
-        self._insurance = lru_cache(lambda cards: float(insurance(solution.shoe, cards).ev))
+        self._insurance = lru_cache(lambda cards: float(insurance(shoe, cards).ev))
         self._regret = lru_cache(maxsize=50_000)(self._value)
+
+    @cached_property
+    def solution(self) -> Solution:
+        return solve(self.rules, shoe=self.shoe)
 
     def add(self, decisions: tuple[Decision, ...], bet: float) -> None:
         for decision in decisions:

@@ -1,6 +1,7 @@
 """Replaying one logged round under the rules."""
 
 from functools import lru_cache
+from itertools import islice
 from typing import Literal, NamedTuple
 
 from bjcalc.game.cards import Card, hand_name
@@ -20,10 +21,15 @@ FaultKind = Literal[
     "dealer_draw",
     "wrong_offer",
     "wrong_payout",
+    "wrong_cards",
+    "missing_deal",
+    "played_otherwise",
 ]
 
 _NO_NATURAL = 2
 """Stands in for a hole card that the log does not show."""
+_MOST_READINGS = 2000
+_PLAIN = ("hit", "stand", "keep")
 
 
 class Decision(NamedTuple):
@@ -32,11 +38,24 @@ class Decision(NamedTuple):
     action: Step
 
 
+class Drawn(NamedTuple):
+    """A card that the player got after the deal."""
+
+    before: Hand
+    """The hand that acted last."""
+    after: Hand
+    split: bool
+    """Whether it came right after a split."""
+
+
 class Replay(NamedTuple):
     outcome: Outcome | None
     """None if the round cannot be played to its end."""
     decisions: tuple[Decision, ...]
     fault: tuple[FaultKind, str] | None
+    draws: tuple[Drawn, ...]
+    offer: tuple[Step, ...] | None
+    """The choice that comes after the last action, if any; None if the actions cannot be played."""
 
 
 class _Stuck(Exception):
@@ -56,6 +75,23 @@ def replay(
     return max(attempts, key=lambda attempt: attempt[1].drawn)[0]
 
 
+def readings(rules: Rules, player: tuple[Card, ...], dealer: tuple[int, ...]) -> tuple[Replay, ...]:
+    """For a round with no actions: each legal way to draw just these cards, the plainest first.
+
+    If there is none, the replay of hitting for every card shows why.
+    """
+    found, waiting = [], [tuple[Step, ...]()]
+    for actions in islice(waiting, _MOST_READINGS):  # the list grows
+        log = _Log(rules, player, dealer, actions, ())
+        replayed = log.play()
+        waiting += [(*actions, step) for step in replayed.offer or ()]
+        if log.actions_fit:
+            found.append((sum(step not in _PLAIN for step in actions), replayed))
+    hits: list[Step] = ["hit" for _ in player[2:]]
+    plainest = sorted(found, key=lambda own: own[0])
+    return tuple(own for _, own in plainest) or (replay(rules, player, dealer, tuple(hits)),)
+
+
 class _Log:
     """A table whose cards and choices come from a logged round."""
 
@@ -71,6 +107,9 @@ class _Log:
         self.actions = list(reversed(actions))
         self.drawn = self.shown = 0
         self.decisions: list[Decision] = []
+        self.draws: list[Drawn] = []
+        self.last: tuple[Hand, Action] = (Hand(), "stand")
+        self.offer: tuple[Step, ...] | None = None
         self.actions_fit = False
         self.others: list[tuple[int, ...]] = []
         """In Switch, for each hand still to be played, the other's cards."""
@@ -83,8 +122,8 @@ class _Log:
             self.require_player_done(outcome)
             self.require_dealer_done()
         except _Stuck as stuck:
-            return Replay(outcome, (), stuck.args)
-        return Replay(outcome, tuple(self.decisions), None)
+            return Replay(outcome, (), stuck.args, tuple(self.draws), self.offer)
+        return Replay(outcome, tuple(self.decisions), None, tuple(self.draws), self.offer)
 
     def player_card(self) -> Card:
         if self.drawn == len(self.player):
@@ -108,7 +147,13 @@ class _Log:
         )
 
     def decide(self, turn: Turn) -> Action:
-        cards, hand, legal = [card.rank for card in turn.cards], turn.hand, turn.legal
+        if not turn.hand.as_dealt:
+            self.draws.append(Drawn(self.last[0], turn.hand, self.last[1] == "split"))
+        self.last = (turn.hand, self.choice(turn))
+        return self.last[1]
+
+    def choice(self, turn: Turn) -> Action:
+        hand, legal = turn.hand, turn.legal
         if hand.as_dealt and self.others:
             self.other = self.others.pop(0)
         if legal == ("stand",):
@@ -117,8 +162,10 @@ class _Log:
             return legal[0]
         action = self.actions.pop() if self.actions else None
         if action is None or action not in legal:
-            held = f"{hand_name(cards)} ({_total(hand)})" + " after a split" * bool(hand.split_from)
+            cards = hand_name(card.rank for card in turn.cards)
+            held = f"{cards} ({_total(hand)})" + " after a split" * bool(hand.split_from)
             if action is None:
+                self.offer = self.offer or legal
                 raise _Stuck("unfinished_hand", f"the actions end, but {held} still has a choice")
             raise _Stuck(
                 "illegal_action", f"{action} on {held}; the rules allow {', '.join(legal)}"
@@ -133,6 +180,7 @@ class _Log:
 
     def switches(self, first: TwoCards, second: TwoCards, shown: Shown) -> bool:
         """A log may leave out `keep`."""
+        self.offer = None if self.actions else SWITCH_STEPS
         step = self.actions.pop() if self.actions and self.actions[-1] in SWITCH_STEPS else "keep"
         a, b, c, d = (card.rank for card in (*first, *second))
         dealt = Situation(cards=(a, b), up=as_up(shown), other=(c, d))
@@ -154,6 +202,7 @@ class _Log:
             if outcome and not peeked:
                 over += f" at {outcome.bets[-1].hand.total}"
             raise _Stuck("illegal_action", f"{self.actions[-1]} after {over}")
+        self.offer = self.offer or ()
         if extra := self.player[self.drawn :]:
             raise _Stuck(
                 "illegal_action",

@@ -8,7 +8,9 @@ import bjcalc
 from bjcalc.analysis.strategy.named import Strategy
 from bjcalc.cli.options import (
     Codes,
+    Penetration,
     amount,
+    assignments,
     chart_in,
     command,
     number,
@@ -22,9 +24,9 @@ from bjcalc.render.checks import (
     chart_check_report,
     evs_check_report,
     result_check_report,
-    rounds_check_report,
 )
 from bjcalc.render.report import Report
+from bjcalc.render.rounds import rounds_check_report
 
 check = typer.Typer(
     help="""Check another program's chart, EVs, rounds or result. Exits 1 on a fault.
@@ -80,6 +82,17 @@ def rounds(
     false_alarms: Annotated[
         str, option("--false-alarms", metavar="RATE", help="How often fair cards may look unfair.")
     ] = "0.001",
+    penetration: Annotated[
+        str | None,
+        option("--penetration", metavar="75%|CARDS", help="How deep, if no shuffle is marked."),
+    ] = None,
+    column: Annotated[
+        list[str] | None,
+        option("--column", metavar="FIELD=NAMES", help="Where a field is: player=c1,c2."),
+    ] = None,
+    against: Annotated[
+        str | None, option("--against", metavar="FILE", help="The deals that it should hold.")
+    ] = None,
 ) -> Report:
     """Replay a log of rounds: the rules, the payouts, the cards and the player's choices.
 
@@ -90,9 +103,16 @@ def rounds(
     A round is a JSON object on one line, or a CSV row:
       {"player": "8 8 3 9 T", "dealer": "6 T 5", "actions": "split double stand", "net": -3}
     """
-    return rounds_check_report(
-        bjcalc.check_rounds(file, game.rules, shoe=shoe, false_alarms=number(false_alarms))
+    result = bjcalc.check_rounds(
+        file,
+        game.rules,
+        shoe=shoe,
+        false_alarms=number(false_alarms),
+        penetration=penetration,
+        columns=assignments(column),
+        against=against,
     )
+    return rounds_check_report(result)
 
 
 @check.command(cls=Command)
@@ -106,6 +126,7 @@ def result(
         str, option("--ev", metavar="MEAN", help="The player's mean net: -0.0065 or -0.65%.")
     ],
     rounds: Annotated[str, option("--rounds", metavar="N", help="The rounds simulated.")],
+    penetration: Penetration = None,
 ) -> Report:
     """Is a simulator's mean a bug, or noise?
 
@@ -117,7 +138,8 @@ def result(
             number(ev),
             amount(rounds),
             game.rules,
-            strategy=strategy or "optimal",
+            strategy=strategy,
+            penetration=penetration,
             shoe=shoe,
             splits=splits,
         )

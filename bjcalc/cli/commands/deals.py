@@ -4,28 +4,34 @@ from pathlib import Path
 from typing import Annotated
 
 import bjcalc
-from bjcalc.cli.options import (
-    command,
-    output_option,
-    write_output,
-)
+from bjcalc.cli.options import command, option, output_option, write_output
 from bjcalc.cli.streams import show
 from bjcalc.game.game import Game
-from bjcalc.render.checks import (
-    deals_text,
-)
 from bjcalc.render.output import require_output
+from bjcalc.render.rounds import deals_text
 
 
 @command
-def deals(game: Game, output: Annotated[Path | None, output_option(["jsonl"])] = None) -> None:
+def deals(
+    game: Game,
+    output: Annotated[Path | None, output_option(["jsonl"])] = None,
+    order: Annotated[
+        str, option("--order", metavar="PDPD", help="Who gets the first cards: PPDD, DPDP, PDP...")
+    ] = "PDPD",
+    splits_together: Annotated[
+        bool, option("--splits-together", help="Deal to both split hands at once.")
+    ] = False,
+) -> None:
     """Stacked rounds that reach every rule and corner, to test an engine with.
 
-    Example:
+    Examples:
       bjcalc deals --rules "6D H17 DAS" -o deals.jsonl
+      bjcalc deals --order PPDD --splits-together
     """
     if output:
         require_output(output, ["jsonl", "ndjson"])
-        write_output(output, deals_text(bjcalc.deals(game.rules)))
+    text = deals_text(bjcalc.deals(game.rules, order=order, splits_together=splits_together))
+    if output:
+        write_output(output, text)
     else:
-        show(deals_text(bjcalc.deals(game.rules)).rstrip())
+        show(text.rstrip())

@@ -30,7 +30,7 @@ def tables(
       bjcalc tables
       bjcalc tables --rules "6D H17 DAS" --out my-game
     """
-    from bjcalc.render.checks import deals_text
+    from bjcalc.render.rounds import deals_text
     from bjcalc.render.tables import table_files
 
     default = game.rules == DEFAULT_RULES

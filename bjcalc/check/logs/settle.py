@@ -1,0 +1,70 @@
+"""One round, as a test or a learner asks about it."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from bjcalc.check.logs.replay import Replay, replay
+from bjcalc.errors import ImpossibleError, InputError
+from bjcalc.formats.log.rounds import in_one_list, read_actions, read_cards
+from bjcalc.game.cards import ACE, Cards
+from bjcalc.game.round import Step, insurance_net
+from bjcalc.game.rules import Rules
+from bjcalc.game.shoe import Shoe
+
+
+@dataclass(frozen=True, kw_only=True)
+class Settlement:
+    net: float
+    """The round's gain in initial bets, with any insurance."""
+    totals: tuple[int, ...]
+    """Each of the player's hands, as it ended."""
+    dealer_total: int
+
+
+def settle(
+    rules: Rules,
+    player: Cards,
+    dealer: Cards,
+    actions: str | Iterable[str] = "",
+    *,
+    insurance: bool = False,
+) -> Settlement:
+    """A whole round, given as in a log. One that the rules forbid raises `ImpossibleError`."""
+    replayed = _replayed(rules, player, dealer, actions)
+    if replayed.fault:
+        raise ImpossibleError(replayed.fault[1])
+    outcome = replayed.outcome
+    assert outcome
+    if insurance and outcome.shown != (ACE,):
+        raise ImpossibleError("insurance is offered only against an ace")
+    return Settlement(
+        net=outcome.net + insurance * insurance_net(rules, outcome),
+        totals=tuple(bet.hand.total for bet in outcome.bets),
+        dealer_total=outcome.dealer.total,
+    )
+
+
+def legal_actions(
+    rules: Rules, player: Cards, dealer: Cards, actions: str | Iterable[str] = ""
+) -> tuple[Step, ...]:
+    """What the player may do after these actions; nothing, once the player has no choice left.
+
+    The dealer's upcard is enough. Cards that no action has drawn yet are ignored.
+    """
+    replayed = _replayed(rules, player, dealer, actions)
+    if replayed.offer is None:
+        assert replayed.fault
+        raise ImpossibleError(replayed.fault[1])
+    return replayed.offer
+
+
+def _replayed(rules: Rules, player: Cards, dealer: Cards, actions: str | Iterable[str]) -> Replay:
+    def whole(given: object) -> object:
+        return list(given) if isinstance(given, Iterable) and not isinstance(given, str) else given
+
+    text, steps = in_one_list(whole(player), read_actions(whole(actions)))
+    cards, ranks = read_cards(text), tuple(card.rank for card in read_cards(whole(dealer)))
+    if len(cards) < 2 or not ranks:
+        raise InputError("a round needs the player's two cards and the dealer's upcard")
+    Shoe.of(rules).require([*ranks, *(card.rank for card in cards)])
+    return replay(rules, cards, ranks, steps)

@@ -1,0 +1,1 @@
+"""Any table about hands, whatever its shape, as cells that carry their labels."""

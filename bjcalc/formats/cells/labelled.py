@@ -1,0 +1,53 @@
+"""The one form that grids, rows, JSON and arrays are all turned into."""
+
+import re
+from collections.abc import Callable, Collection
+from typing import NamedTuple
+
+from bjcalc.formats.labels import Kind
+from bjcalc.game.chart import Cell
+
+NUMBER = re.compile(
+    r"(nan|[+-]?(?:\d{1,20}(?:[.,]\d{0,40})?|[.,]\d{1,40})(?:e[+-]?\d{1,3})?) ?(%?)"
+)
+_DASHES = str.maketrans(dict.fromkeys("\N{MINUS SIGN}\N{EN DASH}\N{EM DASH}", "-"))
+BLANK = ("", "-", "--", "na", "n/a", "none", "null", "-inf")
+
+
+class Labelled(NamedTuple):
+    """A cell's text, and what its source says that it is about. All is as written."""
+
+    place: str
+    line: int
+    block: str
+    """The same for cells that stand under one title."""
+    kind: Kind | None
+    hand: str
+    up: str
+    action: str
+    """The one action that it speaks of: by giving its value, or by saying whether to take it."""
+    text: str
+    title: str = ""
+    """Its column's or its block's, which may give a unit."""
+    state: bool = False
+    """Whether its labels were Gymnasium's (sum, upcard, usable ace)."""
+
+
+class Wanted(NamedTuple):
+    """What a reader looks for."""
+
+    values: bool
+    """Whether that is values, or else plays."""
+    play: Callable[[str], Cell | None]
+    """What a cell's text says to play, if anything."""
+    ranks: Collection[int]
+    """The upcards that a grid must have."""
+    dealer_shows: int
+
+
+def plain(text: str) -> str:
+    return text.lower().translate(_DASHES)
+
+
+def is_number(text: str) -> bool:
+    return bool(NUMBER.fullmatch(plain(text)))
