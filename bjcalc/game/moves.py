@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple, get_args
 
 from bjcalc.game.cards import ACE, parse_cards
 from bjcalc.game.dealer import Ending, Shown
+from bjcalc.game.draws import kind_of
 from bjcalc.game.hand import BLACKJACK, Hand
 from bjcalc.game.pays import Ratio
 from bjcalc.game.spec.registry import Spec
@@ -102,6 +103,8 @@ def net(rules: Spec, hand: Hand, effect: Effect, ending: Ending) -> Ratio:
 @lru_cache(maxsize=50_000)
 def sure_net(rules: Spec, hand: Hand, effect: Effect, shown: Shown) -> Ratio | None:
     """What that is against all but a natural; None if it depends on the dealer's draws."""
+    if (kind := kind_of(rules, hand)) != hand:
+        return sure_net(rules, kind, effect, shown)  # which far fewer hands have to work out
     endings = rules.dealer.endings(shown, rules.paytable.dealer_longest)
     first, *others = (net(rules, hand, effect, ending) for ending in endings)
     return first if all(other == first for other in others) else None

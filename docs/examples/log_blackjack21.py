@@ -7,6 +7,7 @@ from blackjack21 import DEFAULT_SUITS, Deck, GameState, Table
 
 # It names each hand's result, and leaves the money to its caller.
 PAYS = {"BLACKJACK": 1.5, "PLAYER_WIN": 1, "DEALER_BUST": 1, "PUSH": 0, "SURRENDER": -0.5}
+MOST_HANDS = 8  # it sets no limit of its own
 
 random.seed(1)
 deck = Deck(DEFAULT_SUITS, count=8)
@@ -21,7 +22,8 @@ for _ in range(50_000):
             playing += 1
             cards.append(hands[playing][1])
         offered = sorted(action.value for action in table.available_actions())
-        actions.append("split" if "split" in offered else random.choice(offered))
+        splits = "split" in offered and len(hands) < MOST_HANDS
+        actions.append("split" if splits else random.choice([a for a in offered if a != "split"]))
         getattr(table, actions[-1].replace("double", "double_down"))()
         if actions[-1] in ("hit", "double", "split"):
             cards.append(hands[playing][-1])

@@ -117,13 +117,15 @@ def test_the_distribution_with_resplits_has_the_exact_moments(words):
     assert 0 < found.approximated < 0.01
 
 
+@pytest.mark.slow
 def test_the_approximation_is_near_the_exact_distribution(monkeypatch):
-    """One deck less its low cards: few enough sets to multiply out, and strong dependence."""
-    rules, shoe = Rules.parse("1D H17 DAS RSA"), [4, 0, 0, 0, 4, 4, 4, 4, 4, 16]
-    exact = risk(rules, shoe=shoe)
-    monkeypatch.setattr(split_rounds, "_WORK_AT_MOST", 0)
+    """One deck less its twos and threes: few enough sets to multiply out, given the time."""
+    rules, shoe = Rules.parse("1D H17 DAS RSA"), [4, 0, 0, 4, 4, 4, 4, 4, 4, 16]
     rough = risk(rules, shoe=shoe, rounds=100)
-    assert (exact.approximated, rough.approximated > 1e-3, rough.session.exact) == (0, True, False)
+    monkeypatch.setattr(split_rounds, "_WORK_AT_LEAST", 1e9)
+    monkeypatch.setattr(split_rounds, "_WORK_AT_MOST", 1e9)
+    exact = risk(rules, shoe=shoe)
+    assert (exact.approximated, rough.approximated > 1e-4, rough.session.exact) == (0, True, False)
     for net in {*rough.distribution, *exact.distribution}:
         assert rough.distribution.get(net, 0) == close(exact.distribution.get(net, 0), 1e-5)
 

@@ -221,7 +221,7 @@ def test_blackjack21(cli, capsys):
     result = cli("check rounds log.jsonl -r '8D S17 DAS SPL3 LS' --json").json
     assert result["fair"]
     assert all(f["message"].startswith("split on") for f in result["faults"])
-    assert cli("check rounds log.jsonl -r '8D S17 DAS SPL7 RSA LS'").status == 0
+    assert cli("check rounds log.jsonl -r '8D S17 DAS SPL7 LS'").status == 0
 
 
 def test_the_dealer_need_not_draw_against_a_charlie(check):

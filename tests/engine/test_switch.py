@@ -3,7 +3,6 @@
 from fractions import Fraction
 
 import pytest
-from hypothesis import given, settings
 
 from bjcalc import (
     CompiledChart,
@@ -19,7 +18,7 @@ from bjcalc import (
 from bjcalc.game.cards import parse_cards
 from bjcalc.game.round import play_round
 from tests.brute_force import StackedTable, best_player, every_round, mean, net, wager
-from tests.mixes import mixed_games
+from tests.mixes import mixed_game
 from tests.support import close
 
 
@@ -47,10 +46,10 @@ def test_equals_dealing_every_round(words, shoe):
 
 
 @pytest.mark.slow
-@settings(max_examples=8)
-@given(mixed_games(ranks=3, copies=2, lowest=6, max_hands=1, suits=False, switch=True))
-def test_mixes_equal_dealing_every_round(game):
-    agrees_with_dealing(*game)
+@pytest.mark.parametrize("seed", range(8))
+def test_mixes_equal_dealing_every_round(seed):
+    how = {"ranks": 3, "copies": 2, "lowest": 6, "max_hands": 1, "suits": False}
+    agrees_with_dealing(*mixed_game(seed, **how, switch=True))
 
 
 @pytest.mark.parametrize(

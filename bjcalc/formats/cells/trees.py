@@ -1,7 +1,7 @@
 """JSON, mappings and arrays: the keys on the way to a value are its labels."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -14,7 +14,7 @@ from bjcalc.game.cards import RANKS, card_name
 from bjcalc.game.hand import BLACKJACK
 from bjcalc.numeric import Array
 
-_MOST_LEAVES, _DEEPEST = 200_000, 8
+_MOST_LEAVES, _SAMPLE, _DEEPEST = 150_000, 1000, 8
 _FILLER = re.compile(r"(?i)(best_?)?(action|play|move|ev|value|q)s?")
 _STATE = re.compile(r"(?i)(?:^|\W)(\d+)\W+(\d+|[at])\W+(true|false|[01])\W*$")
 _AGAINST = re.compile(r"(?i)(.+?)[\W_]*(?:vs?|against)[\W_]*(?:dealer[\W_]*)?(\d+|[atjqk]|ace|ten)")
@@ -37,8 +37,9 @@ def tree_cells(tree: object, notes: list[str]) -> tuple[list[Labelled], Sheet]:
         leaves.append(leaf)
         if len(leaves) > _MOST_LEAVES:
             raise InputError(f"over the limit of {_MOST_LEAVES:,} values")
-    readings = ([read(leaf) for leaf in leaves] for read in (_by_state, _hand_first, _dealer_first))
-    best = max(readings, key=lambda cells: sum(1 + bool(labels.upcard(c.up)) for c in cells if c))
+    sample = leaves[:: len(leaves) // _SAMPLE + 1]
+    read = max((_by_state, _hand_first, _dealer_first), key=lambda way: _fit(map(way, sample)))
+    best = list(map(read, leaves)) if _fit(map(read, sample)) else [None] * len(leaves)
     lost = [
         leaf for leaf, cell in zip(leaves, best, strict=True) if not cell and len(leaf.path) > 1
     ]
@@ -46,6 +47,11 @@ def tree_cells(tree: object, notes: list[str]) -> tuple[list[Labelled], Sheet]:
         notes.append(f"{len(lost):,} of its entries are not read, such as {'/'.join(lost[0].path)}")
     cells = [cell._replace(line=n) for n, cell in enumerate(filter(None, best), 1) if _arises(cell)]
     return cells, Sheet("", lines_of(rows))
+
+
+def _fit(cells: Iterable[Labelled | None]) -> int:
+    """A hand's total may also pass for a dealer's two cards, so an upcard counts for more."""
+    return sum(1 + bool(labels.upcard(cell.up)) for cell in cells if cell)
 
 
 def _leaves(
