@@ -7,7 +7,7 @@ from itertools import takewhile
 
 from bjcalc.errors import AmbiguousError, InputError, quote
 from bjcalc.formats import labels
-from bjcalc.formats.cells.labelled import BLANK, NUMBER, Labelled, plain
+from bjcalc.formats.cells.labelled import BLANK, Labelled, is_number, plain
 from bjcalc.formats.sheets import UNSAVED
 from bjcalc.game.chart import Cell
 from bjcalc.game.policy import GYM_ACTIONS
@@ -44,11 +44,13 @@ class Codes:
         marked = any((label := labels.label(c.hand)) and label.marks.special for c in cells)
         if any(_INDICES.search(cell.text) for cell in cells):
             self.assumptions.append("the indices in brackets are left out")
-        valued = [c for c in cells if c.action and NUMBER.fullmatch(plain(c.text))]
+        valued = [c for c in cells if c.action and is_number(c.text)]
         others = [c for c in cells if not re.fullmatch(r"-?\d*\.\d*[1-9].*", c.text)]
         if any(not cell.action for cell in others) or not valued:
             named = (c._replace(text=_bare(c.text, marked=marked)) for c in others)
             return [cell._replace(text=self.named(cell.text, cell)) for cell in named]
+        for cell in (c for c in others if plain(c.text) not in BLANK and not is_number(c.text)):
+            raise InputError(f"{cell.place}: {quote(cell.text)} is not a number")
         return self.best_of(valued)
 
     def named(self, text: str, cell: Labelled) -> str:

@@ -6,7 +6,7 @@ import re
 from bjcalc.errors import InputError, quote, unknown
 from bjcalc.formats import labels
 from bjcalc.formats.files import File, naming
-from bjcalc.formats.sheets import read_sheets
+from bjcalc.formats.sheets import is_totals, read_sheets
 from bjcalc.game.cards import ACE
 from bjcalc.game.indices import INSURANCE, IndexPlay
 from bjcalc.game.moves import ACTIONS
@@ -37,7 +37,7 @@ def read_indices(path: File, rules: Rules = DEFAULT_RULES) -> tuple[IndexPlay, .
         for line in (line for sheet in read_sheets(path, _is_header, []) for line in sheet.lines):
             if _is_header(line.cells):
                 roles = list(map(_role, line.cells))
-            elif roles and sum(map(bool, line.cells)) > 1 and not line.cells[0].startswith("#"):
+            elif roles and not _is_remark(line.cells):
                 try:
                     for play in _plays(roles, line.cells, rules.dealer_shows):
                         if plays.setdefault((play.row, play.up, play.action), play) != play:
@@ -47,6 +47,10 @@ def read_indices(path: File, rules: Rules = DEFAULT_RULES) -> tuple[IndexPlay, .
         if not plays:
             raise InputError("no indices found: the header names hand, upcard, action and count")
     return tuple(plays.values())
+
+
+def _is_remark(cells: list[str]) -> bool:
+    return sum(map(bool, cells)) < 2 or cells[0].startswith("#") or is_totals(cells)
 
 
 def _role(title: str) -> str:

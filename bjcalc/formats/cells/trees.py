@@ -70,7 +70,7 @@ def _leaves(
         rows += [path[-1:], *tree] if path else tree  # type: ignore[list-item]
     elif len(tree) >= len(RANKS):
         rows += [[labels.kind_in(path[:-1]), *path[-1:], *tree]]
-    elif all(is_number(str(value)) for value in tree):
+    elif any(is_number(str(value)) for value in tree):
         yield from (_Leaf(path, str(n), str(value)) for n, value in enumerate(tree))
     else:
         yield _leaf(path, "/".join(map(str, tree)))

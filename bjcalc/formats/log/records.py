@@ -15,7 +15,6 @@ from bjcalc.formats.sheets import (
     find_header,
     is_totals,
     read_sheets,
-    trimmed,
     unbroken,
 )
 
@@ -61,7 +60,9 @@ def read_records(log: Any, is_header: IsHeader, notes: list[str]) -> Records:
         raise InputError(_NO_HEADER)
     whole = unbroken(chain(head, lines))
     texts = chain(islice(whole, header.position, header.position + 1), _uncommented(whole))
-    return _under_header(((n, trimmed(header.split(t))) for n, t in texts), is_header, notes)
+    return _under_header(
+        ((n, [cell.strip() for cell in header.split(t)]) for n, t in texts), is_header, notes
+    )
 
 
 def _uncommented(lines: Iterable[tuple[int, str]]) -> Iterator[tuple[int, str]]:
@@ -111,12 +112,12 @@ def _under_header(
 ) -> Records:
     names = next(cells for _, cells in lines if is_header(cells))
     for number, cells in lines:
-        if len(cells) > len(names):
+        if any(cells[len(names) :]):
             yield (
                 number,
                 InputError(f"{len(cells)} cells under {len(names)} headings; quote any comma"),
             )
         elif is_totals(cells):
             notes.append(f"line {number} is a row of totals, and is not read")
-        elif cells and cells != names:
+        elif any(cells) and cells != names:
             yield number, dict(zip(names, [cell or None for cell in cells], strict=False))
