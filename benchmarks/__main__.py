@@ -5,12 +5,15 @@ os.environ["OPENBLAS_NUM_THREADS"] = "1"
 import argparse
 import compileall
 import json
+import re
 import shlex
+import subprocess
 import sys
 from functools import partial
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
+from urllib.request import urlopen
 
 import numpy as np
 
@@ -115,6 +118,18 @@ def reports(_):
         show(name, "{:.1f} s, {:.0f} MB".format(*process(f"{name} -r '6D H17 DAS LS' {more}")))
 
 
+def web(_):
+    line = [sys.executable, "-m", "bjcalc", "serve", "--port", "0", "--no-browser"]
+    with subprocess.Popen(line, stdout=subprocess.PIPE, text=True) as server:
+        address = re.search(r"http\S+", server.stdout.readline())[0] + "api/ev?hand=A7&up=9"
+        call = partial(bjcalc.solve_hand, bjcalc.Rules(), "A7", "9")
+        own, asked = best_of(200, call, lambda: urlopen(address).read())
+        server.terminate()
+    show(
+        "a warm ev request", f"{asked * 1000:.1f} ms; the library's call takes {own * 1000:.1f} ms"
+    )
+
+
 def in_peer_solves(options, time):
     for peer, line in options.peer:
         show(f"  in solves by {peer}", f"{time / min(peer_seconds(line)[0] for _ in range(2)):.3g}")
@@ -183,6 +198,7 @@ PARTS = {
         charts,
         risks,
         reports,
+        web,
         logs,
         shoes,
         sweeps,

@@ -4,6 +4,7 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 import json
 import shlex
+import shutil
 from typing import NamedTuple
 
 import pytest
@@ -39,3 +40,32 @@ def cli(capsys, tmp_path, monkeypatch):
     monkeypatch.setenv("COLUMNS", "100")
     monkeypatch.delenv("FORCE_COLOR", raising=False)
     return lambda line: Ran(run(shlex.split(line)), *capsys.readouterr())
+
+
+@pytest.fixture(scope="module")
+def browser():
+    from playwright.sync_api import sync_playwright
+
+    if not (chromium := shutil.which("chromium")):
+        pytest.skip("needs a browser: install chromium")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium)
+
+
+def opened(browser, **how):
+    """A tab in which no script may fail."""
+    with browser.new_context(**how) as context:
+        page, errors = context.new_page(), []
+        page.on("pageerror", lambda error: errors.append(error))
+        yield page
+    assert errors == []
+
+
+@pytest.fixture
+def desktop(browser):
+    yield from opened(browser, viewport={"width": 1200, "height": 800})
+
+
+@pytest.fixture
+def phone(browser):
+    yield from opened(browser, viewport={"width": 320, "height": 640}, has_touch=True)

@@ -2,8 +2,9 @@
 
 import os
 import sys
+from functools import cache
 from importlib import import_module
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -15,7 +16,7 @@ from bjcalc.errors import InputError
 
 COMMANDS = (
     *("ev", "dealer", "edge", "chart", "par", "audit", "risk", "side"),
-    *("check", "deals", "count", "sweep", "rules", "tables"),
+    *("check", "deals", "count", "sweep", "serve", "rules", "tables"),
 )
 """Each has a module of its name. Only the command that is run gets loaded."""
 
@@ -23,7 +24,7 @@ COMMANDS = (
 def run(arguments: list[str]) -> int:
     """Run a command line. The exit status is 0 if done, 1 on a disagreement, 2 on bad input."""
     try:
-        command = typer.main.get_command(_app(arguments[:1]))
+        command = command_line(arguments[0] if arguments and arguments[0] in COMMANDS else "")
         # Not `command.main`, which would report a closed pipe as 1, a disagreement.
         with progress_bar(), command.make_context("bjcalc", arguments or ["--help"]) as context:
             command.invoke(context)
@@ -43,18 +44,20 @@ def run(arguments: list[str]) -> int:
     return 0
 
 
-def _app(first: list[str]) -> typer.Typer:
+@cache
+def command_line(only: str) -> Any:
+    """The parser, with one command or else with all."""
     app = typer.Typer(
         add_completion=False, context_settings={"help_option_names": ["-h", "--help"]}
     )
     app.callback()(_main)
-    for name in [name for name in first if name in COMMANDS] or COMMANDS:
+    for name in [only] if only else COMMANDS:
         command = getattr(import_module(f"bjcalc.cli.commands.{name}"), name)
         if isinstance(command, typer.Typer):
             app.add_typer(command, name=name)
         else:
             app.command(name, cls=Command)(command)
-    return app
+    return typer.main.get_command(app)
 
 
 def _show_version(wanted: bool) -> None:

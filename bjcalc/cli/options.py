@@ -1,7 +1,6 @@
 """The options that commands share, declared once."""
 
 import inspect
-import os
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -14,6 +13,7 @@ import typer
 import bjcalc
 from bjcalc.cli.streams import note, show
 from bjcalc.errors import InputError, quote
+from bjcalc.formats.files import names_a_file
 from bjcalc.formats.rules import read_game
 from bjcalc.game.cards import parse_cards
 from bjcalc.game.game import Game
@@ -158,9 +158,8 @@ def _strategy(
         return None
     from bjcalc.analysis.strategy.named import NAMES
 
-    name = strategy[0]
-    if len(strategy) == 1 and (name in NAMES or not ("." in name or os.path.isfile(name))):
-        return name
+    if not any(name not in NAMES and names_a_file(name) for name in strategy):
+        return " ".join(strategy)
     reading = chart_in(strategy, game, code)
     for assumption in reading.assumptions:
         note(f"assuming: {assumption}")
@@ -214,8 +213,6 @@ def command(function: Callable[..., Report | None]) -> Callable[..., None]:
 
 
 def indices_in(source: str, game: Game) -> "str | tuple[bjcalc.IndexPlay, ...]":
-    from bjcalc.formats.indices import names_a_file
-
     return bjcalc.read_indices(source, game.rules) if names_a_file(source) else source
 
 

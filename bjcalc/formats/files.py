@@ -1,6 +1,8 @@
 """Opening users' files, with errors that name the file."""
 
 import io
+import os
+import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from os import PathLike, fspath
@@ -24,6 +26,23 @@ _NOT_READ = {
     (".xls", ".ods", ".numbers"): "this kind of workbook is not read; save it as xlsx or CSV",
     (".npz", ".zip", ".gz"): "an archive is not read; unpack it",
 }
+
+
+_refused = False
+
+
+def refuse_files() -> None:
+    """From now on, this process takes no text for the name of a file."""
+    global _refused
+    _refused = True
+
+
+def names_a_file(text: str) -> bool:
+    """For text that may also be a name of bjcalc's own, such as a preset's."""
+    has_extension = bool(re.search(r"\.[A-Za-z]\w*$", text))
+    if _refused and (has_extension or re.match(r"[~.]*[/\\]", text)):
+        raise InputError("a request cannot name a file")
+    return has_extension or (not _refused and os.path.isfile(text))
 
 
 def is_file(source: object) -> bool:

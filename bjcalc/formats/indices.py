@@ -1,6 +1,5 @@
 """Reading index plays: a published set by name, or a table of one's own."""
 
-import os
 import re
 
 from bjcalc.errors import InputError, quote, unknown
@@ -23,10 +22,6 @@ _COLUMNS = {
 }
 _NEEDED = ("hand", "upcard", "action", "count")
 _HIGHEST_COUNT = 999
-
-
-def names_a_file(source: str) -> bool:
-    return bool(re.search(r"\.[A-Za-z]\w*$", source)) or os.path.isfile(source)
 
 
 def read_indices(path: File, rules: Rules = DEFAULT_RULES) -> tuple[IndexPlay, ...]:

@@ -1,14 +1,12 @@
 """Rules files."""
 
-import os
-
-from bjcalc.formats.files import File, naming, read_text
+from bjcalc.formats.files import File, names_a_file, naming, read_text
 from bjcalc.game.game import Game
 
 
 def read_game(source: File) -> Game:
     """The game in a TOML file or, if `source` names no file, in shorthand."""
-    if isinstance(source, str) and not (source.lower().endswith(".toml") or os.path.isfile(source)):
+    if isinstance(source, str) and not names_a_file(source):
         return Game.parse(source)
     with naming(source):
         return Game.from_toml("\n".join(read_text(source).splitlines()))

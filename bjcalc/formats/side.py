@@ -1,16 +1,15 @@
 """Side bets' files."""
 
-import os
 from pathlib import Path
 
-from bjcalc.formats.files import File, name_of, naming, read_text
+from bjcalc.formats.files import File, name_of, names_a_file, naming, read_text
 from bjcalc.game.side.definition import SideBetDefinition
 from bjcalc.game.side.files import parse_side_bet, shipped_bet
 
 
 def read_side_bet(source: File) -> SideBetDefinition:
     """The bet in a TOML file or, if `source` names no file, one that ships: `lucky-ladies`."""
-    if isinstance(source, str) and not (source.lower().endswith(".toml") or os.path.isfile(source)):
+    if isinstance(source, str) and not names_a_file(source):
         return shipped_bet(source)
     with naming(source):
         return parse_side_bet("\n".join(read_text(source).splitlines()), Path(name_of(source)).stem)

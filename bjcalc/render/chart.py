@@ -8,22 +8,22 @@ from bjcalc.formats.chart import format_of
 from bjcalc.game.chart import Chart, code
 from bjcalc.game.dealer import as_shown, shown_name
 from bjcalc.game.indices import departures
-from bjcalc.game.moves import ACTIONS
 from bjcalc.game.rows import Row, column_name, row_order
-from bjcalc.render.indices import plays_data, tag
-from bjcalc.render.markup import html, markdown
+from bjcalc.render.chart_page import chart_page
+from bjcalc.render.indices import plays_data
+from bjcalc.render.markup import markdown
 from bjcalc.render.output import PICTURES, csv_text
-from bjcalc.render.report import Block, Report, Table, Text, decimal, game_report, signed
-from bjcalc.render.sections import DASH, Section, Spot, cards_label, height, panels, with_tags
+from bjcalc.render.report import Block, Report, Table, Text, game_report
+from bjcalc.render.sections import (
+    row_label,
+    with_tags,
+)
 from bjcalc.render.sheet import Sheet, colours, exception_hand, exceptions_table, switch_points
 
 if TYPE_CHECKING:
     from bjcalc.analysis.strategy.valued import ValuedChart
 
 EXTENSIONS = (*PICTURES, "html", "md", "csv", "json")
-_MOST_LINES = 48
-"""A page with more gets two panels, if its tables are narrow enough."""
-_MOST_COLUMNS = 10
 
 
 def chart_report(valued: ValuedChart, sheet: Sheet) -> Report:
@@ -62,7 +62,7 @@ def chart_file(valued: ValuedChart, sheet: Sheet, extension: str, paper: str = "
         case "csv":
             return _csv(valued, sheet)
         case "html":
-            return _html(valued, sheet)
+            return chart_page(valued, sheet, chart_data(valued, sheet))
     from bjcalc.render.chart_picture import chart_picture
 
     return chart_picture(sheet, extension, paper)
@@ -114,10 +114,6 @@ def chart_data(valued: ValuedChart, sheet: Sheet) -> dict[str, Any]:
     return data
 
 
-def _row_label(chart: Chart, row: Row, dash: str) -> str:
-    return f"{row._replace(cards=2)}{cards_label(chart, row, dash)}"
-
-
 def _csv(valued: ValuedChart, sheet: Sheet) -> str:
     """Each note is one quoted cell that starts with a word, so no spreadsheet finds a formula."""
     chart = valued.chart
@@ -126,7 +122,7 @@ def _csv(valued: ValuedChart, sheet: Sheet) -> str:
     for row in sorted(chart.rows, key=row_order):
         places = [(row, column) for column in chart.columns]
         cells = (with_tags(code(chart.cells[place]), tags.get(place, ())) for place in places)
-        rows.append([_row_label(chart, row, "-"), *cells])
+        rows.append([row_label(chart, row, "-"), *cells])
     for title, columns, lines, _ in switch_points(valued):
         rows += [[], [title, *columns]]
         rows += [[line.label, *(spot.text for spot in line.spots)] for line in lines]
@@ -136,55 +132,3 @@ def _csv(valued: ValuedChart, sheet: Sheet) -> str:
     if table := exceptions_table(valued):
         notes += ["Exception: {} against {}: {}, not {}, gains {}".format(*r) for r in table.rows]
     return csv_text([*rows, []]) + csv_text(([note] for note in notes), quote_all=True)
-
-
-def _html(valued: ValuedChart, sheet: Sheet) -> str:
-    def details(spot: Spot) -> dict[str, Any]:
-        """A line for each total and kind of hand, with each action's value and cost."""
-        found = [
-            (row, v) for row, column in spot.places for v in valued.values.get((row, column), ())
-        ]
-        actions = [action for action in ACTIONS if any(action in v.ev for _, v in found)]
-        lines = [
-            (
-                f"{_row_label(valued.chart, row, DASH)}, {v.hands}",
-                [
-                    _value(v.ev[a], v.ev[v.played], a == v.played) if a in v.ev else None
-                    for a in actions
-                ],
-            )
-            for row, v in found
-        ]
-        return {"actions": actions, "lines": lines}
-
-    columns = max(section.indent + len(section.columns) for section in sheet.sections)
-    tall = height(sheet.sections) > _MOST_LINES
-    laid_out = panels(sheet.sections, 2 if tall and columns <= _MOST_COLUMNS else 1)
-    return html(
-        "chart.html",
-        sheet=sheet,
-        panels=[(panel, _longest_label(panel)) for panel in laid_out],
-        columns=columns,
-        code=code,
-        tag=tag,
-        colours=colours,
-        details=details,
-        lines=max(height(panel) + _tag_lines(panel) for panel in laid_out),
-        footer_lines=len(sheet.verdicts) + len(" ".join([sheet.rules, *sheet.notes])) / 90,
-        data=chart_data(valued, sheet),
-    )
-
-
-def _tag_lines(panel: list[Section]) -> float:
-    """How many lines taller its indices make a page, where they stand below their cells' codes."""
-    lines = (line for section in panel for line in section.lines)
-    return 0.7 * sum(max(len(spot.indices) for spot in line.spots) for line in lines)
-
-
-def _longest_label(panel: list[Section]) -> int:
-    return max(len(text) for s in panel for text in (s.title, *(line.label for line in s.lines)))
-
-
-def _value(ev: float, played: float, is_played: bool) -> tuple[str, str]:
-    verb = "costs" if ev <= played else "gains"
-    return signed(ev, 4), "played" if is_played else f"{verb} {decimal(abs(played - ev), 4)}"

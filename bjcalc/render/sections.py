@@ -63,6 +63,10 @@ def cards_label(chart: Chart, row: Row, dash: str = DASH) -> str:
     return f" ({span} cards)"
 
 
+def row_label(chart: Chart, row: Row, dash: str) -> str:
+    return f"{row._replace(cards=2)}{cards_label(chart, row, dash)}"
+
+
 def sections(
     chart: Chart, absent: Sequence[int], indices: Departures, *, play_21: bool
 ) -> list[Section]:

@@ -1,6 +1,5 @@
 """Par sheets, and the distribution with resplits."""
 
-import shutil
 from collections import Counter
 from pathlib import Path
 
@@ -173,14 +172,8 @@ def test_every_section_is_in_every_file(cli, extension):
     assert ("<b>Mine" in text) == (extension == "pdf")
 
 
-@pytest.mark.skipif(not shutil.which("chromium"), reason="needs a browser: install chromium")
-def test_no_table_overflows_a_phone(cli):
-    from playwright.sync_api import sync_playwright
-
+def test_no_table_overflows_a_phone(cli, phone):
     cli(f"audit {SMALL} -r 'free-bet SPL1' --rtp 99.123 --open das -o audit.html")
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        page = browser.new_page(viewport={"width": 320, "height": 640})
-        page.goto(Path("audit.html").resolve().as_uri())
-        assert page.locator("table").count() > 10
-        assert page.evaluate("document.documentElement.scrollWidth") == 320
+    phone.goto(Path("audit.html").resolve().as_uri())
+    assert phone.locator("table").count() > 10
+    assert phone.evaluate("document.documentElement.scrollWidth") == 320

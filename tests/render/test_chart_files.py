@@ -1,6 +1,5 @@
 import csv
 import re
-import shutil
 from itertools import pairwise
 from pathlib import Path
 from xml.etree import ElementTree
@@ -79,34 +78,3 @@ def test_a_failure_leaves_the_old_file_whole(cli, monkeypatch):
     monkeypatch.setattr(Path, "write_bytes", fill_the_disk)
     assert cli("chart -o chart.csv").refused("No space")
     assert [path.read_text() for path in Path().iterdir()] == ["old"]
-
-
-@pytest.mark.skipif(not shutil.which("chromium"), reason="needs a browser: install chromium")
-def test_the_page_in_a_browser(cli):
-    from playwright.sync_api import sync_playwright
-
-    cli("chart -o chart.html")
-    cli(f"chart {CROWDED} -o crowded.html")
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        page, requests = browser.new_page(has_touch=True), []
-        page.on("request", lambda request: requests.append(request.url))
-        page.goto(Path("chart.html").resolve().as_uri())
-        shown = page.locator(".details:visible")
-        assert (len(requests), shown.count()) == (1, 0)
-
-        page.keyboard.press("Tab")
-        assert "against 2" in shown.inner_text()
-        page.reload()
-        eights = page.locator("tr", has=page.locator("th", has_text="8,8")).locator(".cell")
-        eights.nth(8).tap()
-        assert "8,8 against 10" in shown.inner_text()
-        assert "-0.5000" in shown.inner_text()
-        eights.nth(4).hover()
-        assert re.search(r"(?s)8,8 against 6.*costs.*played", shown.inner_text())
-
-        for name in ("chart", "crowded"):
-            page.goto(Path(f"{name}.html").resolve().as_uri())
-            for paper in ("A4", "Letter"):
-                page.pdf(path="printed.pdf", format=paper)
-                assert len(PdfReader("printed.pdf").pages) == 1, (name, paper)

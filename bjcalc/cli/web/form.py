@@ -1,0 +1,79 @@
+"""What the page needs to offer a game's rules and cards."""
+
+from contextlib import suppress
+from typing import Any
+
+from bjcalc.errors import InputError
+from bjcalc.game.cards import RANKS, TEN, card_name
+from bjcalc.game.game import Game, preset
+from bjcalc.game.rules import Rules
+from bjcalc.game.spec.documents import preset_names
+from bjcalc.game.spec.registry import CLASSIC_RULES, RULES
+from bjcalc.game.spec.rule import Rule, Word
+from bjcalc.render.words import pays_in_words, rules_in_words
+
+_USUAL_CHARLIES = (5, 6, 7, None)
+
+
+def game_form(game: Game, shorthand: str) -> dict[str, Any]:
+    rules, names = game.rules, preset_names()
+    base = next((word for word in shorthand.lower().split() if word in names), "")
+    base = base or next((name for name in names if preset(name).rules == rules), "")
+    faces = [
+        face
+        for rank in RANKS
+        for face in rules.deck.faces_of(rank)[: None if rules.sees_cards else 1]
+    ]
+    return {
+        "presets": {name: preset(name).name for name in names},
+        "preset": base,
+        "amended": not base or preset(base).rules != rules,
+        "words": rules_in_words(rules),
+        "pays": pays_in_words(rules),
+        "faces": [
+            card_name(TEN) if face in "JQK" and not rules.sees_cards else face for face in faces
+        ],
+        "suits": rules.paytable.sees_suits,
+        "dealer_shows": rules.dealer_shows,
+        "infinite": rules.decks == float("inf"),
+        "hand_options": _hand_options(rules),
+        "switch": rules.switch,
+        "rules": [
+            {
+                "name": name,
+                "classic": name in CLASSIC_RULES,
+                "choices": choices,
+            }
+            for name, rule in RULES.items()
+            if len(choices := _choices(rules, rule, base)) > 1
+        ],
+    }
+
+
+def _hand_options(rules: Rules) -> list[str]:
+    offered = {
+        "after_split": rules.max_hands > 1,
+        "free": rules.free_split is not None,
+        "doubled": rules.rescue or rules.hit_after_double or rules.max_doubles > 1,
+    }
+    return [option for option, is_offered in offered.items() if is_offered]
+
+
+def _choices(rules: Rules, rule: Rule, base: str) -> list[dict[str, Any]]:
+    """Each with the shorthand of the game that it makes."""
+    own = rules.word(rule.name)
+    words = [w for w in rule.usual if rule.name != "charlie" or w.value in _USUAL_CHARLIES]
+    words += [rule.word(rule.example)] if rule.example else []
+    words += [rule.word(rule.default), own] if rule.name != "pays" else []
+    return [
+        {"meaning": word.meaning, "chosen": word == own, "rules": _shorthand(rules, word, base)}
+        for word in dict.fromkeys(words)
+    ]
+
+
+def _shorthand(rules: Rules, change: Word, base: str) -> str:
+    words = [change if word.rule == change.rule else word for word in map(rules.word, RULES)]
+    with suppress(InputError):
+        usual = preset(base).rules
+        return " ".join([base, *(word.text for word in words if word != usual.word(word.rule))])
+    return " ".join(word.text for word in words if not word.unsaid)
