@@ -1,6 +1,7 @@
 import os
 
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+os.environ.setdefault("BJCALC_FAST", "0")  # 1 runs every test on the compiled loops
 
 import json
 import shlex

@@ -5,6 +5,7 @@ from typing import TypeVar
 
 import numpy as np
 
+from bjcalc.blas import one_thread
 from bjcalc.engine.compile.dealer import dealer_finals
 from bjcalc.engine.kernel.dealer import MOST_CARDS, dealer_masses, outcome_masses
 from bjcalc.engine.kernel.multisets import counts_of, key_of
@@ -40,10 +41,12 @@ __all__ = [
 Label = TypeVar("Label", bound=Hashable)
 
 
+@one_thread()
 def variance(solved: Solution) -> float:
     return moments.variance(solved._play)
 
 
+@one_thread()
 def rounds(solved: Solution) -> Rounds:
     return round_ends.rounds(solved._play.plans)
 
@@ -60,6 +63,7 @@ def extremes(solved: Solution) -> Extremes:
     return round_ends.extremes(solved._play.plans[0])
 
 
+@one_thread()
 def covariance(solved: Solution) -> float:
     """Between two boxes that each play by their own cards against one dealer's hand."""
     return moments.covariance(solved._play)
@@ -70,6 +74,7 @@ def polynomial(solved: Solution) -> Polynomial:
     return Polynomial(solved._play.plans)
 
 
+@one_thread()
 def tallied(solved: Solution, longest: int = 3) -> Tally:
     """By kind of hand, with sizes told apart as far as the rules do, or up to `longest`.
 
@@ -100,6 +105,7 @@ def dealer_hands(dealer: Dealer) -> tuple[Array, Array]:
     return np.vstack([counts_of(finals.keys), natural]), np.vstack([finals.orderings, natural])
 
 
+@one_thread()
 def dealer_totals(dealer: Dealer, shown: Shown, left: Array, *, infinite: bool) -> Array:
     """Given no natural, the chances by [shoe, total]. `left` is [shoe, rank - 1], less `shown`."""
     finals = dealer_finals(dealer, (shown,), 2)

@@ -1,7 +1,8 @@
 """A compiled game: all that the later stages know of the rules."""
 
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
+from copy import copy
+from functools import cached_property, lru_cache, partial
 from itertools import accumulate
 from math import prod
 from operator import mul
@@ -10,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from bjcalc.engine.compile.graph import Graph
-from bjcalc.engine.compile.kinds import Kinds, exact_array
+from bjcalc.engine.compile.kinds import SPLIT, Kinds, exact_array
 from bjcalc.engine.compile.payoffs import PLAYS_ON, Payoffs
 from bjcalc.engine.compile.splits import (
     is_paired,
@@ -20,14 +21,14 @@ from bjcalc.engine.compile.splits import (
     split_terms,
     starts_of,
 )
-from bjcalc.engine.kernel.dealer import MOST_CARDS
+from bjcalc.engine.kernel.dealer import DEALT, LIVE, MADE, MOST_CARDS
 from bjcalc.engine.kernel.multisets import key_of
 from bjcalc.engine.kernel.removals import Removals
 from bjcalc.game.cards import ACE, RANKS, TEN
 from bjcalc.game.dealer import Shown
 from bjcalc.game.draws import Shares, as_switched, deals, pairs_again
 from bjcalc.game.hand import DEALS, Hand, orders
-from bjcalc.game.moves import hand_limit
+from bjcalc.game.moves import ACTIONS, hand_limit, seen_by_moves
 from bjcalc.game.rules import DEFAULT_RULES, Rules
 from bjcalc.game.situation import Situation
 from bjcalc.numeric import Array
@@ -51,27 +52,59 @@ class Ends(NamedTuple):
     states: Array
 
 
+class Moves(NamedTuple):
+    """What the backward pass needs, as flat tables of plain numbers."""
+
+    levels: Array
+    """The first state of each, and the end."""
+    kind: Array
+    children: Array
+    """[place of an action among those that draw, state, slot]"""
+    draw: Array
+    """By action: that place."""
+    offered: Array
+    actions: Array
+    """By kind: how many actions it has in any column, but for splitting; and those."""
+    legal: Array
+    ends: Array
+    added: Array
+    shares: Array
+    """All by [action, kind], and the first by column too, and the last by slot."""
+    planes: Array
+    factors: Array
+    """By settlement: how many planes its payout takes, and their factors by [plane, column]."""
+    contested: Array
+    """By column: the plane in which a hand's own stake is settled."""
+
+
 class CompiledGame:
     """The tables that value the hands of `dealt`, and the splits of `pairs`.
 
     They are valued with each of `others` out of the shoe too: in Switch, the other hand.
+    `sights` is what the moves see in each column, and `against` says what shows there.
     """
+
+    showings: tuple[Shown, ...]
+    payoffs: Payoffs
+    ends: list[Ends]
+    removals: Removals
+    """Its `row` is [other, extra, state]."""
+    depth: int
 
     def __init__(
         self,
         rules: Rules,
-        showings: tuple[Shown, ...],
+        sights: tuple[Shown, ...],
         dealt: Sequence[Shares],
         pairs: Sequence[int],
         others: Sequence[tuple[int, ...]],
     ) -> None:
-        self._rules, self.showings, self.pairs = rules, showings, list(pairs)
+        self._rules, self.pairs, self.others = rules, list(pairs), list(others)
         split = [shares for pair in pairs for shares in split_starts(rules, pair)]
         roots = [hand for shares in (*dealt, *split) for hand in shares]
         roots += [hand._replace(split_from=0) for hand in roots]  # which `cdz` goes by
-        self.kinds = Kinds(rules, roots, showings)
+        self.kinds = Kinds(rules, roots, sights)
         self.graph = Graph(self.kinds, list(dict.fromkeys(roots)))
-        self.payoffs = Payoffs(rules, self.kinds, showings)
 
         self.deals = self._starts(dealt)
         self.starts = starts_of(rules)
@@ -86,19 +119,49 @@ class CompiledGame:
         self.extras = range(most_extra(self.hand_limits.max(initial=0)) + 1)
         """The numbers of extra pair cards with which a split hand may be played."""
         self.split_terms = lru_cache(maxsize=None)(self._split_terms)
+        self._removals = lru_cache(maxsize=None)(self._removals_for)
 
-        settlements = self.payoffs.ends[:, self.graph.kind]
-        self.ends = [
+    def against(self, showings: tuple[Shown, ...]) -> "CompiledGame":
+        """The game with its payoffs. Those of one hand share all the rest between upcards."""
+        game, payoffs = copy(self), Payoffs(self._rules, self.kinds, showings)
+        game.showings, game.payoffs = showings, payoffs
+        settlements = payoffs.ends[:, self.graph.kind]
+        game.ends = [
             Ends(action, settlement, np.flatnonzero(settlements[action] == settlement))
-            for action, by_kind in enumerate(self.payoffs.ends.tolist())
+            for action, by_kind in enumerate(payoffs.ends.tolist())
             for settlement in set(by_kind) - {PLAYS_ON}
         ]
-        needs = np.where(settlements == PLAYS_ON, 0, self.payoffs.needs[settlements]).max(0)
-        self.others = list(others)
+        needs = np.where(payoffs.ends == PLAYS_ON, 0, payoffs.needs[payoffs.ends]).max(0)
+        game.removals = self._removals(tuple(needs.tolist()))
+        game.depth = int(game.removals.size.max()) + MOST_CARDS
+        return game
+
+    def _removals_for(self, needs: tuple[int, ...]) -> Removals:
+        """Given how many of the dealer's outcomes each kind needs."""
         own_cards = np.array(list(map(self.graph.cards_out, self.extras)))
-        self.removals = Removals(np.add.outer(list(map(key_of, others)), own_cards), needs)
-        """Its `row` is [other, extra, state]."""
-        self.depth = int(self.removals.size.max()) + MOST_CARDS
+        keys = np.add.outer(list(map(key_of, self.others)), own_cards)
+        return Removals(keys, np.array(needs)[self.graph.kind])
+
+    @cached_property
+    def moves(self) -> Moves:
+        kinds, graph, payoffs = self.kinds, self.graph, self.payoffs
+        offers = kinds.legal.any(2).T & (np.arange(len(ACTIONS)) != SPLIT)
+        whole = partial(np.ascontiguousarray, dtype=np.int32)
+        return Moves(
+            levels=whole([*(level.states.start for level in graph.levels), graph.count]),
+            kind=whole(graph.kind),
+            children=graph.children,
+            draw=whole(np.searchsorted(kinds.drawing, np.arange(len(ACTIONS)))),
+            offered=whole(offers.sum(1)),
+            actions=whole(np.argsort(~offers, axis=1, kind="stable")),
+            legal=whole(kinds.legal),
+            ends=whole(payoffs.ends),
+            added=whole(kinds.added),
+            shares=kinds.shares.astype(float)[kinds.share],
+            planes=whole(payoffs.needs + MADE),
+            factors=np.ascontiguousarray(payoffs.factors, float),
+            contested=whole(np.where(payoffs.by_hand, DEALT, LIVE)),
+        )
 
     def payoffs_in(self, columns: Iterable[int]) -> Payoffs:
         """The payoffs of just some columns, for work that is too large to do in all at once."""
@@ -145,7 +208,7 @@ def compile_hand(rules: Rules, situation: Situation) -> CompiledGame:
     """Just what one hand needs."""
     may_split = "split" in situation.moves(rules)
     other = tuple(sorted(situation.other))
-    return _hand(_for_any_shoe(rules), situation.hand, situation.shown, may_split, other)
+    return _hand_against(_for_any_shoe(rules), situation.hand, situation.shown, may_split, other)
 
 
 @lru_cache(maxsize=4)
@@ -155,17 +218,25 @@ def _game(rules: Rules) -> CompiledGame:
         for cards in DEALS
     ]
     pairs = RANKS if rules.max_hands > 1 else ()
-    if not rules.switch:
-        return CompiledGame(rules, rules.dealer.showings, dealt, pairs, [()])
-    made_by_switch: Shares = {as_switched(rules, Hand.of([ACE, TEN])): 0}
-    return CompiledGame(rules, rules.dealer.showings, [*dealt, made_by_switch], pairs, [(), *DEALS])
+    sights = tuple(seen_by_moves(rules, shown) for shown in rules.dealer.showings)
+    if rules.switch:
+        dealt.append({as_switched(rules, Hand.of([ACE, TEN])): 0})
+    others = [(), *DEALS] if rules.switch else [()]
+    return CompiledGame(rules, sights, dealt, pairs, others).against(rules.dealer.showings)
 
 
-@lru_cache(maxsize=64)
-def _hand(
+@lru_cache(maxsize=4096)
+def _hand_against(
     rules: Rules, hand: Hand, shown: Shown, may_split: bool, other: tuple[int, ...]
 ) -> CompiledGame:
-    return CompiledGame(rules, (shown,), [{hand: 1}], [hand.pair] if may_split else [], [other])
+    return _hand(rules, hand, seen_by_moves(rules, shown), may_split, other).against((shown,))
+
+
+@lru_cache(maxsize=1024)
+def _hand(
+    rules: Rules, hand: Hand, sight: Shown, may_split: bool, other: tuple[int, ...]
+) -> CompiledGame:
+    return CompiledGame(rules, (sight,), [{hand: 1}], [hand.pair] if may_split else [], [other])
 
 
 @lru_cache(maxsize=64)

@@ -49,6 +49,7 @@ class Graph:
 
     def __init__(self, kinds: Kinds, roots: Sequence[Hand]) -> None:
         self.kinds, self._multisets = kinds, _multisets()
+        self._found: dict[Hand, int] = {}
         self._shape = (len(kinds.hands), len(RANKS) + 1, len(self._multisets.keys))
         self._codes = self._grow(np.array([self._code(root) for root in roots]))
         kind, split_from, cards = np.unravel_index(self._codes, self._shape)
@@ -67,7 +68,15 @@ class Graph:
         self.levels = [self._level(run, draws) for run in runs(level) if run.start < run.stop]
 
     def find(self, hand: Hand) -> int:
-        return int(self._states(np.array(self._code(hand))))
+        if hand not in self._found:
+            self._found[hand] = int(self._states(np.array(self._code(hand))))
+        return self._found[hand]
+
+    @cached_property
+    def children(self) -> Array:
+        """[place in the kinds' `drawing`, state, slot]"""
+        by_action = [self.edges(action).children.T for action in self.kinds.drawing]
+        return np.array(by_action, np.int32).reshape(-1, self.count, self.kinds.children.shape[-1])
 
     def cards_out(self, extra: int) -> Array:
         """Each state's cards and, after a split, the other pair card and `extra` more."""

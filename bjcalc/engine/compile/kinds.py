@@ -10,7 +10,7 @@ from bjcalc.game.cards import ACE, RANKS
 from bjcalc.game.dealer import Shown
 from bjcalc.game.draws import draws, kind_of
 from bjcalc.game.hand import BLACKJACK, Hand
-from bjcalc.game.moves import ACTIONS, Action, Draw, Effect, moves, seen_by_moves
+from bjcalc.game.moves import ACTIONS, Action, Draw, Effect, moves
 from bjcalc.game.pays import Ratio
 from bjcalc.game.rules import Rules
 from bjcalc.numeric import Array
@@ -34,13 +34,12 @@ class Kinds:
     A drawn card takes one of ten slots by its rank, or of ten more if it keeps a suit that counts.
     """
 
-    def __init__(self, rules: Rules, roots: Iterable[Hand], showings: tuple[Shown, ...]) -> None:
+    def __init__(self, rules: Rules, roots: Iterable[Hand], sights: tuple[Shown, ...]) -> None:
         self.rules = rules
         self.hands: list[Hand] = []
         self._index: dict[Hand, int] = {}
         for root in roots:
             self._meet(kind_of(rules, root))
-        sights = [seen_by_moves(rules, shown) for shown in showings]
         self.effects: list[dict[int, Effect]] = []
         """By kind: each action that is legal in some column, with its effect."""
         legal, edges = [], []

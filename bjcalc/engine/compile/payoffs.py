@@ -5,6 +5,7 @@ settlement, and the dealer's endings that pay alike share an outcome.
 """
 
 from collections.abc import Hashable
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -63,7 +64,9 @@ class Payoffs:
         self.by_box = has_natural & [rules.dealer.settles_natural_by_box(s) for s in showings]
         """By column: whether a natural settles the box as one, and not each hand as played."""
         self.by_hand = has_natural & ~self.by_box
-        self.terms = list(map(_terms, self._factors()))
+        self.factors = self._factors()
+        """[settlement, plane, column]"""
+        self.terms = list(map(_terms, self.factors))
         """By settlement: its payout as a sum over the kernel's planes."""
         self.needs = np.array([max([LIVE, *(t.plane for t in ts)]) - LIVE for ts in self.terms])
         """By settlement: how many of the dealer's first outcomes it has terms for."""
@@ -78,7 +81,7 @@ class Payoffs:
         def settle(hand: Hand, effect: Effect) -> int:
             paid = (self._rules.paytable.sees_of(hand), effect)
             if paid not in known:
-                nets = tuple(net(self._rules, hand, effect, ending) for ending in self._endings)
+                nets = _nets(self._rules, hand, effect, self._endings)
                 known[paid] = self._found.setdefault(
                     _Settlement(hand.stake, nets), len(self._found)
                 )
@@ -98,12 +101,19 @@ class Payoffs:
             self.bust[stake] = settle(Hand(total=BLACKJACK + 1, stake=stake), STAND)
 
     def _factors(self) -> Array:
-        """[settlement, plane, column]: pay all of LIVE as the remainder, and then correct that."""
+        """Pay all of LIVE as the remainder, and then correct that."""
         stakes = np.array([settlement.stake for settlement in self._found])
         *made, remainder, natural = np.moveaxis(self.net + stakes[:, None, None], -1, 0)
         on_dealt = np.where(self.by_hand, natural, 0)
         planes = [on_dealt, remainder - on_dealt, *(paid - remainder for paid in made)]
         return np.stack(planes, axis=1)
+
+
+@lru_cache(maxsize=5000)
+def _nets(
+    rules: Rules, hand: Hand, effect: Effect, endings: tuple[Ending, ...]
+) -> tuple[Ratio, ...]:
+    return tuple(net(rules, hand, effect, ending) for ending in endings)
 
 
 def _terms(factors: Array) -> list[Term]:

@@ -1,20 +1,27 @@
 """The dealer kernel: how the dealer ends, for many sets of removed cards at once."""
 
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
 
-from bjcalc.engine.kernel.multisets import LOW_RANKS, Factored, counts_of, runs
+from bjcalc.blas import one_thread
+from bjcalc.engine.kernel import fast, two_stages
+from bjcalc.engine.kernel.multisets import LOW_RANKS, Factored, counts_of, key_of, runs
 from bjcalc.engine.kernel.removals import Removals
+from bjcalc.engine.kernel.two_stages import Terms, joint
 from bjcalc.engine.kernel.weights import Weights
+from bjcalc.game.cards import RANKS
 from bjcalc.game.shoe import Shoe
 from bjcalc.numeric import Array
 from bjcalc.progress import track
 
 MOST_CARDS = 13
 """The dealer's longest hand: seven aces, a five, four aces and one more."""
+_SECONDS_A_CALL, _SECONDS_A_PAIR = 1e-3, 2.5e-10
+"""What a solve takes in numpy: a pair is a row and one of the dealer's hands."""
 DEALT, LIVE, MADE = range(3)
 """The planes of the kernel's result, each by [row of the removals, column]:
 
@@ -49,6 +56,7 @@ class DealerHands:
         order = np.lexsort((column, outcome[hand]))
         hand, column = hand[order], column[order]
         self.keys, self.orderings = keys[hand], orderings[hand, column]
+        self._group = outcome[hand] * len(columns) + column
         self.parts = Factored(self.keys)
         shape_codes = self.parts.low * (MOST_CARDS + 1) + self.parts.size
         shapes, shape = np.unique(shape_codes, return_inverse=True)
@@ -61,6 +69,20 @@ class DealerHands:
             self.by_outcome.append((entries, groups))
         self.in_columns = lru_cache(maxsize=None)(self._in_columns)
         self.within = lru_cache(maxsize=4)(self._within)
+
+    @cached_property
+    def terms(self) -> Terms:
+        """The same hands, after those that give the planes DEALT and LIVE."""
+        starts, count = [], len(self.columns)
+        for place, (shown, orders, holes) in enumerate(self.columns):
+            hidden = product(RANKS, repeat=len(holes[0]) if holes else 0)
+            starts.append((key_of(shown), orders, DEALT * count + place))
+            starts += [
+                (key_of(shown + h), orders, LIVE * count + place) for h in hidden if h not in holes
+            ]
+        made = np.array([self.keys, self.orderings, MADE * count + self._group], np.int64)
+        keys, orderings, group = np.hstack([np.array(starts).T, made])
+        return Terms.of(keys, orderings, group, (MADE + len(self.by_outcome)) * count)
 
     def _in_columns(self, places: tuple[int, ...]) -> "DealerHands":
         keys, orderings, outcome, made = self._given
@@ -79,10 +101,16 @@ def dealer_masses(weights: Weights, dealer: DealerHands, removals: Removals) -> 
     """[plane, row, column]"""
     shape = (MADE + len(dealer.by_outcome), len(removals.keys), len(dealer.columns))
     planes = np.zeros(shape, weights.dtype)
-    _fill_dealt(planes, weights, dealer.columns, removals)
-    # Long integers are slow enough that it pays to leave out the hands of weight zero.
-    possible = dealer.within(weights.shoe) if weights.exact else dealer
-    _fill_made(planes[MADE:], weights, possible, removals)
+    fast.foresee(_SECONDS_A_CALL + _SECONDS_A_PAIR * len(removals.keys) * len(dealer.keys))
+    if weights.exact:  # where it pays to leave out the hands of weight zero
+        two_stages.fill_planes(planes, weights, dealer.within(weights.shoe).terms, removals.layout)
+    elif fast.is_on():
+        from bjcalc.engine.kernel.loops import fill_planes
+
+        fill_planes(planes, *weights.factors, dealer.terms, removals.layout)
+    else:
+        _fill_dealt(planes, weights, dealer.columns, removals)
+        _fill_made(planes[MADE:], weights, dealer, removals)
     return planes
 
 
@@ -123,15 +151,22 @@ def _fill_dealt(
             planes[LIVE, :, column] = orders * no_natural * weight_with[2]
 
 
+@one_thread()
 def _fill_made(made: Array, weights: Weights, dealer: DealerHands, removals: Removals) -> None:
     """made[outcome, row, column] = sum over the dealer's hands of orderings x weight(row + hand).
 
     The weight is a factor for the low ranks, times one for the high ranks, times a scale that
     depends on the number of cards. In a block, where all high parts have one size, the scale can
     join the low factor. The sum over hands is then one matrix product, of high parts by low parts.
+    That has four times the multiplications of `two_stages`, but BLAS does them sooner.
     """
-    lows = _joint_orders(weights, dealer.parts.lows, removals.lows, range(LOW_RANKS))
-    highs = _joint_orders(weights, dealer.parts.highs, removals.highs, range(LOW_RANKS, 10))
+    low_ranks, high_ranks = slice(LOW_RANKS), slice(LOW_RANKS, None)
+    lows = joint(
+        weights.draws[low_ranks], dealer.parts.lows[:, low_ranks], removals.lows[:, low_ranks]
+    )
+    highs = joint(
+        weights.draws[high_ranks], dealer.parts.highs[:, high_ranks], removals.highs[:, high_ranks]
+    )
     orderings, columns = dealer.orderings.astype(weights.dtype)[:, None], len(dealer.columns)
     for block in track(removals.blocks, "Dealer's hands"):
         scale = weights.scale[np.arange(MOST_CARDS + 1)[:, None] + block.sizes]
@@ -148,12 +183,3 @@ def _fill_made(made: Array, weights: Weights, dealer: DealerHands, removals: Rem
             for grid, (hands, shapes) in zip(grids, groups, strict=True):
                 np.matmul(weighted[hands].T, low[shapes, :low_count], out=grid)
             plane[rows] = grids.reshape(columns, -1).take(places, 1).T
-
-
-def _joint_orders(weights: Weights, rows: Array, columns: Array, ranks: range) -> Array:
-    """[row, column]: the ways to draw the cards of these ranks in both multisets."""
-    orders = np.ones((len(rows), len(columns)), weights.dtype)
-    for rank in ranks:
-        held = np.arange(rows[:, rank].max(initial=0) + 1)[:, None]
-        orders *= weights.draws[rank][held + columns[:, rank]].take(rows[:, rank], 0)
-    return orders

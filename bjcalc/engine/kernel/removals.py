@@ -1,10 +1,11 @@
 """Sets of removed cards, laid out for the dealer kernel. No shoe changes this layout."""
 
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
-from bjcalc.engine.kernel.multisets import Factored, distinct, runs
+from bjcalc.engine.kernel.multisets import LOW_RANKS, Factored, distinct, runs
 from bjcalc.numeric import Array
 
 _COMMON = 24
@@ -24,12 +25,29 @@ class Grid(NamedTuple):
 class Block(NamedTuple):
     """Sets whose high parts have the same number of cards."""
 
+    rows: slice
     lows: Array
     highs: Array
     sizes: Array
     """The cards in a set, by its low part."""
     grids: list[Grid]
     """By outcome, as far as any row needs."""
+
+
+class Layout(NamedTuple):
+    """All the blocks in a few flat tables."""
+
+    lows: Array
+    """[low part, low rank and then the number of all cards], block after block."""
+    highs: Array
+    first_low: Array
+    first_high: Array
+    """By block, with one more for the end."""
+    low: Array
+    high: Array
+    """By row: its parts' places in its block."""
+    spans: Array
+    """[block, plane of the kernel]: the rows' start and stop, and the lows and highs they use."""
 
 
 class Removals:
@@ -59,6 +77,27 @@ class Removals:
         """The row of each key given."""
         self.blocks = [self._block(rows) for rows in runs(block) if rows.start < rows.stop]
 
+    @cached_property
+    def layout(self) -> Layout:
+        lows, highs, low, high = [], [], [], []
+        spans = np.zeros((len(self.blocks), 2 + max(len(b.grids) for b in self.blocks), 4), int)
+        for own, block in zip(spans, self.blocks, strict=True):
+            lows.append(np.column_stack([self.lows[block.lows, :LOW_RANKS], block.sizes]))
+            highs.append(self.highs[block.highs, LOW_RANKS:])
+            low.append(_in_order_of_use(self.low[block.rows])[1])
+            high.append(_in_order_of_use(self.high[block.rows])[1])
+            own[:2] = block.rows.start, block.rows.stop, len(block.lows), len(block.highs)
+            for span, (rows, low_count, high_count, _) in zip(own[2:], block.grids, strict=False):
+                span[:] = rows.start, rows.stop, low_count, high_count
+        firsts = (np.cumsum([0, *map(len, parts)]) for parts in (lows, highs))
+        tables = (
+            *map(np.concatenate, (lows, highs)),
+            *firsts,
+            *map(np.concatenate, (low, high)),
+            spans,
+        )
+        return Layout(*(table.astype(np.uint32) for table in tables))
+
     def _block(self, rows: slice) -> Block:
         """The neediest rows come first, so each outcome takes the first rows and first parts."""
         lows, low = _in_order_of_use(self.low[rows])
@@ -69,7 +108,8 @@ class Removals:
             low_count, high_count = int(low[:count].max()) + 1, int(high[:count].max()) + 1
             places = high[:count] * low_count + low[:count]
             grids.append(Grid(slice(rows.start, rows.start + count), low_count, high_count, places))
-        return Block(lows, highs, self.lows[lows].sum(1) + self.highs[highs[0]].sum(), grids)
+        sizes = self.lows[lows].sum(1) + self.highs[highs[0]].sum()
+        return Block(rows, lows, highs, sizes, grids)
 
 
 def _in_order_of_use(parts: Array) -> tuple[Array, Array]:

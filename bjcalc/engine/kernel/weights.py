@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from bjcalc.engine.kernel.multisets import LOW_RANKS
 from bjcalc.game.shoe import Shoe
 from bjcalc.numeric import TIE, Array, Number
 
@@ -34,17 +35,19 @@ class Weights:
         self.shoe, self.exact = shoe, exact
         self._counts = np.array(mix or shoe.counts, float if mix else np.int32)
         self.dtype: np.dtype[Any] = np.dtype(object if exact else float)
-        self._depth = depth if exact else _DEEPEST
-        self.draws = np.array([self._ordered_draws(count) for count in self._counts.tolist()])
-        orders = self._ordered_draws(shoe.size)
+        taken = np.arange(-1, depth if exact else _DEEPEST) * (not shoe.infinite)
+        left = np.maximum(np.append(self._counts, shoe.size)[:, None] - taken, 0)
+        left[:, 0] = 1
+        ways = left.astype(self.dtype).cumprod(1)
+        self.draws, orders = ways[:-1], ways[-1]
         possible = orders > 0
         self.scale = np.zeros_like(orders)
         self.scale[possible] = orders.max() // orders[possible] if exact else 1 / orders[possible]
 
-    def _ordered_draws(self, cards: float) -> Array:
-        left = np.maximum(cards - np.arange(self._depth) * (0 if self.shoe.infinite else 1), 0)
-        ways: Array = np.append(1, left).astype(self.dtype).cumprod()
-        return ways
+    @property
+    def factors(self) -> tuple[Array, Array]:
+        """Those of the low ranks, and then the scale; and those of the high ranks."""
+        return np.concatenate([self.draws[:LOW_RANKS], self.scale[None]]), self.draws[LOW_RANKS:]
 
     def orders(self, counts: Array) -> Array:
         """The ways to draw each multiset in one given order: its weight before scaling."""

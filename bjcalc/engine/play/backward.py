@@ -32,6 +32,14 @@ def work_back(
     choice = np.zeros((count, columns), np.int8) if given is None else given
     options = np.zeros((len(ACTIONS), count, columns), dtype)
     payout = np.zeros((count + 1, columns), dtype)  # the last row is for busted hands
+    if masses.by_loops:
+        from bjcalc.engine.play import loops
+
+        policy, rows = Policy(choice, options, payout[:-1]), masses.rows(slice(None), extra)
+        judged = np.arange(count) if models is None else models
+        loops.work_back(policy, game.moves, masses.planes, rows, judged, given is None)
+        return policy
+
     for action, settlement, ending in game.ends:
         options[action, ending] = masses.payout(masses.rows(ending, extra), settlement)
 

@@ -10,6 +10,7 @@ import numpy as np
 
 from bjcalc.engine.compile.game import CompiledGame
 from bjcalc.engine.compile.payoffs import Payoffs
+from bjcalc.engine.kernel import fast
 from bjcalc.engine.kernel.dealer import DEALT, LIVE, dealer_masses
 from bjcalc.engine.kernel.removals import Removals
 from bjcalc.engine.kernel.weights import Weights
@@ -23,16 +24,16 @@ class RowMasses:
 
     def __init__(self, payoffs: Payoffs, weights: Weights, removals: Removals) -> None:
         self._payoffs, self._weights = payoffs, weights
-        self._planes = dealer_masses(weights, payoffs.dealer, removals)
+        self.planes = dealer_masses(weights, payoffs.dealer, removals)
 
     def dealt(self, rows: Array) -> Array:
         """The weight of the cards that the player sees."""
-        dealt: Array = self._planes[DEALT].take(rows, 0)
+        dealt: Array = self.planes[DEALT].take(rows, 0)
         return dealt
 
     def live(self, rows: Array) -> Array:
         """The part of it in which the dealer has no natural."""
-        live: Array = self._planes[LIVE].take(rows, 0)
+        live: Array = self.planes[LIVE].take(rows, 0)
         return live
 
     def contested(self, rows: Array) -> Array:
@@ -46,9 +47,9 @@ class RowMasses:
         return np.where(self._payoffs.peeked, self.live(rows), self.dealt(rows))
 
     def payout(self, rows: Array, settlement: int) -> Array:
-        payout = np.zeros((len(rows), self._planes.shape[-1]), self._weights.dtype)
+        payout = np.zeros((len(rows), self.planes.shape[-1]), self._weights.dtype)
         for plane, factor in self._payoffs.terms[settlement]:
-            term = self._planes[plane].take(rows, 0)
+            term = self.planes[plane].take(rows, 0)
             term *= self._weights.numbers(factor)
             payout += term
         return payout
@@ -60,6 +61,7 @@ class Masses(RowMasses):
     def __init__(self, game: CompiledGame, weights: Weights) -> None:
         super().__init__(game.payoffs, weights, game.removals)
         self.game, self.weights = game, weights
+        self.by_loops = not weights.exact and fast.is_on()
         self.shares = weights.numbers(game.kinds.shares)
         self.other, self._rows = game.others[0], game.removals.row[0]
 

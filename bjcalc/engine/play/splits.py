@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from bjcalc.blas import one_thread
 from bjcalc.engine.kernel.multisets import distinct
-from bjcalc.engine.play.backward import Policy, first_best, pick
+from bjcalc.engine.play.backward import Policy, first_best, pick, work_back
 from bjcalc.engine.play.forward import follow, one_of_each_pair
 from bjcalc.engine.play.masses import Masses
 from bjcalc.numeric import Array
@@ -26,10 +27,12 @@ def split_hands(masses: Masses, policy: Policy) -> Array:
     game, weights, (states, shares, groups) = masses.game, masses.weights, masses.game.splits
     shape = (len(game.pairs), len(game.starts), len(game.extras), len(game.showings))
     hands = np.zeros(shape, weights.dtype)
-    staked = game.graph.stake[states, None] * masses.contested(masses.rows(states))
-    net = weights.numbers(shares)[:, None] * (policy.payout[states] - staked)
-    np.add.at(hands[:, :, 0], np.divmod(groups, len(game.starts)), net)
-    if len(game.extras) > 1:
+    for extra in game.extras if masses.by_loops else [0]:
+        played = work_back(masses, extra, given=policy.choice) if extra else policy
+        staked = game.graph.stake[states, None] * masses.contested(masses.rows(states, extra))
+        net = weights.numbers(shares)[:, None] * (played.payout[states] - staked)
+        np.add.at(hands[:, :, extra], np.divmod(groups, len(game.starts)), net)
+    if len(game.extras) > 1 and not masses.by_loops:  # in numpy, one pass forward does for all
         hands[:, :, 1:] = sum(
             _by_pair(masses, states, times, mass)
             for states, times, mass in _terms(masses, policy.choice)
@@ -68,6 +71,7 @@ def _terms(
     yield states, -stakes, masses.contested
 
 
+@one_thread()
 def _by_pair(masses: Masses, states: Array, times: Array, mass: Callable[[Array], Array]) -> Array:
     """[pair, start, extra - 1, column]: the sum of one term."""
     game = masses.game

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from bjcalc.blas import one_thread
 from bjcalc.engine.compile.game import CompiledGame
 from bjcalc.engine.compile.payoffs import NATURAL, REMAINDER
 from bjcalc.engine.kernel.multisets import LOW_RANKS, Factored, distinct, key_of
@@ -35,6 +36,7 @@ class Polynomial:
             matrix[low, high] = factors[terms]
             self._blocks.append((lows, highs, matrix, parts.lows[lows].sum(1) + size))
 
+    @one_thread()
     def __call__(self, shoes: Array) -> Array:
         """The EV of each row of ten counts."""
         evs = np.empty(len(shoes))
