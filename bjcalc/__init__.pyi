@@ -70,6 +70,7 @@ from .check.result import check_result as check_result
 from .engine.solve import Solution as Solution
 from .engine.solve import solve as solve
 from .engine.solve import solve_hand as solve_hand
+from .engine.solve import solve_hands as solve_hands
 from .engine.values import HandValues as HandValues
 from .errors import AmbiguousError as AmbiguousError
 from .errors import ImpossibleError as ImpossibleError

@@ -1,12 +1,12 @@
 """The door to the engine: solve a game or one hand, and ask more of a solution."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
-import numpy as np
-
 from bjcalc.engine.compile.game import compile_game, compile_hand
+from bjcalc.engine.kernel import fast
+from bjcalc.engine.kernel.dealer import LIVE
 from bjcalc.engine.kernel.weights import Weights
 from bjcalc.engine.play.masses import Masses
 from bjcalc.engine.play.play import Play
@@ -28,6 +28,7 @@ from bjcalc.game.rules import (
 from bjcalc.game.shoe import Shoe, ShoeLike
 from bjcalc.game.situation import Situation, UpLike
 from bjcalc.numeric import Number
+from bjcalc.progress import track
 
 if TYPE_CHECKING:
     from bjcalc.engine.play.switch import SwitchPlay
@@ -149,6 +150,32 @@ def solve_hand(
     return with_switch(rules, situation, values)
 
 
+def solve_hands(
+    rules: Rules,
+    hands: Iterable[Cards],
+    ups: Iterable[UpLike],
+    *,
+    shoes: Iterable[ShoeLike] | None = None,
+    splits: Splits = "cdp1",
+) -> list[HandValues]:
+    """`solve_hand` for many decisions, each with its own upcard and, if given, its own shoe."""
+    hands, ups = list(hands), list(ups)
+    shoes = [None] * len(hands) if shoes is None else list(shoes)
+    if not len(hands) == len(ups) == len(shoes):
+        raise InputError(
+            f"give as many upcards and shoes as hands, not {len(ups):,} upcards and "
+            f"{len(shoes):,} shoes for {len(hands):,} hands"
+        )
+    fast.foresee(len(hands) * fast.SECONDS_A_CALL)
+    found: list[HandValues] = []
+    try:
+        for cards, up, shoe in zip(track(hands, "Hands"), ups, shoes, strict=True):
+            found.append(solve_hand(rules, cards, up, shoe=shoe, splits=splits))
+    except InputError as error:
+        raise type(error)(f"hands[{len(found)}]: {error}") from None
+    return found
+
+
 def splits_for(rules: Rules, splits: str, *, exact: bool = False) -> Splits:
     """The convention named, if the engine has it for these rules."""
     if rules.switch:
@@ -191,12 +218,12 @@ def _look_up(rules: Rules, play: Play, situation: Situation) -> HandValues:
     if situation.after_split and play.full:
         raise InputError("under full splits, a split hand depends on the other; use cdp1 or cdz")
     masses, ratio = play.masses, play.masses.weights.ratio
-    state = np.array([play.game.graph.find(situation.hand)])
-    column, rows = play.game.showings.index(situation.shown), masses.rows(state)
-    dealt, live = masses.dealt(rows)[0, column], masses.live(rows)[0, column]
-    by_action = dict(zip(ACTIONS, play.hand_masses(state)[:, 0, column], strict=True))
+    state = play.game.graph.find(situation.hand)
+    column, alone = play.game.showings.index(situation.shown), slice(state, state + 1)
+    dealt, live = masses.planes[: LIVE + 1, masses.rows(alone)[0], column].tolist()
+    by_action = dict(zip(ACTIONS, play.hand_masses(alone)[:, 0, column].tolist(), strict=True))
     legal = situation.moves(rules)
     if situation.after_split and "split" in legal:
-        by_action["split"] = play.resplit_mass(state[0])[column]
+        by_action["split"] = play.resplit_mass(state)[column]
     played = {action: ratio(by_action[action], dealt) for action in legal}
     return hand_values(rules, situation, played, ratio(dealt - live, dealt))

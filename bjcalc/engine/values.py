@@ -2,10 +2,12 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 from bjcalc.frozen import FrozenDict
 from bjcalc.game.dealer import Ending
 from bjcalc.game.moves import Action, GiveUp, Stand, meets_peeked_natural, net, sure_net
+from bjcalc.game.pays import Ratio
 from bjcalc.game.rules import Rules
 from bjcalc.game.situation import Situation
 from bjcalc.numeric import TIE, Number
@@ -36,20 +38,26 @@ def with_switch(
         choice: sum(found.ev[found.best] for found in map(values, hands)) / len(hands)
         for choice, hands in situation.pairings(rules).items()
     }
-    return replace(values(situation), switch=FrozenDict(choices) if choices else None)
+    own = values(situation)
+    return replace(own, switch=FrozenDict(choices)) if choices else own
 
 
 def before_the_peek(
     rules: Rules, situation: Situation, played: Mapping[Action, Number], natural: Number
 ) -> dict[Action, Number]:
     """Add to a hand's values the `natural` chance that the dealer's takes its box as one."""
-    hand, shown, moves = situation.hand, situation.shown, situation.moves(rules)
-    if not rules.dealer.settles_natural_by_box(shown):
+    if not rules.dealer.settles_natural_by_box(situation.shown):
         return dict(played)
-    ending = Ending.natural_under(shown)
+    nets = _against_a_natural(rules, situation)
+    return {action: value + natural * nets[action] for action, value in played.items()}
+
+
+@lru_cache(maxsize=4096)
+def _against_a_natural(rules: Rules, situation: Situation) -> dict[Action, Ratio]:
+    ending = Ending.natural_under(situation.shown)
     return {
-        action: value + natural * net(rules, *meets_peeked_natural(hand, moves[action]), ending)
-        for action, value in played.items()
+        action: net(rules, *meets_peeked_natural(situation.hand, effect), ending)
+        for action, effect in situation.moves(rules).items()
     }
 
 
@@ -78,6 +86,7 @@ def hand_values(
     )
 
 
+@lru_cache(maxsize=4096)
 def _sure_values(rules: Rules, situation: Situation) -> dict[Action, float]:
     """The values that nothing can change, such as a surrender's, free of rounding."""
     hand, shown, sure = situation.hand, situation.shown, {}

@@ -1,5 +1,6 @@
 """The dealer: what shows, when a natural is found, when to draw, and how the hand ends."""
 
+from functools import cache
 from typing import NamedTuple
 
 from bjcalc.game.cards import ACE, RANKS, TEN, UPCARDS, hand_name
@@ -26,6 +27,7 @@ def shown_name(shown: Shown) -> str:
     return hand_name(shown) or "none"
 
 
+@cache
 def natural_holes(shown: Shown) -> tuple[tuple[int, ...], ...]:
     """Each run of hidden cards that makes a natural with these."""
     naturals = ((ACE, TEN), (TEN, ACE))

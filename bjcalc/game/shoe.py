@@ -2,7 +2,6 @@
 
 import math
 import re
-from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
@@ -90,8 +89,8 @@ class Shoe:
 
     def require(self, cards: Iterable[int]) -> None:
         """Refuse cards that this shoe cannot deal."""
-        for rank, wanted in Counter(cards).items():
-            held = self.count(rank)
+        for rank in dict.fromkeys(cards := list(cards)):
+            wanted, held = cards.count(rank), self.count(rank)
             if wanted > held and not (self.infinite and held):
                 raise ImpossibleError(
                     f"that takes {wanted} of rank {card_name(rank)}, and the shoe holds {held}"

@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
 
 from bjcalc.errors import ImpossibleError, InputError, quote
-from bjcalc.game.cards import Card, Cards, card_name, hand_name, parse_card, parse_hand
+from bjcalc.game.cards import ACE, TEN, Card, Cards, card_name, hand_name, parse_card, parse_hand
 from bjcalc.game.dealer import Shown, Up, as_shown, as_up, shown_name
 from bjcalc.game.draws import as_switched, with_cards
 from bjcalc.game.hand import BLACKJACK, Hand
@@ -49,10 +50,9 @@ class Situation:
         other: Cards | None = None,
     ) -> "Situation":
         """Parse a situation, and refuse one that these rules and this shoe cannot produce."""
-        written, shown = parse_hand(cards), read_shown(rules, up)
-        hand = _hand(rules, written, shown, after_split=after_split, doubled=doubled, free=free)
-        in_order = tuple(card.rank for card in written)
-        situation = replace(Situation.of(hand, shown, _other_hand(rules, other)), cards=in_order)
+        written, shown = tuple(parse_hand(cards)), read_shown(rules, up)
+        beside = _other_hand(rules, other)
+        situation = _situation(rules, written, shown, beside, after_split, doubled, free)
         situation._require_shoe(rules, shoe)
         situation._require_suit(rules)
         return situation
@@ -77,7 +77,7 @@ class Situation:
     def shown(self) -> Shown:
         return as_shown(self.up)
 
-    @property
+    @cached_property
     def hand(self) -> Hand:
         hand = Hand.of(self.cards, split_from=self.cards[0] if self.after_split else 0)
         return hand._replace(
@@ -112,7 +112,7 @@ class Situation:
         }
 
     def moves(self, rules: Rules) -> dict[Action, Effect]:
-        return dict(moves(rules, self.hand, self.shown, hands=2 if self.after_split else 1))
+        return dict(_moves(rules, self.hand, self.shown, 2 if self.after_split else 1))
 
     def legal_actions(self, rules: Rules) -> tuple[Action, ...]:
         return tuple(self.moves(rules))
@@ -130,11 +130,28 @@ class Situation:
         splits = min(rules.hand_limit(pair), shoe.count(pair)) if pair else 1
         hands = max(splits, 2 if self.after_split else 1) + (1 if self.other else 0)
         shoe.require_round(hands, play_21=rules.play_21)
-        if rules.dealer.peeks(self.shown) and shoe.natural_chance(left, self.shown) == 1:
+        if rules.dealer.peeks(self.shown) and _is_sure_natural(shoe, left, self.shown):
             cause = f"every card left gives the dealer's {hand_name(self.shown)} a natural"
             if len(self.shown) == 2:
                 raise ImpossibleError("the dealer shows a natural, which ends the round at once")
             raise ImpossibleError(f"the peek rules this out: {cause}")
+
+
+_moves = lru_cache(maxsize=4096)(moves)
+
+
+@lru_cache(maxsize=4096)
+def _situation(
+    rules: Rules,
+    cards: tuple[Card, ...],
+    shown: Shown,
+    other: tuple[int, ...],
+    after_split: bool,
+    doubled: bool,
+    free: bool,
+) -> Situation:
+    hand = _hand(rules, cards, shown, after_split=after_split, doubled=doubled, free=free)
+    return replace(Situation.of(hand, shown, other), cards=tuple(card.rank for card in cards))
 
 
 def read_shown(rules: Rules, up: UpLike) -> Shown:
@@ -155,6 +172,11 @@ def read_shown(rules: Rules, up: UpLike) -> Shown:
             f"the dealer shows two cards in this game, as in --up T5, not {quote(text)}"
         ) from None
     return as_shown((first.rank, second.rank))
+
+
+def _is_sure_natural(shoe: Shoe, left: Sequence[int], shown: Shown) -> bool:
+    may_hide_another_card = len(shown) < 2 and any(left[ACE : TEN - 1])
+    return not may_hide_another_card and shoe.natural_chance(left, shown) == 1
 
 
 def _other_hand(rules: Rules, cards: Cards | None) -> tuple[int, ...]:

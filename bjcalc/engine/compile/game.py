@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from copy import copy
-from functools import cached_property, lru_cache, partial
+from functools import cached_property, lru_cache
 from itertools import accumulate
 from math import prod
 from operator import mul
@@ -11,7 +11,8 @@ from typing import NamedTuple
 import numpy as np
 
 from bjcalc.engine.compile.graph import Graph
-from bjcalc.engine.compile.kinds import SPLIT, Kinds, exact_array
+from bjcalc.engine.compile.kinds import Kinds, exact_array
+from bjcalc.engine.compile.moves import Moves
 from bjcalc.engine.compile.payoffs import PLAYS_ON, Payoffs
 from bjcalc.engine.compile.splits import (
     is_paired,
@@ -21,14 +22,14 @@ from bjcalc.engine.compile.splits import (
     split_terms,
     starts_of,
 )
-from bjcalc.engine.kernel.dealer import DEALT, LIVE, MADE, MOST_CARDS
+from bjcalc.engine.kernel.dealer import MOST_CARDS
 from bjcalc.engine.kernel.multisets import key_of
 from bjcalc.engine.kernel.removals import Removals
 from bjcalc.game.cards import ACE, RANKS, TEN
 from bjcalc.game.dealer import Shown
 from bjcalc.game.draws import Shares, as_switched, deals, pairs_again
 from bjcalc.game.hand import DEALS, Hand, orders
-from bjcalc.game.moves import ACTIONS, hand_limit, seen_by_moves
+from bjcalc.game.moves import hand_limit, seen_by_moves
 from bjcalc.game.rules import DEFAULT_RULES, Rules
 from bjcalc.game.situation import Situation
 from bjcalc.numeric import Array
@@ -50,31 +51,6 @@ class Ends(NamedTuple):
     action: int
     settlement: int
     states: Array
-
-
-class Moves(NamedTuple):
-    """What the backward pass needs, as flat tables of plain numbers."""
-
-    levels: Array
-    """The first state of each, and the end."""
-    kind: Array
-    children: Array
-    """[place of an action among those that draw, state, slot]"""
-    draw: Array
-    """By action: that place."""
-    offered: Array
-    actions: Array
-    """By kind: how many actions it has in any column, but for splitting; and those."""
-    legal: Array
-    ends: Array
-    added: Array
-    shares: Array
-    """All by [action, kind], and the first by column too, and the last by slot."""
-    planes: Array
-    factors: Array
-    """By settlement: how many planes its payout takes, and their factors by [plane, column]."""
-    contested: Array
-    """By column: the plane in which a hand's own stake is settled."""
 
 
 class CompiledGame:
@@ -144,24 +120,7 @@ class CompiledGame:
 
     @cached_property
     def moves(self) -> Moves:
-        kinds, graph, payoffs = self.kinds, self.graph, self.payoffs
-        offers = kinds.legal.any(2).T & (np.arange(len(ACTIONS)) != SPLIT)
-        whole = partial(np.ascontiguousarray, dtype=np.int32)
-        return Moves(
-            levels=whole([*(level.states.start for level in graph.levels), graph.count]),
-            kind=whole(graph.kind),
-            children=graph.children,
-            draw=whole(np.searchsorted(kinds.drawing, np.arange(len(ACTIONS)))),
-            offered=whole(offers.sum(1)),
-            actions=whole(np.argsort(~offers, axis=1, kind="stable")),
-            legal=whole(kinds.legal),
-            ends=whole(payoffs.ends),
-            added=whole(kinds.added),
-            shares=kinds.shares.astype(float)[kinds.share],
-            planes=whole(payoffs.needs + MADE),
-            factors=np.ascontiguousarray(payoffs.factors, float),
-            contested=whole(np.where(payoffs.by_hand, DEALT, LIVE)),
-        )
+        return Moves.of(self.graph, self.payoffs)
 
     def payoffs_in(self, columns: Iterable[int]) -> Payoffs:
         """The payoffs of just some columns, for work that is too large to do in all at once."""

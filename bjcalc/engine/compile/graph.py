@@ -76,7 +76,7 @@ class Graph:
     def children(self) -> Array:
         """[place in the kinds' `drawing`, state, slot]"""
         by_action = [self.edges(action).children.T for action in self.kinds.drawing]
-        return np.array(by_action, np.int32).reshape(-1, self.count, self.kinds.children.shape[-1])
+        return np.array(by_action, np.uint32).reshape(-1, self.count, self.kinds.children.shape[-1])
 
     def cards_out(self, extra: int) -> Array:
         """Each state's cards and, after a split, the other pair card and `extra` more."""

@@ -64,6 +64,7 @@ class Payoffs:
         self.by_box = has_natural & [rules.dealer.settles_natural_by_box(s) for s in showings]
         """By column: whether a natural settles the box as one, and not each hand as played."""
         self.by_hand = has_natural & ~self.by_box
+        self.any_by_hand = self.by_hand.any()
         self.factors = self._factors()
         """[settlement, plane, column]"""
         self.terms = list(map(_terms, self.factors))

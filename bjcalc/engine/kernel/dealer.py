@@ -20,8 +20,6 @@ from bjcalc.progress import track
 
 MOST_CARDS = 13
 """The dealer's longest hand: seven aces, a five, four aces and one more."""
-_SECONDS_A_CALL, _SECONDS_A_PAIR = 1e-3, 2.5e-10
-"""What a solve takes in numpy: a pair is a row and one of the dealer's hands."""
 DEALT, LIVE, MADE = range(3)
 """The planes of the kernel's result, each by [row of the removals, column]:
 
@@ -101,7 +99,7 @@ def dealer_masses(weights: Weights, dealer: DealerHands, removals: Removals) -> 
     """[plane, row, column]"""
     shape = (MADE + len(dealer.by_outcome), len(removals.keys), len(dealer.columns))
     planes = np.zeros(shape, weights.dtype)
-    fast.foresee(_SECONDS_A_CALL + _SECONDS_A_PAIR * len(removals.keys) * len(dealer.keys))
+    fast.foresee(fast.SECONDS_A_CALL + fast.SECONDS_A_PAIR * len(removals.keys) * len(dealer.keys))
     if weights.exact:  # where it pays to leave out the hands of weight zero
         two_stages.fill_planes(planes, weights, dealer.within(weights.shoe).terms, removals.layout)
     elif fast.is_on():

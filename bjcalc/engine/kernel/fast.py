@@ -4,6 +4,8 @@ import os
 from functools import cache
 from importlib import import_module
 
+SECONDS_A_CALL, SECONDS_A_PAIR = 1e-3, 2.5e-10
+"""What the kernel takes in numpy: a pair is a row and one of the dealer's hands."""
 _REPAYS = 1.0
 """The seconds of work in numpy, done or foreseen, after which they are loaded."""
 _seconds = 0.0

@@ -3,11 +3,12 @@
 import numpy as np
 from numba import njit
 
+from bjcalc.engine.kernel.dealer import MOST_CARDS
 from bjcalc.engine.kernel.removals import Layout
 from bjcalc.engine.kernel.two_stages import Terms
 from bjcalc.numeric import Array
 
-compiled = njit(cache=True, nogil=True, fastmath={"reassoc", "contract"})
+compiled = njit(cache=True, nogil=True, error_model="numpy", fastmath={"reassoc", "contract"})
 """Sums may be taken in any order, so that the processor can take several terms at once."""
 
 
@@ -19,48 +20,45 @@ def fill_planes(
     for block in range(len(rows.spans)):
         lows = rows.lows[rows.first_low[block] : rows.first_low[block + 1]]
         highs = rows.highs[rows.first_high[block] : rows.first_high[block + 1]]
-        low, high = (
-            _joint(low_factors, terms.shapes, lows),
-            _joint(high_factors, highs, terms.highs),
-        )
-        line = np.empty(len(lows))
-        by_low, by_high = np.empty((len(lows), len(terms.highs))), np.empty(high.shape)
+        low = _joint(low_factors, terms.shapes, lows)
+        high = _joint(high_factors, terms.highs, highs)
         for group in range(min(len(planes), rows.spans.shape[1]) * columns):
             plane, column = divmod(group, columns)
             start, stop, low_count, high_count = rows.spans[block, plane]
-            first, count = (
-                terms.first_term[group],
-                terms.first_term[group + 1] - terms.first_term[group],
-            )
-            for n in range(count if start < stop else 0):
-                _sum_hands(line, low_count, low, terms, first + n)
-                for part in range(low_count):
-                    by_low[part, n] = line[part]
-                for part in range(high_count):
-                    by_high[part, n] = high[part, terms.high[first + n]]
-            for row in range(start, stop):
-                own_low, own_high, total = rows.low[row], rows.high[row], 0.0
-                for n in range(count):
-                    total += by_low[own_low, n] * by_high[own_high, n]
-                planes[plane, row, column] = total
+            if start < stop:
+                grid = _grid(low, low_count, high, high_count, terms, group)
+                for row in range(start, stop):
+                    planes[plane, row, column] = grid[rows.high[row], rows.low[row]]
 
 
-@njit(inline="always")
-def _sum_hands(line: Array, width: int, low: Array, terms: Terms, term: int) -> None:
-    for part in range(width):
-        line[part] = 0
-    for hand in range(terms.first_hand[term], terms.first_hand[term + 1]):
-        orderings, shape = terms.orderings[hand], terms.shape[hand]
-        for part in range(width):
-            line[part] += orderings * low[shape, part]
+@compiled
+def _grid(low: Array, lows: int, high: Array, highs: int, terms: Terms, group: int) -> Array:
+    """[high part, low part]: the sum of a group's terms. Four at a time, to spare the memory."""
+    grid, sums, times = np.zeros((highs, lows)), np.empty((4, lows)), np.zeros((4, highs))
+    end = terms.first_term[group + 1]
+    for first in range(terms.first_term[group], end, 4):
+        sums.fill(0)
+        for n in range(min(4, end - first)):
+            for hand in range(terms.first_hand[first + n], terms.first_hand[first + n + 1]):
+                orderings, shape = float(terms.orderings[hand]), terms.shape[hand]
+                for part in range(lows):
+                    sums[n, part] += orderings * low[shape, part]
+            for line in range(highs):
+                times[n, line] = high[terms.high[first + n], line]
+        for line in range(highs):
+            a, b, c, d = times[0, line], times[1, line], times[2, line], times[3, line]
+            for part in range(lows):
+                grid[line, part] += (
+                    a * sums[0, part] + b * sums[1, part] + c * sums[2, part] + d * sums[3, part]
+                )
+    return grid
 
 
 @compiled
 def _joint(factors: Array, theirs: Array, ours: Array) -> Array:
-    product = np.ones((len(theirs), len(ours)))
+    product, beside = np.ones((len(theirs), len(ours))), np.empty((MOST_CARDS + 1, len(ours)))
     for factor in range(len(factors)):
-        beside = np.empty((theirs[:, factor].max() + 1, len(ours)))
-        for held in range(len(beside)):
+        for held in range(theirs[:, factor].max() + 1):
             for own in range(len(ours)):
                 beside[held, own] = factors[factor, held + ours[own, factor]]
         for other in range(len(theirs)):

@@ -71,7 +71,7 @@ class Removals:
         counts = self.lows.astype(np.int8)[self.low] + self.highs.astype(np.int8)[self.high]
         self.counts = np.ascontiguousarray(counts.T)
         """[rank - 1, row]"""
-        place = np.empty(len(order), np.int32)
+        place = np.empty(len(order), np.uint32)
         place[order] = np.arange(len(order))
         self.row = place[row].reshape(keys.shape)
         """The row of each key given."""

@@ -35,14 +35,15 @@ class Weights:
         self.shoe, self.exact = shoe, exact
         self._counts = np.array(mix or shoe.counts, float if mix else np.int32)
         self.dtype: np.dtype[Any] = np.dtype(object if exact else float)
-        taken = np.arange(-1, depth if exact else _DEEPEST) * (not shoe.infinite)
-        left = np.maximum(np.append(self._counts, shoe.size)[:, None] - taken, 0)
+        depth = depth if exact else _DEEPEST
+        taken = np.arange(-1, depth) * (not shoe.infinite)
+        left = np.maximum(np.array([*(mix or shoe.counts), shoe.size])[:, None] - taken, 0)
         left[:, 0] = 1
         ways = left.astype(self.dtype).cumprod(1)
         self.draws, orders = ways[:-1], ways[-1]
-        possible = orders > 0
-        self.scale = np.zeros_like(orders)
-        self.scale[possible] = orders.max() // orders[possible] if exact else 1 / orders[possible]
+        possible = orders[: depth + 1 if shoe.infinite else shoe.size + 1]
+        self.scale = np.zeros(len(orders), self.dtype)
+        self.scale[: len(possible)] = possible[-1] // possible if exact else 1 / possible
 
     @property
     def factors(self) -> tuple[Array, Array]:

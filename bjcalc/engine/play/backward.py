@@ -36,7 +36,7 @@ def work_back(
         from bjcalc.engine.play import loops
 
         policy, rows = Policy(choice, options, payout[:-1]), masses.rows(slice(None), extra)
-        judged = np.arange(count) if models is None else models
+        judged = (np.arange(count) if models is None else models).astype(np.uint32)
         loops.work_back(policy, game.moves, masses.planes, rows, judged, given is None)
         return policy
 

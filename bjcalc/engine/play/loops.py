@@ -1,8 +1,8 @@
 """The backward pass as plain loops, for numba to compile."""
 
-from numba import njit
+import numpy as np
 
-from bjcalc.engine.compile.game import Moves
+from bjcalc.engine.compile.moves import Moves
 from bjcalc.engine.compile.payoffs import PLAYS_ON
 from bjcalc.engine.kernel.dealer import DEALT
 from bjcalc.engine.kernel.loops import compiled
@@ -15,56 +15,84 @@ def work_back(
     policy: Policy, moves: Moves, planes: Array, rows: Array, models: Array, chooses: bool
 ) -> None:
     """Fills a `policy` of zeros, whose choices stay as they are unless it `chooses`."""
-    choice, options, payout = policy
     for level in range(len(moves.levels) - 2, -1, -1):
-        for state in range(moves.levels[level], moves.levels[level + 1]):
-            kind = moves.kind[state]
-            for place in range(moves.offered[kind]):
-                action = moves.actions[kind, place]
-                if moves.ends[action, kind] == PLAYS_ON:
-                    _draw(options, payout, moves, planes, rows[state], state, action)
-                else:
-                    _end(options, moves, planes, rows[state], state, action)
-
-        for state in range(moves.levels[level], moves.levels[level + 1]):
-            kind, model = moves.kind[state], models[state]
-            for column in range(planes.shape[2]):
-                if chooses:
-                    slack = TIE * planes[DEALT, rows[model], column]
-                    choice[state, column] = _best(options, moves, kind, model, column, slack)
-                payout[state, column] = options[choice[state, column], state, column]
+        start, stop = moves.levels[level], moves.levels[level + 1]
+        _value(policy, moves, planes, rows, start, stop)
+        if chooses:
+            _choose(policy, moves, planes, rows, models, start, stop)
+        for state in range(start, stop):
+            for column in range(len(moves.contested)):
+                action = policy.choice[state, column]
+                policy.payout[state, column] = policy.options[action, state, column]
 
 
-@njit(inline="always")
-def _end(options: Array, moves: Moves, planes: Array, row: int, state: int, action: int) -> None:
-    settlement = moves.ends[action, moves.kind[state]]
-    for plane in range(moves.planes[settlement]):
-        for column in range(planes.shape[2]):
-            factor = moves.factors[settlement, plane, column]
-            options[action, state, column] += factor * planes[plane, row, column]
+@compiled
+def _value(policy: Policy, moves: Moves, planes: Array, rows: Array, start: int, stop: int) -> None:
+    options, payout, columns = policy.options, policy.payout, len(moves.contested)
+    for state in range(start, stop):
+        kind, row = moves.kind[state], rows[state]
+        for place in range(moves.offered[kind]):
+            action = moves.actions[kind, place]
+            settlement = moves.ends[action, kind]
+            if settlement != PLAYS_ON:
+                for plane in range(moves.planes[settlement]):
+                    for column in range(columns):
+                        factor = moves.factors[settlement, plane, column]
+                        options[action, state, column] += factor * planes[plane, row, column]
+                continue
+            for slot in range(moves.slots[action, kind]):
+                child = moves.children[moves.draw[action], state, slot]
+                share = moves.shares[action, kind, slot]
+                if child < len(payout):
+                    for column in range(columns):
+                        options[action, state, column] += share * payout[child, column]
+            if moves.added[action, kind]:
+                for column in range(columns):
+                    contested = planes[moves.contested[column], row, column]
+                    options[action, state, column] -= moves.added[action, kind] * contested
 
 
-@njit(inline="always")
-def _draw(
-    options: Array, payout: Array, moves: Moves, planes: Array, row: int, state: int, action: int
+@compiled
+def _choose(
+    policy: Policy, moves: Moves, planes: Array, rows: Array, models: Array, start: int, stop: int
 ) -> None:
-    kind, draw = moves.kind[state], moves.draw[action]
-    for slot in range(moves.children.shape[2]):
-        child, share = moves.children[draw, state, slot], moves.shares[action, kind, slot]
-        if child < len(moves.kind):
-            for column in range(planes.shape[2]):
-                options[action, state, column] += share * payout[child, column]
-    if moves.added[action, kind]:
-        for column in range(planes.shape[2]):
-            contested = planes[moves.contested[column], row, column]
-            options[action, state, column] -= moves.added[action, kind] * contested
+    to_beat = np.empty(len(moves.contested))
+    for state in range(start, stop):
+        kind, model = moves.kind[state], models[state]
+        to_beat[:] = -np.inf
+        for place in range(moves.offered[kind]):
+            action = moves.actions[kind, place]
+            for column in range(len(moves.contested)):
+                payout = policy.options[action, model, column]
+                if moves.legal[action, kind, column] and payout > to_beat[column]:
+                    policy.choice[state, column] = action
+                    to_beat[column] = payout + TIE * planes[DEALT, rows[model], column]
 
 
-@njit(inline="always")
-def _best(options: Array, moves: Moves, kind: int, state: int, column: int, slack: float) -> int:
-    best, to_beat = 0, -1e300
-    for place in range(moves.offered[kind]):
-        action = moves.actions[kind, place]
-        if moves.legal[action, kind, column] and options[action, state, column] > to_beat:
-            best, to_beat = action, options[action, state, column] + slack
-    return best
+@compiled
+def payouts(choice: Array, moves: Moves, planes: Array, rows: Array) -> Array:
+    """[state, column, extra]: just those of the actions taken, for each extra's `rows` at once."""
+    payout = np.zeros((*choice.shape, len(rows)))
+    for state in moves.split[::-1]:
+        kind = moves.kind[state]
+        for column in range(len(moves.contested)):
+            action = np.uint32(choice[state, column])
+            settlement, added = moves.ends[action, kind], moves.added[action, kind]
+            if settlement != PLAYS_ON:
+                for extra in range(len(rows)):
+                    row, total = rows[extra, state], 0.0
+                    for plane in range(moves.planes[settlement]):
+                        factor = moves.factors[settlement, plane, column]
+                        total += factor * planes[plane, row, column]
+                    payout[state, column, extra] = total
+                continue
+            for slot in range(moves.slots[action, kind]):
+                child = moves.children[moves.draw[action], state, slot]
+                share = moves.shares[action, kind, slot]
+                if child < len(payout):
+                    for extra in range(len(rows)):
+                        payout[state, column, extra] += share * payout[child, column, extra]
+            for extra in range(len(rows) if added else 0):
+                contested = planes[moves.contested[column], rows[extra, state], column]
+                payout[state, column, extra] -= added * contested
+    return payout

@@ -38,7 +38,7 @@ class RowMasses:
 
     def contested(self, rows: Array) -> Array:
         """The part in which the hand's own stake is settled. In the rest, its box is as one."""
-        if not self._payoffs.by_hand.any():
+        if not self._payoffs.any_by_hand:
             return self.live(rows)
         return np.where(self._payoffs.by_hand, self.dealt(rows), self.live(rows))
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from bjcalc.blas import one_thread
 from bjcalc.engine.kernel.multisets import distinct
-from bjcalc.engine.play.backward import Policy, first_best, pick, work_back
+from bjcalc.engine.play.backward import Policy, first_best, pick
 from bjcalc.engine.play.forward import follow, one_of_each_pair
 from bjcalc.engine.play.masses import Masses
 from bjcalc.numeric import Array
@@ -27,18 +27,28 @@ def split_hands(masses: Masses, policy: Policy) -> Array:
     game, weights, (states, shares, groups) = masses.game, masses.weights, masses.game.splits
     shape = (len(game.pairs), len(game.starts), len(game.extras), len(game.showings))
     hands = np.zeros(shape, weights.dtype)
-    for extra in game.extras if masses.by_loops else [0]:
-        played = work_back(masses, extra, given=policy.choice) if extra else policy
+    payouts = [policy.payout, *_payouts_by_loops(masses, policy.choice)]
+    for extra, payout in enumerate(payouts):
         staked = game.graph.stake[states, None] * masses.contested(masses.rows(states, extra))
-        net = weights.numbers(shares)[:, None] * (played.payout[states] - staked)
+        net = weights.numbers(shares)[:, None] * (payout[states] - staked)
         np.add.at(hands[:, :, extra], np.divmod(groups, len(game.starts)), net)
-    if len(game.extras) > 1 and not masses.by_loops:  # in numpy, one pass forward does for all
+    if len(payouts) < len(game.extras):  # in numpy, one pass forward does for all the extras
         hands[:, :, 1:] = sum(
             _by_pair(masses, states, times, mass)
             for states, times, mass in _terms(masses, policy.choice)
             if len(states)
         )
     return hands
+
+
+def _payouts_by_loops(masses: Masses, choice: Array) -> list[Array]:
+    """For each number of extra pair cards from one up, if the compiled loops are in use."""
+    if not (masses.by_loops and (extras := masses.game.extras[1:])):
+        return []
+    from bjcalc.engine.play.loops import payouts
+
+    rows = np.array([masses.rows(slice(None), extra) for extra in extras])
+    return list(np.moveaxis(payouts(choice, masses.game.moves, masses.planes, rows), -1, 0))
 
 
 def _terms(
