@@ -40,7 +40,8 @@ class Judge:
         self.rounds, self.net, self.bets, self.wagered = 0, 0.0, 0.0, 0.0
         self.saw_suits = self.saw_words = self.guessed = False
         self.misplays = Misplays(rules, shoe)
-        self._decks = rules.decks if shoe == Shoe.of(rules) else float("inf")
+        self._full = shoe == Shoe.of(rules)
+        self._decks = rules.decks if self._full else float("inf")
         self._fewest = shoe.size if shoe.infinite and all(shoe.counts) else min(shoe.counts)
         self._replay = lru_cache(maxsize=20_000)(partial(replay, rules))
         self._readings = lru_cache(maxsize=20_000)(partial(readings, rules))
@@ -174,7 +175,7 @@ class Judge:
 
     def _copies(self, name: str) -> float:
         """Of a face, or of a face in a suit."""
-        if self.shoe == Shoe.of(self.rules) and name.rstrip("shdc") not in self.rules.deck.faces:
+        if self._full and name.rstrip("shdc") not in self.rules.deck.faces:
             return 0
         return self._decks * (len(SUITS) if name in "JQK" else 1)
 

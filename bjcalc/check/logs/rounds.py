@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from itertools import chain, islice
+from typing import TypeVar
 
 from bjcalc.check.logs.fairness import Fairness, Frequency, Worth
 from bjcalc.check.logs.judge import Fault, Judge
@@ -21,6 +22,8 @@ from bjcalc.game.penetration import cards_to_cut
 from bjcalc.game.rules import DEFAULT_RULES, Rules
 from bjcalc.game.shoe import Shoe, ShoeLike
 from bjcalc.progress import track
+
+T = TypeVar("T")
 
 _HEAD = 2000
 """The rounds that show how a log's table is seated and its shoe shuffled."""
@@ -87,7 +90,7 @@ def check_rounds(
     judge, fairness = Judge(rules, shoe), Fairness(rules, shoe)
     judge.script = None if against is None else Script(_deals(against, judge))
 
-    seats = judge.seats(track(read_rounds(path, notes, columns), "Rounds"))
+    seats = _in_runs(judge.seats(_in_runs(track(read_rounds(path, notes, columns), "Rounds"))))
     head = list(islice(seats, _HEAD))
     seating = Seating.of(head)
     follower = follower_for(list(seating.tables(head)), shoe, cut, notes)
@@ -133,6 +136,11 @@ def check_rounds(
         wagered=judge.wagered,
         assumptions=tuple(dict.fromkeys(notes)),
     )
+
+
+def _in_runs(items: Iterator[T]) -> Iterator[T]:
+    """A stage that works through many rounds before the next one does stays in the CPU's cache."""
+    return chain.from_iterable(iter(lambda: list(islice(items, 500)), []))
 
 
 def _deals(deals: Log, judge: Judge) -> Iterator[tuple[int, LoggedRound, Replay]]:
