@@ -7,8 +7,8 @@ import numpy as np
 
 from bjcalc.blas import one_thread
 from bjcalc.engine.compile.dealer import dealer_finals
-from bjcalc.engine.kernel.dealer import MOST_CARDS, dealer_masses, outcome_masses
-from bjcalc.engine.kernel.multisets import counts_of, key_of
+from bjcalc.engine.kernel.dealer import dealer_masses, outcome_masses
+from bjcalc.engine.kernel.multisets import MOST_CARDS, counts_of, key_of
 from bjcalc.engine.kernel.removals import Removals
 from bjcalc.engine.kernel.weights import Weights
 from bjcalc.engine.play.switch import SwitchPlay

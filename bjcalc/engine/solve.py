@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
+from bjcalc.arguments import public
 from bjcalc.engine.compile.game import compile_game, compile_hand
 from bjcalc.engine.kernel import fast
 from bjcalc.engine.kernel.dealer import LIVE
@@ -54,6 +55,7 @@ class Solution:
 
         return average_wager(self._play.plans)
 
+    @public
     def hand(
         self,
         cards: Cards,
@@ -78,6 +80,7 @@ class Solution:
         return values_of(self, situation)
 
 
+@public
 def solve(
     rules: Rules = DEFAULT_RULES,
     *,
@@ -123,6 +126,7 @@ def chart_of(solved: Solution) -> Chart | None:
     return solved._play.chart
 
 
+@public
 def solve_hand(
     rules: Rules,
     cards: Cards,
@@ -150,6 +154,7 @@ def solve_hand(
     return with_switch(rules, situation, values)
 
 
+@public
 def solve_hands(
     rules: Rules,
     hands: Iterable[Cards],
@@ -166,7 +171,7 @@ def solve_hands(
             f"give as many upcards and shoes as hands, not {len(ups):,} upcards and "
             f"{len(shoes):,} shoes for {len(hands):,} hands"
         )
-    fast.foresee(len(hands) * fast.SECONDS_A_CALL)
+    fast.foresee(calls=len(hands))
     found: list[HandValues] = []
     try:
         for cards, up, shoe in zip(track(hands, "Hands"), ups, shoes, strict=True):

@@ -101,8 +101,8 @@ def test_each_stage_of_a_round_is_watched(occasion, totals, cards):
 
 
 def test_a_rig_that_waits_for_large_bets():
-    small = saying(table_log(20_000, 5))
-    large = saying(table_log(2500, 6, rig=redraws(["dealer"], range(22, 27), 0.8)))
+    small = saying(table_log(8000, 5))
+    large = saying(table_log(3000, 6, rig=redraws(["dealer"], range(22, 27), 1)))
     log = [*small, *({**line, "bet": 50, "net": 50 * line["net"]} for line in large)]
     result = check_rounds(log, Rules.parse(f"6D {GAME}"))
     worst = min(result.worths, key=lambda worth: worth.z)

@@ -10,6 +10,10 @@ from tests.release import surface
 from tests.support import close
 
 RELEASED = json.loads((surface.STORED / "surface-0.1.0.json").read_text())
+CORRECTED = {
+    # These rounds' actions are scripted, and the release counted them as a player's mistakes.
+    "check rounds {stored}/rounds-1.jsonl": {"misplay_cost": 0, "misplays": []},
+}
 
 
 def accepts(arguments, released):
@@ -55,7 +59,8 @@ def assert_holds(found, released, place):
 
 @pytest.mark.parametrize("line", RELEASED["reports"])
 def test_json(line):
-    assert_holds(surface.report(line), RELEASED["reports"][line], "report")
+    released = RELEASED["reports"][line] | CORRECTED.get(line, {})
+    assert_holds(surface.report(line), released, "report")
 
 
 def test_a_program():

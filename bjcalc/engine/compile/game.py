@@ -22,8 +22,7 @@ from bjcalc.engine.compile.splits import (
     split_terms,
     starts_of,
 )
-from bjcalc.engine.kernel.dealer import MOST_CARDS
-from bjcalc.engine.kernel.multisets import key_of
+from bjcalc.engine.kernel.multisets import MOST_CARDS, key_of
 from bjcalc.engine.kernel.removals import Removals
 from bjcalc.game.cards import ACE, RANKS, TEN
 from bjcalc.game.dealer import Shown

@@ -9,7 +9,7 @@ import numpy as np
 
 from bjcalc.blas import one_thread
 from bjcalc.engine.kernel import fast, two_stages
-from bjcalc.engine.kernel.multisets import LOW_RANKS, Factored, counts_of, key_of, runs
+from bjcalc.engine.kernel.multisets import LOW_RANKS, MOST_CARDS, Factored, counts_of, key_of, runs
 from bjcalc.engine.kernel.removals import Removals
 from bjcalc.engine.kernel.two_stages import Terms, joint
 from bjcalc.engine.kernel.weights import Weights
@@ -18,8 +18,6 @@ from bjcalc.game.shoe import Shoe
 from bjcalc.numeric import Array
 from bjcalc.progress import track
 
-MOST_CARDS = 13
-"""The dealer's longest hand: seven aces, a five, four aces and one more."""
 DEALT, LIVE, MADE = range(3)
 """The planes of the kernel's result, each by [row of the removals, column]:
 
@@ -99,7 +97,7 @@ def dealer_masses(weights: Weights, dealer: DealerHands, removals: Removals) -> 
     """[plane, row, column]"""
     shape = (MADE + len(dealer.by_outcome), len(removals.keys), len(dealer.columns))
     planes = np.zeros(shape, weights.dtype)
-    fast.foresee(fast.SECONDS_A_CALL + fast.SECONDS_A_PAIR * len(removals.keys) * len(dealer.keys))
+    fast.foresee(pairs=len(removals.keys) * len(dealer.keys))
     if weights.exact:  # where it pays to leave out the hands of weight zero
         two_stages.fill_planes(planes, weights, dealer.within(weights.shoe).terms, removals.layout)
     elif fast.is_on():

@@ -4,17 +4,19 @@ import os
 from functools import cache
 from importlib import import_module
 
-SECONDS_A_CALL, SECONDS_A_PAIR = 1e-3, 2.5e-10
+_SECONDS_A_CALL, _SECONDS_A_PAIR = 1e-3, 2.5e-10
 """What the kernel takes in numpy: a pair is a row and one of the dealer's hands."""
+_MOST_A_CALL = 0.1
+"""A few large calls spend most of their time elsewhere, and are short of memory already."""
 _REPAYS = 1.0
 """The seconds of work in numpy, done or foreseen, after which they are loaded."""
 _seconds = 0.0
 
 
-def foresee(seconds: float) -> None:
-    """Tell of work that is about to be done. It is an estimate, so that runs stay repeatable."""
+def foresee(*, calls: int = 1, pairs: int = 0) -> None:
+    """Tell of calls of the kernel that are to come. No clock is read, so runs stay repeatable."""
     global _seconds
-    _seconds += seconds
+    _seconds += calls * min(_SECONDS_A_CALL + _SECONDS_A_PAIR * pairs, _MOST_A_CALL)
 
 
 def is_on() -> bool:
@@ -26,7 +28,7 @@ def is_on() -> bool:
 @cache
 def _installed() -> bool:
     try:
-        import_module("numba")
-    except ImportError:
+        import_module("numba").njit(cache=True)(foresee)
+    except (ImportError, RuntimeError):  # the second if it has nowhere to keep compiled code
         return False
     return True

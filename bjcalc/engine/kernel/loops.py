@@ -3,7 +3,7 @@
 import numpy as np
 from numba import njit
 
-from bjcalc.engine.kernel.dealer import MOST_CARDS
+from bjcalc.engine.kernel.multisets import MOST_CARDS
 from bjcalc.engine.kernel.removals import Layout
 from bjcalc.engine.kernel.two_stages import Terms
 from bjcalc.numeric import Array

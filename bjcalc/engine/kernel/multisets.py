@@ -13,6 +13,8 @@ PIPS = np.arange(1, 11)
 UNIT = 1 << (BITS * np.arange(10, dtype=np.int64))
 """The key of one card, by rank - 1."""
 
+MOST_CARDS = 13
+"""The dealer's longest hand: seven aces, a five, four aces and one more."""
 LOW_RANKS = 3
 """Ace to three are the low ranks. Thousands of multisets share a few hundred low and high parts."""
 

@@ -1,28 +1,17 @@
 """The backward pass: every move but splitting, valued from 21 down to the first card."""
 
-from collections.abc import Mapping
-from typing import NamedTuple
-
 import numpy as np
 
 from bjcalc.engine.compile.graph import Edges
+from bjcalc.engine.play.choices import Choices, first_best, pick
 from bjcalc.engine.play.masses import Masses
 from bjcalc.game.moves import ACTIONS
 from bjcalc.numeric import Array
 
 
-class Policy(NamedTuple):
-    choice: Array
-    """[state, column]: the action taken."""
-    options: Array
-    """[action, state, column]: each action's payout; meaningless where it is not legal."""
-    payout: Array
-    """[state, column]: that of the action taken."""
-
-
 def work_back(
     masses: Masses, extra: int = 0, *, given: Array | None = None, models: Array | None = None
-) -> Policy:
+) -> Choices:
     """Follow the `given` choices, or else choose the best.
 
     With `models`, each state chooses by the payouts of another state with the same cards.
@@ -35,10 +24,10 @@ def work_back(
     if masses.by_loops:
         from bjcalc.engine.play import loops
 
-        policy, rows = Policy(choice, options, payout[:-1]), masses.rows(slice(None), extra)
+        choices, rows = Choices(choice, options, payout[:-1]), masses.rows(slice(None), extra)
         judged = (np.arange(count) if models is None else models).astype(np.uint32)
-        loops.work_back(policy, game.moves, masses.planes, rows, judged, given is None)
-        return policy
+        loops.work_back(choices, game.moves, masses.planes, rows, judged, given is None)
+        return choices
 
     for action, settlement, ending in game.ends:
         options[action, ending] = masses.payout(masses.rows(ending, extra), settlement)
@@ -51,7 +40,7 @@ def work_back(
             slack = masses.weights.slack(masses.dealt(masses.rows(judged)))
             choice[states] = first_best({a: options[a, judged] for a in legal}, legal, slack)
         payout[states] = pick({action: options[action, states] for action in legal}, choice[states])
-    return Policy(choice, options, payout[:-1])
+    return Choices(choice, options, payout[:-1])
 
 
 def _draw(masses: Masses, payout: Array, edges: Edges, rows: Array, out: Array) -> None:
@@ -62,23 +51,3 @@ def _draw(masses: Masses, payout: Array, edges: Edges, rows: Array, out: Array) 
     children.sum(0, out=out)
     if edges.added.any():
         out -= edges.added[:, None] * masses.contested(rows)
-
-
-def first_best(options: Mapping[int, Array], legal: Mapping[int, Array], slack: Array) -> Array:
-    """The best legal option. A later one must be ahead by more than `slack`."""
-    first, *later = options
-    choice, best, found = np.full(slack.shape, first, np.int8), options[first], legal[first]
-    for option in later:
-        wins = legal[option] & ((options[option] > best + slack) | ~found)
-        choice = np.maximum(choice, wins * np.int8(option))
-        if option != later[-1]:
-            best, found = np.where(wins, options[option], best), found | wins
-    return choice
-
-
-def pick(options: Mapping[int, Array], choice: Array) -> Array:
-    first, *later = options
-    picked = options[first]
-    for option in later:
-        picked = np.where(choice == option, options[option], picked)
-    return picked

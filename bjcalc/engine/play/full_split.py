@@ -4,11 +4,13 @@ How the second hand is played cannot change the first one's expected result. So 
 for each set of cards that the first can use up, and then the first with that value added at its
 ends. States merge on all the cards that are out and on the kind of the hand in play.
 
-Values are [state, column, channel]: the payout, and the mass of the stakes that are placed.
+Values are [channel, state, column]: the payout, and the mass of the stakes that are placed. Most
+states lead to no further stake, and they go without the second channel.
 """
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -18,7 +20,7 @@ from bjcalc.engine.compile.payoffs import PLAYS_ON
 from bjcalc.engine.compile.splits import LONE
 from bjcalc.engine.kernel.multisets import UNIT, count_of, distinct, key_of
 from bjcalc.engine.kernel.removals import Removals
-from bjcalc.engine.play.backward import first_best, pick
+from bjcalc.engine.play.choices import first_best, pick
 from bjcalc.engine.play.masses import Masses, RowMasses
 from bjcalc.game.cards import RANKS
 from bjcalc.game.hand import BLACKJACK
@@ -31,14 +33,14 @@ After = Callable[[Array], Array]
 """What is still to come once a hand ends with these cards out."""
 
 PAYOUT, STAKED = CHANNELS = range(2)
-_VALUES_AT_ONCE = 36_000_000
+_VALUES_AT_ONCE = 25_000_000
 """States times columns in one pass, which bounds the memory."""
 
 
 def full_splits(masses: Masses) -> tuple[Array, Array]:
     """By [pair, column]: the mass of splitting, and that of all the stakes placed."""
     game, shoe, walk = masses.game, masses.weights.shoe, _Walk(masses)
-    result = np.zeros((len(game.pairs), len(game.showings), len(CHANNELS)))
+    result = np.zeros((len(CHANNELS), len(game.pairs), len(game.showings)))
     firsts: dict[int, Layers] = {}
     waiting: dict[int, list[Array]] = defaultdict(list)
     for place, pair in enumerate(game.pairs):
@@ -49,21 +51,15 @@ def full_splits(masses: Masses) -> tuple[Array, Array]:
                 waiting[kind] += [both, walk.ends(firsts[place])]
     second = walk.grow(waiting)
     if not second:
-        return result[..., PAYOUT], result[..., STAKED]
+        return result[PAYOUT], result[STAKED]
 
     keys = distinct(np.concatenate(list(second.values())))
     removals = Removals(keys, needs=len(game.payoffs.dealer.by_outcome))
     values = sum(map(len, second.values())) * len(game.showings)
     passes = min(-(-values // _VALUES_AT_ONCE), len(game.showings))
     for columns in np.array_split(range(len(game.showings)), passes):
-        table = _Table(walk, keys, removals, columns)
-        later = table.play(second, None, "Second hands")
-        for place, layers in track(firsts.items(), "First hands"):
-            after = _mixed(walk.lone(place, walk.later), second, later)
-            first = table.play(layers, after, "First hand")
-            starts = walk.lone(place, LONE)
-            result[place, columns] = sum(share * first[kind][0] for kind, share in starts.items())
-    return result[..., PAYOUT], result[..., STAKED]
+        _Table(walk, keys, removals, columns).fill(result, firsts, second)
+    return result[PAYOUT], result[STAKED]
 
 
 def _mixed(shares: Mapping[int, float], layers: Layers, values: Mapping[int, Array]) -> After:
@@ -71,7 +67,7 @@ def _mixed(shares: Mapping[int, float], layers: Layers, values: Mapping[int, Arr
 
     def value(out: Array) -> Array:
         found = (
-            share * values[kind].take(np.searchsorted(layers[kind], out), 0)
+            share * values[kind].take(np.searchsorted(layers[kind], out), 1)
             for kind, share in shares.items()
         )
         return sum(found, np.zeros(()))
@@ -96,6 +92,7 @@ class _Walk:
         self.masses, self.game, self.kinds = masses, masses.game, masses.game.kinds
         self.later = self.game.starts[-2]
         """How the second hand starts."""
+        self.may_stake = cache(self._may_stake)
 
     def lone(self, place: int, start: int) -> dict[int, float]:
         """The kinds in which a split hand starts, with their shares."""
@@ -106,6 +103,12 @@ class _Walk:
 
     def actions(self, kind: int) -> list[int]:
         return sorted(set(self.kinds.effects[kind]) - {SPLIT})
+
+    def _may_stake(self, kind: int) -> bool:
+        """Whether a stake is still to be placed, on this hand or on one that it can become."""
+        if self.kinds.hands[kind].size == 1 or self.kinds.added[:, kind].any():
+            return True
+        return any(map(self.may_stake, set(self.kinds.children[:, kind].flat) - {BUST}))
 
     def cards(self, kind: int, action: int, keys: Array) -> Iterator[_Card]:
         shoe, hard = self.masses.weights.shoe, self.kinds.hands[kind].hard
@@ -146,9 +149,18 @@ class _Table:
     """The masses of every set of cards, in some columns."""
 
     def __init__(self, walk: _Walk, keys: Array, removals: Removals, columns: Array) -> None:
-        self.walk, self.keys, self.row, self.columns = walk, keys, removals.row, len(columns)
+        self.walk, self.keys, self.row, self.columns = walk, keys, removals.row, columns
         payoffs = walk.game.payoffs_in(columns)
         self.masses, self.ends = RowMasses(payoffs, walk.masses.weights, removals), payoffs.ends
+
+    def fill(self, result: Array, firsts: Mapping[int, Layers], second: Layers) -> None:
+        walk, later = self.walk, self.play(second, None, "Second hands")
+        for place, layers in track(firsts.items(), "First hands"):
+            after = _mixed(walk.lone(place, walk.later), second, later)
+            first, starts = self.play(layers, after, "First hand"), walk.lone(place, LONE)
+            result[:, place, self.columns] = sum(
+                share * first[kind][:, 0] for kind, share in starts.items()
+            )
 
     def play(self, layers: Layers, after: After | None, task: str) -> dict[int, Array]:
         """Work back from 21. Gives the net masses of the lone cards that the hand starts from."""
@@ -156,19 +168,21 @@ class _Table:
         for kind in track(list(reversed(layers)), task):
             keys = layers[kind]
             rows = self.row[np.searchsorted(self.keys, keys)]
+            channels = len(CHANNELS) if after or self.walk.may_stake(kind) else 1
             options = {}
             for action in self.walk.actions(kind):
-                value = options[action] = np.zeros((len(keys), self.columns, len(CHANNELS)))
+                value = options[action] = np.zeros((channels, len(keys), len(self.columns)))
                 if (settlement := self.ends[action, kind]) != PLAYS_ON:
-                    value += after(keys) if after else 0
-                    value[..., PAYOUT] += self.masses.payout(rows, settlement)
+                    value[PAYOUT] = self.masses.payout(rows, settlement)
+                    if after:
+                        value += after(keys)
                     continue
                 for grown, share, states, drawn in self.walk.cards(kind, action, keys):
                     if grown != BUST:
-                        child = values[grown].take(np.searchsorted(layers[grown], drawn), 0)
-                        value[states] += child if share == 1 else share * child
+                        child = values[grown].take(np.searchsorted(layers[grown], drawn), 1)
+                        value[: len(child), states] += child if share == 1 else share * child
                     elif after:
-                        value[states] += after(drawn)
+                        value[:, states] += after(drawn)
                 self._place(value, rows, kinds.added[action, kind])
             values[kind] = self._best(options, rows)
             if kinds.hands[kind].size == 1:
@@ -177,13 +191,13 @@ class _Table:
 
     def _place(self, value: Array, rows: Array, stake: int) -> None:
         if stake:
-            value[..., PAYOUT] -= stake * self.masses.contested(rows)
-            value[..., STAKED] += stake * self.masses.played(rows)
+            value[PAYOUT] -= stake * self.masses.contested(rows)
+            value[STAKED] += stake * self.masses.played(rows)
 
     def _best(self, options: dict[int, Array], rows: Array) -> Array:
         if len(options) == 1:
             return next(iter(options.values()))
-        payouts = {action: value[..., PAYOUT] for action, value in options.items()}
+        payouts = {action: value[PAYOUT] for action, value in options.items()}
         slack = self.walk.masses.weights.slack(self.masses.dealt(rows))
         choice = first_best(payouts, dict.fromkeys(options, np.ones((1, 1), bool)), slack)
-        return pick(options, choice[..., None])
+        return pick(options, choice)

@@ -6,29 +6,31 @@ from bjcalc.engine.compile.moves import Moves
 from bjcalc.engine.compile.payoffs import PLAYS_ON
 from bjcalc.engine.kernel.dealer import DEALT
 from bjcalc.engine.kernel.loops import compiled
-from bjcalc.engine.play.backward import Policy
+from bjcalc.engine.play.choices import Choices
 from bjcalc.numeric import TIE, Array
 
 
 @compiled
 def work_back(
-    policy: Policy, moves: Moves, planes: Array, rows: Array, models: Array, chooses: bool
+    choices: Choices, moves: Moves, planes: Array, rows: Array, models: Array, chooses: bool
 ) -> None:
-    """Fills a `policy` of zeros, whose choices stay as they are unless it `chooses`."""
+    """Fills `choices`, which starts as zeros. Its `choice` stays as it is unless it `chooses`."""
     for level in range(len(moves.levels) - 2, -1, -1):
         start, stop = moves.levels[level], moves.levels[level + 1]
-        _value(policy, moves, planes, rows, start, stop)
+        _value(choices, moves, planes, rows, start, stop)
         if chooses:
-            _choose(policy, moves, planes, rows, models, start, stop)
+            _choose(choices, moves, planes, rows, models, start, stop)
         for state in range(start, stop):
             for column in range(len(moves.contested)):
-                action = policy.choice[state, column]
-                policy.payout[state, column] = policy.options[action, state, column]
+                action = choices.choice[state, column]
+                choices.payout[state, column] = choices.options[action, state, column]
 
 
 @compiled
-def _value(policy: Policy, moves: Moves, planes: Array, rows: Array, start: int, stop: int) -> None:
-    options, payout, columns = policy.options, policy.payout, len(moves.contested)
+def _value(
+    choices: Choices, moves: Moves, planes: Array, rows: Array, start: int, stop: int
+) -> None:
+    options, payout, columns = choices.options, choices.payout, len(moves.contested)
     for state in range(start, stop):
         kind, row = moves.kind[state], rows[state]
         for place in range(moves.offered[kind]):
@@ -54,7 +56,7 @@ def _value(policy: Policy, moves: Moves, planes: Array, rows: Array, start: int,
 
 @compiled
 def _choose(
-    policy: Policy, moves: Moves, planes: Array, rows: Array, models: Array, start: int, stop: int
+    choices: Choices, moves: Moves, planes: Array, rows: Array, models: Array, start: int, stop: int
 ) -> None:
     to_beat = np.empty(len(moves.contested))
     for state in range(start, stop):
@@ -63,9 +65,9 @@ def _choose(
         for place in range(moves.offered[kind]):
             action = moves.actions[kind, place]
             for column in range(len(moves.contested)):
-                payout = policy.options[action, model, column]
+                payout = choices.options[action, model, column]
                 if moves.legal[action, kind, column] and payout > to_beat[column]:
-                    policy.choice[state, column] = action
+                    choices.choice[state, column] = action
                     to_beat[column] = payout + TIE * planes[DEALT, rows[model], column]
 
 

@@ -7,8 +7,9 @@ import numpy as np
 from bjcalc.engine.compile.kinds import SPLIT
 from bjcalc.engine.compile.payoffs import NATURAL
 from bjcalc.engine.compile.splits import FREE_LONE, FREE_PAIRED
-from bjcalc.engine.play.backward import first_best, pick, work_back
+from bjcalc.engine.play.backward import work_back
 from bjcalc.engine.play.chart import chart_choices
+from bjcalc.engine.play.choices import first_best, pick
 from bjcalc.engine.play.masses import Masses, States
 from bjcalc.engine.play.plan import Plan
 from bjcalc.engine.play.splits import Splitting, best_split, split_hands

@@ -8,7 +8,7 @@ import numpy as np
 
 from bjcalc.blas import one_thread
 from bjcalc.engine.kernel.multisets import distinct
-from bjcalc.engine.play.backward import Policy, first_best, pick
+from bjcalc.engine.play.choices import Choices, first_best, pick
 from bjcalc.engine.play.forward import follow, one_of_each_pair
 from bjcalc.engine.play.masses import Masses
 from bjcalc.numeric import Array
@@ -22,7 +22,7 @@ class Splitting(NamedTuple):
     mass: Array
 
 
-def split_hands(masses: Masses, policy: Policy) -> Array:
+def split_hands(masses: Masses, policy: Choices) -> Array:
     """The net masses of one split hand, by [pair, start, extra pair cards out, column]."""
     game, weights, (states, shares, groups) = masses.game, masses.weights, masses.game.splits
     shape = (len(game.pairs), len(game.starts), len(game.extras), len(game.showings))

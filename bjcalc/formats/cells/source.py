@@ -55,8 +55,12 @@ def labelled_cells(
 
 
 def _in_sheet(sheet: Sheet, name: str, wanted: Wanted, notes: list[str]) -> Iterator[Labelled]:
-    if any(roles_of(line.cells, wanted) for line in sheet.lines[:_HEAD]):
-        return record_cells(sheet, wanted, notes)
+    """A list of hands that follows a chart's grid is a remark on it, such as its exceptions."""
+    for line in sheet.lines[:_HEAD]:
+        if roles_of(line.cells, wanted):
+            return record_cells(sheet, wanted, notes)
+        if not wanted.values and is_header(wanted.ranks, line.cells):
+            break
     return grid_cells(sheet, name, wanted, notes)
 
 

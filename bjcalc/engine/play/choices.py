@@ -1,0 +1,37 @@
+"""Choosing among actions, in every state at once."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+import numpy as np
+
+from bjcalc.numeric import Array
+
+
+class Choices(NamedTuple):
+    choice: Array
+    """[state, column]: the action taken."""
+    options: Array
+    """[action, state, column]: each action's payout; meaningless where it is not legal."""
+    payout: Array
+    """[state, column]: that of the action taken."""
+
+
+def first_best(options: Mapping[int, Array], legal: Mapping[int, Array], slack: Array) -> Array:
+    """The best legal option. A later one must be ahead by more than `slack`."""
+    first, *later = options
+    choice, best, found = np.full(slack.shape, first, np.int8), options[first], legal[first]
+    for option in later:
+        wins = legal[option] & ((options[option] > best + slack) | ~found)
+        choice = np.maximum(choice, wins * np.int8(option))
+        if option != later[-1]:
+            best, found = np.where(wins, options[option], best), found | wins
+    return choice
+
+
+def pick(options: Mapping[int, Array], choice: Array) -> Array:
+    first, *later = options
+    picked = options[first]
+    for option in later:
+        picked = np.where(choice == option, options[option], picked)
+    return picked
