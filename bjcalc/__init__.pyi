@@ -75,6 +75,7 @@ from .engine.values import HandValues as HandValues
 from .errors import AmbiguousError as AmbiguousError
 from .errors import ImpossibleError as ImpossibleError
 from .errors import InputError as InputError
+from .errors import MachineError as MachineError
 from .formats.chart import ChartReading as ChartReading
 from .formats.chart import read_chart as read_chart
 from .formats.indices import read_indices as read_indices

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 
 
 class InputError(ValueError):
-    """Input that bjcalc cannot use. Every error of the package derives from this one."""
+    """Input that bjcalc cannot use. The next three are kinds of it."""
 
 
 class ImpossibleError(InputError):
@@ -17,6 +17,10 @@ class ConflictError(ImpossibleError):
 
 class AmbiguousError(InputError):
     """Input with more than one reading."""
+
+
+class MachineError(RuntimeError):
+    """The input is sound, but a disk, a worker or a cluster failed. The same call may yet work."""
 
 
 def quote(text: object) -> str:

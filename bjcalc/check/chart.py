@@ -8,6 +8,7 @@ import numpy as np
 from bjcalc.analysis.audit.changes import Closest, descend
 from bjcalc.analysis.strategy.cells import column_members
 from bjcalc.analysis.strategy.search import best_chart, improved_chart
+from bjcalc.arguments import public
 from bjcalc.engine.solve import Solution, replay, solve, without_switch
 from bjcalc.errors import InputError
 from bjcalc.game.chart import Cell, Chart
@@ -60,6 +61,7 @@ class ChartCheck:
         return self.loss <= self.tolerance + _ROUNDING
 
 
+@public
 def check_chart(
     chart: Chart, rules: Rules = DEFAULT_RULES, *, shoe: ShoeLike = None, tolerance: float = 1e-4
 ) -> ChartCheck:

@@ -9,6 +9,7 @@ from functools import cache
 from itertools import permutations
 
 from bjcalc.analysis.audit.changes import Closest, descend
+from bjcalc.arguments import public
 from bjcalc.engine.solve import solve
 from bjcalc.engine.values import HandValues
 from bjcalc.errors import ImpossibleError, InputError
@@ -63,6 +64,7 @@ class EvsCheck:
         return not self.mismatches
 
 
+@public
 def check_evs(
     path: Source, rules: Rules = DEFAULT_RULES, *, shoe: ShoeLike = None, splits: Splits = "cdp1"
 ) -> EvsCheck:

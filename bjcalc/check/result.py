@@ -8,6 +8,7 @@ from bjcalc.analysis.audit.explanations import Explanation, Search, explain
 from bjcalc.analysis.counting.cut_card import CutCardEdge, cut_card_edge
 from bjcalc.analysis.risk.round import NO_DEVIATION, whole_rounds
 from bjcalc.analysis.strategy.named import Strategy, solve_for, strategy_name
+from bjcalc.arguments import public
 from bjcalc.engine.questions import variance
 from bjcalc.engine.solve import Solution, chart_of, solve
 from bjcalc.errors import InputError
@@ -60,6 +61,7 @@ class ResultCheck:
         return abs(self.z) <= ALARM
 
 
+@public
 def check_result(
     ev: float,
     rounds: float,

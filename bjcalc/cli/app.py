@@ -1,28 +1,30 @@
 """The list of commands, and the one place where errors become messages."""
 
-import os
-import sys
 from functools import cache
 from importlib import import_module
 from typing import Annotated, Any
 
 import typer
+from typer.core import TyperGroup
 
 import bjcalc
 from bjcalc.cli.progress import progress_bar
 from bjcalc.cli.streams import show_notes, show_refusal
 from bjcalc.cli.usage import Command, usage_message
-from bjcalc.errors import InputError
+from bjcalc.errors import InputError, MachineError
 
-COMMANDS = (
-    *("ev", "dealer", "edge", "chart", "par", "audit", "risk", "side"),
-    *("check", "deals", "count", "sweep", "serve", "rules", "tables"),
-)
+_BY_JOB = {
+    "Play a hand": ("ev", "dealer", "chart", "serve"),
+    "Price a game": ("rules", "edge", "risk", "count"),
+    "Design and certify a game": ("par", "audit", "side", "sweep"),
+    "Test another program": ("check", "deals", "tables"),
+}
+COMMANDS = {name: job for job, names in _BY_JOB.items() for name in names}
 """Each has a module of its name. Only the command that is run gets loaded."""
 
 
 def run(arguments: list[str]) -> int:
-    """Run a command line. The exit status is 0 if done, 1 on a disagreement, 2 on bad input."""
+    """Run a command line. Gives 0, or 1 on a disagreement, 2 on bad input, 3 on a failure."""
     try:
         command = command_line(arguments[0] if arguments and arguments[0] in COMMANDS else "")
         # Not `command.main`, which would report a closed pipe as 1, a disagreement.
@@ -36,27 +38,34 @@ def run(arguments: list[str]) -> int:
     except typer.TyperException as error:
         show_refusal(usage_message(error))
         return 2
+    except (MachineError, MemoryError) as error:
+        show_refusal(str(error) if isinstance(error, MachineError) else "out of memory")
+        return 3
     except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 141
     finally:
         show_notes()
     return 0
 
 
+class _ByJob(TyperGroup):
+    def list_commands(self, ctx: Any) -> list[str]:
+        return [name for name in COMMANDS if name in self.commands]
+
+
 @cache
 def command_line(only: str) -> Any:
     """The parser, with one command or else with all."""
     app = typer.Typer(
-        add_completion=False, context_settings={"help_option_names": ["-h", "--help"]}
+        cls=_ByJob, add_completion=False, context_settings={"help_option_names": ["-h", "--help"]}
     )
     app.callback()(_main)
     for name in [only] if only else COMMANDS:
         command = getattr(import_module(f"bjcalc.cli.commands.{name}"), name)
         if isinstance(command, typer.Typer):
-            app.add_typer(command, name=name)
+            app.add_typer(command, name=name, rich_help_panel=COMMANDS[name])
         else:
-            app.command(name, cls=Command)(command)
+            app.command(name, cls=Command, rich_help_panel=COMMANDS[name])(command)
     return typer.main.get_command(app)
 
 

@@ -1,7 +1,6 @@
 """The options that commands share, declared once."""
 
 import inspect
-import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import wraps
@@ -25,10 +24,37 @@ from bjcalc.game.spec.rule import Flag
 from bjcalc.render.report import Report
 from bjcalc.render.terminal import terminal_text
 from bjcalc.render.words import assumed_note
+from bjcalc.written import one_line, read_amount, read_count, read_share, read_whole
 
 
 def option(*names: str, metavar: str | None = None, help: str, panel: str | None = None) -> Any:
     return typer.Option(*names, metavar=metavar, help=help, rich_help_panel=panel)
+
+
+def _number_option(read: Callable[[str, Any], Any], name: str, metavar: str, help: str) -> Any:
+    def parse(text: str) -> Any:
+        try:
+            return read("it", text)
+        except InputError as error:
+            raise typer.BadParameter(str(error)) from None
+
+    return typer.Option(name, metavar=metavar, help=help, parser=parse)
+
+
+def whole_option(name: str, *, help: str) -> Any:
+    return _number_option(read_whole, name, "N", help)
+
+
+def amount_option(name: str, *, metavar: str = "N", help: str) -> Any:
+    return _number_option(lambda *given: float(read_amount(*given)), name, metavar, help)
+
+
+def share_option(name: str, *, metavar: str, help: str) -> Any:
+    return _number_option(read_share, name, metavar, help)
+
+
+def count_option(name: str, *, help: str) -> Any:
+    return _number_option(read_count, name, "N", help)
 
 
 def output_option(extensions: Sequence[str]) -> Any:
@@ -45,9 +71,9 @@ Penetration = Annotated[
     str | None, option("--penetration", metavar="75%|CARDS", help="Deal to a cut card (sampled).")
 ]
 Samples = Annotated[
-    int | None, option("--samples", metavar="N", help="With a penetration: the shoes to deal.")
+    int | None, whole_option("--samples", help="With a penetration: the shoes to deal.")
 ]
-Seed = Annotated[int, option("--seed", metavar="N", help="With a penetration: their seed.")]
+Seed = Annotated[int, whole_option("--seed", help="With a penetration: their seed.")]
 Jackpot = Annotated[
     str | None, option("--jackpot", metavar="AMOUNT", help="Its size, for a stake of 1.")
 ]
@@ -65,9 +91,7 @@ IndexSet = Annotated[
 Spread = Annotated[
     str | None, option("--spread", metavar="1-12", help="Bet the best ramp within this spread.")
 ]
-Irc = Annotated[
-    float | None, option("--irc", metavar="N", help="Go by the running count, from this one.")
-]
+Irc = Annotated[float | None, count_option("--irc", help="Go by the running count, from this one.")]
 SystemName = Annotated[
     str,
     option(
@@ -217,7 +241,7 @@ def indices_in(source: str, game: Game) -> "str | tuple[bjcalc.IndexPlay, ...]":
 
 
 def named(game: Game, name: str | None) -> Game:
-    return replace(game, name=" ".join(name.split())) if name else game
+    return replace(game, name=one_line(name)) if name else game
 
 
 def before_seen(shoe: Shoe, seen: str | None) -> Shoe:
@@ -228,21 +252,18 @@ def before_seen(shoe: Shoe, seen: str | None) -> Shoe:
     )
 
 
-def write_output(path: Path, content: str | bytes) -> None:
-    from bjcalc.render.output import write_file
+def write_output(path: Path, content: str | bytes, names: str = "") -> None:
+    """`names` is the user's own text in it."""
+    from bjcalc.render.output import PICTURES, write_file
 
     write_file(path, content)
     note(f"wrote {path}")
+    if path.suffix.lower()[1:] in PICTURES:
+        note_missing_letters(names)
 
 
-def number(text: str) -> float:
-    """`0.01`, `0,01`, `1e-2` or `1%`."""
-    try:
-        return float(text.strip().removesuffix("%").replace(",", ".")) / (100 if "%" in text else 1)
-    except ValueError:
-        raise InputError(f"{quote(text)} is not a number such as 0.01, 1e6 or 1%") from None
+def note_missing_letters(names: str) -> None:
+    from bjcalc.render.figure import missing_letters
 
-
-def amount(text: str) -> float:
-    """A number of rounds or bets, which may also be written as bjcalc prints it: `1,000`."""
-    return number(text.replace(",", "") if re.fullmatch(r"[1-9]\d{0,2}(,\d{3})+", text) else text)
+    if missing := missing_letters(names):
+        note(f"the font lacks {quote(missing)}, so boxes stand in; an HTML file shows any letter")

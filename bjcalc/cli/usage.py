@@ -1,10 +1,12 @@
 """Slips on the command line: none passes in silence, and each error shows a line that works."""
 
 import re
+from collections.abc import Iterator
+from itertools import takewhile
 from typing import Any
 
 import typer
-from typer.core import TyperCommand
+from typer.core import TyperCommand, TyperOption
 
 from bjcalc.cli.streams import note
 from bjcalc.errors import InputError
@@ -22,24 +24,35 @@ _OWN_NEEDS: dict[str, dict[str, list[str]]] = {
     "count": {"--samples": [], "--seed": []},
     "chart": {"--spread": ["--indices"], "--irc": ["--indices"]},
 }
+_LISTS = ("CARDS", "COUNTS", "GAME")
 
 
 class Command(TyperCommand):
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
-        _, _, given = self.make_parser(ctx).parse_args(list(args))
+        given = list(self._options_in(args))
         for option in given:
-            harmless = option.multiple or (
-                getattr(option, "is_flag", False) and not option.secondary_opts
-            )
+            harmless = option.multiple or (option.is_flag and not option.secondary_opts)
             if given.count(option) > 1 and not harmless:  # the parser would keep only the last
                 names = "/".join([option.opts[0], *option.secondary_opts])
-                raise InputError(f"{names} is given twice; give it once, with any list in quotes")
+                how = ", with its list in quotes" if option.metavar in _LISTS else ""
+                raise InputError(f"{names} is given twice; give it once{how}")
         unused = {p.opts[0] for p in self.params if p not in given}
         needs = _NEEDS | _OWN_NEEDS.get(self.name or "", {})
         for name in (option.opts[0] for option in given):
             if needs.get(name) and unused.issuperset(needs[name]):
                 note(f"{name} has no effect without {' or '.join(needs[name])}")
         return super().parse_args(ctx, args)
+
+    def _options_in(self, args: list[str]) -> Iterator[TyperOption]:
+        options = [p for p in self.params if isinstance(p, TyperOption)]
+        by_flag = {flag: p for p in options for flag in (*p.opts, *p.secondary_opts)}
+        words = iter(args)
+        for word in takewhile(lambda word: word != "--", words):
+            flag = word.partition("=")[0] if word.startswith("--") else word[:2]
+            if option := by_flag.get(flag):
+                yield option
+                if flag == word and not option.is_flag:
+                    next(words, None)  # its value, which may look like an option
 
 
 def usage_message(error: typer.TyperException) -> str:

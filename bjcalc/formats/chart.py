@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from bjcalc.arguments import public
 from bjcalc.errors import AmbiguousError, InputError, quote
 from bjcalc.formats import labels
 from bjcalc.formats.cells.hands import with_rows
@@ -48,6 +49,7 @@ def format_of(chart: Chart) -> int:
     return 1 if classic and not raises else 2
 
 
+@public
 def read_chart(
     *paths: Source, rules: Rules = DEFAULT_RULES, codes: Mapping[str, str] | None = None
 ) -> ChartReading:

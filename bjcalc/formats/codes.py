@@ -7,10 +7,11 @@ from itertools import takewhile
 
 from bjcalc.errors import AmbiguousError, InputError, quote
 from bjcalc.formats import labels
-from bjcalc.formats.cells.labelled import BLANK, Labelled, is_number, plain
+from bjcalc.formats.cells.labelled import BLANK, Labelled, is_number
 from bjcalc.formats.sheets import UNSAVED
 from bjcalc.game.chart import Cell
 from bjcalc.game.policy import GYM_ACTIONS
+from bjcalc.written import plain
 
 GYM_NOTE = "0 is stand and 1 is hit, as in Gymnasium"
 _INDICES = re.compile(r"(?<=.)\((?:[A-Z][a-z]*(?:<|&lt;)?-?[\d.]+\+?,?){1,9}\)$")

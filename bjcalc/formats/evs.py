@@ -11,7 +11,7 @@ from statistics import median_low
 from bjcalc.errors import InputError, quote
 from bjcalc.formats import labels
 from bjcalc.formats.cells.hands import with_rows
-from bjcalc.formats.cells.labelled import BLANK, NUMBER, Labelled, Wanted, plain
+from bjcalc.formats.cells.labelled import BLANK, Labelled, Wanted
 from bjcalc.formats.cells.source import Source, labelled_cells
 from bjcalc.formats.codes import GYM_NOTE
 from bjcalc.formats.files import naming
@@ -21,6 +21,7 @@ from bjcalc.game.dealer import Up, as_shown
 from bjcalc.game.moves import ACTIONS, Action
 from bjcalc.game.policy import GYM_ACTIONS
 from bjcalc.game.rows import Row, hands_of
+from bjcalc.written import figure_in, plain
 
 _USUAL_BOUND = 2
 """Most values lie within two bets, so a table whose values mostly do not is in percent."""
@@ -93,10 +94,12 @@ def _require_saved(cells: list[Labelled]) -> None:
 
 
 def _number(cell: Labelled) -> Decimal:
-    if not (number := NUMBER.fullmatch(plain(cell.text))):
+    if plain(cell.text) == "nan":
+        return Decimal("nan")
+    if not (figure := figure_in(cell.text)):
         under = f" under {quote(cell.title)}" if cell.title else ""
         raise InputError(f"{cell.place}: {quote(cell.text)}{under} is not a number")
-    return Decimal(number[1].replace(",", "."))
+    return figure.digits
 
 
 def _with_hands(cells: list[Labelled], notes: list[str]) -> Iterator[tuple[Labelled, str | Row]]:

@@ -1,5 +1,6 @@
 """Opening users' files, with errors that name the file."""
 
+import errno
 import io
 import os
 import re
@@ -9,7 +10,7 @@ from os import PathLike, fspath
 from pathlib import Path
 from typing import IO, Any
 
-from bjcalc.errors import InputError
+from bjcalc.errors import InputError, MachineError
 
 FileName = str | PathLike[str]
 File = FileName | IO[str] | IO[bytes]
@@ -26,7 +27,7 @@ _NOT_READ = {
     (".xls", ".ods", ".numbers"): "this kind of workbook is not read; save it as xlsx or CSV",
     (".npz", ".zip", ".gz"): "an archive is not read; unpack it",
 }
-
+_MACHINE_FAULTS = (errno.ENOSPC, errno.EFBIG, errno.EDQUOT, errno.EIO, errno.ENOMEM, errno.EMFILE)
 
 _refused = False
 
@@ -69,12 +70,22 @@ def naming(source: object) -> Iterator[None]:
         yield
     except InputError as error:
         raise type(error)(f"{name_of(source)}: {error}") from None
-    except UnicodeError:
+    except UnicodeDecodeError:
         raise InputError(f"{name_of(source)}: not UTF-8 text; save it as UTF-8") from None
     except BrokenPipeError:
         raise
     except OSError as error:
-        raise InputError(f"{name_of(source)}: {error.strerror or error}") from None
+        kind = MachineError if error.errno in _MACHINE_FAULTS else InputError
+        raise kind(f"{name_of(source)}: {error.strerror or error}") from None
+
+
+@contextmanager
+def to_stdout() -> Iterator[None]:
+    with naming("stdout"):
+        try:
+            yield
+        except OSError as error:  # Windows reports a closed pipe as EINVAL
+            raise BrokenPipeError() if error.errno == errno.EINVAL else error from None
 
 
 def read_bytes(file: File) -> bytes:

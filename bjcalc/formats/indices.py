@@ -2,6 +2,7 @@
 
 import re
 
+from bjcalc.arguments import public
 from bjcalc.errors import InputError, quote, unknown
 from bjcalc.formats import labels
 from bjcalc.formats.files import File, naming
@@ -12,6 +13,7 @@ from bjcalc.game.moves import ACTIONS
 from bjcalc.game.rows import Column, Family, example_of
 from bjcalc.game.rules import DEFAULT_RULES, Rules
 from bjcalc.game.spec.values import listed
+from bjcalc.written import number_in
 
 _COLUMNS = {
     "hand": r"(player)?(hand|total)",
@@ -24,6 +26,7 @@ _NEEDED = ("hand", "upcard", "action", "count")
 _HIGHEST_COUNT = 999
 
 
+@public
 def read_indices(path: File, rules: Rules = DEFAULT_RULES) -> tuple[IndexPlay, ...]:
     """A table with the columns `hand`, `upcard`, `action_at_or_above` and `true_count`."""
     plays: dict[tuple[object, ...], IndexPlay] = {}
@@ -63,8 +66,7 @@ def _plays(roles: list[str], texts: list[str], dealer_shows: int) -> list[IndexP
     cells = dict(zip(roles, texts, strict=False))
     if missing := [role for role in _NEEDED if not cells.get(role)]:
         raise InputError(f"it has no {listed(missing)}")
-    text = cells["count"].replace("\N{MINUS SIGN}", "-").replace(",", ".")
-    if not re.fullmatch(r"[+-]?\d{1,3}(\.\d{1,20})?", text):
+    if (count := number_in(cells["count"])) is None or abs(count) > _HIGHEST_COUNT:
         raise InputError(
             f"{quote(cells['count'])} is not a count from -{_HIGHEST_COUNT} to {_HIGHEST_COUNT}"
         )
@@ -72,14 +74,14 @@ def _plays(roles: list[str], texts: list[str], dealer_shows: int) -> list[IndexP
     if cells["hand"].lower() == INSURANCE.kind:
         if up != ACE or cells["action"].lower() not in ("insure", "take", INSURANCE.kind):
             raise InputError("insurance is against an ace, and its action is insure")
-        return [IndexPlay(INSURANCE, ACE, "insure", float(text))]
+        return [IndexPlay(INSURANCE, ACE, "insure", float(count))]
     rows = (label := labels.label(cells["hand"])) and label.rows(None)
     if not rows or not all(3 < example_of(row).total <= 21 for row in rows):
         raise InputError(f"unknown hand {quote(cells['hand'])}; write hard16, soft18 or pair10")
     action, below = _action(cells["action"]), _action(cells["below"]) if cells.get("below") else ""
     if "split" in (action, below) and Family.of(rows[0].kind).base != "pair":
         raise InputError(f"{rows[0]} cannot be split")
-    return [IndexPlay(row, up, action, float(text), below) for row in rows]
+    return [IndexPlay(row, up, action, float(count), below) for row in rows]
 
 
 def _column(text: str, dealer_shows: int) -> Column:

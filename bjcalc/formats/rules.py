@@ -1,9 +1,11 @@
 """Rules files."""
 
+from bjcalc.arguments import public
 from bjcalc.formats.files import File, names_a_file, naming, read_text
 from bjcalc.game.game import Game
 
 
+@public
 def read_game(source: File) -> Game:
     """The game in a TOML file or, if `source` names no file, in shorthand."""
     if isinstance(source, str) and not names_a_file(source):

@@ -2,11 +2,13 @@
 
 from pathlib import Path
 
+from bjcalc.arguments import public
 from bjcalc.formats.files import File, name_of, names_a_file, naming, read_text
 from bjcalc.game.side.definition import SideBetDefinition
 from bjcalc.game.side.files import parse_side_bet, shipped_bet
 
 
+@public
 def read_side_bet(source: File) -> SideBetDefinition:
     """The bet in a TOML file or, if `source` names no file, one that ships: `lucky-ladies`."""
     if isinstance(source, str) and not names_a_file(source):

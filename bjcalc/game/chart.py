@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property, partial
 from itertools import product
 
+from bjcalc.arguments import public
 from bjcalc.errors import ImpossibleError, InputError
 from bjcalc.frozen import FrozenDict
 from bjcalc.game.cards import SUITS, UPCARDS
@@ -73,6 +74,7 @@ class Chart:
                     )
 
     @staticmethod
+    @public
     def of(
         cell: Callable[[Row, Column], Cell],
         rows: Iterable[Row] = ROWS,
@@ -81,6 +83,7 @@ class Chart:
         return Chart({(row, up): cell(row, up) for row, up in product(rows, columns)})
 
     @staticmethod
+    @public
     def from_policy(policy: Policy) -> "Chart":
         """From a mapping or function of Gymnasium's (sum, upcard, usable ace), with the ace as 1.
 
@@ -114,6 +117,7 @@ class Chart:
         rows = map(self.covering, rows_of(hand))
         return tuple(row for row in rows if (row, self.columns[0]) in self.cells)
 
+    @public
     def action(self, hand: Hand, up: Up, legal: tuple[Action, ...]) -> Action:
         if len(legal) == 1:
             return legal[0]

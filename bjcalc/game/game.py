@@ -5,11 +5,13 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from decimal import Decimal
 
+from bjcalc.arguments import public
 from bjcalc.game.rules import DEFAULT_RULES, Rules
 from bjcalc.game.spec.documents import Document, preset_document, read_document
 from bjcalc.game.spec.registry import rule_named
 from bjcalc.game.spec.shorthand import read_shorthand
 from bjcalc.game.stated import parse_rtp
+from bjcalc.written import one_line
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -24,16 +26,19 @@ class Game:
     """The rules that nobody named, taken from the plain game."""
 
     @staticmethod
+    @public
     def parse(shorthand: str) -> "Game":
         """Shorthand amends a preset it names; else, with a deck count, the plain game."""
         base, changes = read_shorthand(shorthand)
         return _game(base).amend(changes)
 
     @staticmethod
+    @public
     def from_toml(text: str) -> "Game":
         """As in shorthand, omitted rules are the plain game's if `decks` is given."""
         return _game(read_document(text))
 
+    @public
     def amend(self, changes: Mapping[str, object]) -> "Game":
         """A rule that is set is no longer open or assumed; a changed game loses its name."""
         rules = self.rules.amend(**changes)
@@ -46,6 +51,7 @@ class Game:
         )
 
 
+@public
 def preset(name: str) -> Game:
     return _game(preset_document(name))
 
@@ -54,7 +60,7 @@ def _game(document: Document) -> Game:
     about = document.about
     return Game(
         rules=Rules(**document.settings),
-        name=" ".join(str(about.get("name", "")).split()),
+        name=one_line(about.get("name", "")),
         stated_rtp=parse_rtp(about["stated_rtp"]) if "stated_rtp" in about else None,
         open=parse_open(about.get("open", ())),
         assumed=document.assumed,

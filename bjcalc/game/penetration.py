@@ -1,9 +1,10 @@
 """How deep a shoe is dealt, and how many such shoes are sampled."""
 
-import re
+from decimal import Decimal
 
 from bjcalc.errors import InputError, quote
 from bjcalc.game.shoe import Shoe
+from bjcalc.written import figure_in, read_amount
 
 MAX_SAMPLES = 10**7
 
@@ -12,11 +13,12 @@ def cards_to_cut(penetration: str | float, shoe: Shoe) -> int:
     """Read `"75%"`, `0.75` or a number of cards."""
     if shoe.infinite:
         raise InputError("an infinite shoe (INF) has no cut card")
-    given = re.fullmatch(r"(\d{0,9}\.?\d{1,18}) ?(%?)", str(penetration).strip())
-    number = float(given[1]) if given else 0
-    share = number / 100 if given and given[2] else number if number < 1 else None
-    cut = number if share is None else round(share * shoe.size)
-    if cut < 1 or cut % 1:
+    figure = figure_in(penetration)
+    if figure and (figure.percent or abs(figure.value) < 1):
+        cut = Decimal(round(figure.value * shoe.size))
+    else:
+        cut = read_amount("the penetration", penetration) if figure else Decimal(0)
+    if cut < 1 or cut != int(cut):
         raise InputError(
             f"a penetration is a share or cards, as in 75% or 312, not {quote(penetration)}"
         )

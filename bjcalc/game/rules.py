@@ -4,6 +4,7 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Any, Literal
 
+from bjcalc.arguments import public
 from bjcalc.errors import ConflictError, InputError, unknown
 from bjcalc.game import moves
 from bjcalc.game.cards import ACE, SUITS, TEN
@@ -37,6 +38,7 @@ class Rules(Spec):
             raise ConflictError(conflict)
 
     @staticmethod
+    @public
     def parse(shorthand: str) -> "Rules":
         """Read shorthand such as `"6D H17 DAS"` or `"spanish-21 S17"`."""
         base, changes = read_shorthand(shorthand)

@@ -8,6 +8,7 @@ from fractions import Fraction
 from operator import mul
 from typing import Any
 
+from bjcalc.arguments import public
 from bjcalc.errors import ImpossibleError, InputError, quote
 from bjcalc.game.cards import RANKS, TEN, Cards, card_name, parse_cards
 from bjcalc.game.dealer import STANDS_ON, Shown, natural_holes
@@ -27,7 +28,8 @@ class Shoe:
     """Whether cards are drawn with replacement; the counts are then proportions."""
 
     def __post_init__(self) -> None:
-        texts = [str(count).removesuffix(".0") for count in self.counts]
+        given = self.counts if isinstance(self.counts, Iterable) else [self.counts]
+        texts = [str(count).removesuffix(".0") for count in given]
         if not re.fullmatch(r"(?:[0-9]{1,18},){10}", ",".join(texts) + ","):
             raise InputError(
                 f"a shoe is ten counts, ace to ten, such as 4 4 4 4 4 4 4 4 4 16, "
@@ -38,6 +40,7 @@ class Shoe:
             raise InputError(f"a shoe holds 1 to {MAX_CARDS:,} cards, not {self.size:,}")
 
     @staticmethod
+    @public
     def of(rules: Rules, shoe: "ShoeLike" = None) -> "Shoe":
         """The given shoe or counts, or else the rules' full shoe."""
         if not isinstance(rules, Rules):
@@ -59,6 +62,7 @@ class Shoe:
     def count(self, rank: int) -> int:
         return self.counts[rank - 1]
 
+    @public
     def without(self, cards: Cards) -> "Shoe":
         """The shoe with these cards taken out."""
         ranks = parse_cards(cards)

@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 
 from bjcalc.game.chart import code
-from bjcalc.render.figure import figure_bytes
+from bjcalc.render.figure import figure_bytes, own_style
 from bjcalc.render.indices import tag
 from bjcalc.render.report import Table
 from bjcalc.render.sections import HEADER_LINES, Section, Spot, height, panels
@@ -46,6 +46,7 @@ class _Grid(NamedTuple):
     """Of a line."""
 
 
+@own_style()
 def chart_picture(sheet: Sheet, extension: str, paper: str) -> bytes:
     pocket = paper == "pocket"
     wide = max(len(section.columns) for section in sheet.sections) > _UPRIGHT_COLUMNS

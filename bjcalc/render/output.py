@@ -3,8 +3,8 @@
 import csv
 import io
 import os
+import re
 import shutil
-import tempfile
 from collections.abc import Collection, Iterable
 from pathlib import Path
 
@@ -12,6 +12,7 @@ from bjcalc.errors import InputError
 from bjcalc.formats.files import naming
 
 PICTURES = ("pdf", "svg", "png")
+_FORMULA = re.compile(r"\s*([=@]|[+-](?!\d*[.,]?\d+([eE][+-]?\d+)?%?$))")
 
 
 def require_output(path: Path, extensions: Collection[str]) -> str:
@@ -22,14 +23,15 @@ def require_output(path: Path, extensions: Collection[str]) -> str:
             raise InputError(f"unknown extension; use .{', .'.join(extensions)}")
         if path.is_dir() or (path.exists() and not os.access(path, os.W_OK)):
             raise InputError("cannot be written: it is a folder, or read-only")
-        tempfile.TemporaryFile(dir=path.resolve().parent).close()
+        # Not `tempfile`, which on Windows tries without end in a folder that denies writing.
+        _draft(path).touch()
+        _draft(path).unlink()
     return extension
 
 
 def write_file(path: Path, content: str | bytes) -> None:
     """Write beside the file and then replace it, so that a failure leaves the old one whole."""
-    target = path.resolve()
-    draft = target.with_name(f".bjcalc-{os.getpid()}.part")
+    target, draft = path.resolve(), _draft(path)
     with naming(path):
         try:
             draft.write_bytes(content.encode() if isinstance(content, str) else content)
@@ -38,6 +40,15 @@ def write_file(path: Path, content: str | bytes) -> None:
             draft.replace(target)
         finally:
             draft.unlink(missing_ok=True)
+
+
+def _draft(path: Path) -> Path:
+    return path.resolve().with_name(f".bjcalc-{os.getpid()}.part")
+
+
+def inert(cell: object) -> object:
+    """A CSV cell in which a spreadsheet finds no formula. Numbers may keep their sign."""
+    return f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell
 
 
 def csv_text(rows: Iterable[Iterable[object]], *, quote_all: bool = False) -> str:

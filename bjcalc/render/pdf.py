@@ -3,10 +3,8 @@
 import io
 from collections.abc import Sequence
 from html import escape
-from pathlib import Path
 from typing import Any
 
-import matplotlib
 from reportlab.lib.pagesizes import A4
 from reportlab.lib.styles import ParagraphStyle
 from reportlab.pdfbase.pdfmetrics import registerFont, stringWidth
@@ -14,18 +12,18 @@ from reportlab.pdfbase.ttfonts import TTFont
 from reportlab.platypus import KeepTogether, Paragraph, SimpleDocTemplate
 from reportlab.platypus import Table as Grid
 
+from bjcalc.render.figure import BOLD_FONT, PLAIN_FONT, font_file
 from bjcalc.render.report import Block, Table, Text
 from bjcalc.render.sheet import INK, MUTED
 
-_PLAIN, _BOLD = "DejaVuSans", "DejaVuSans-Bold"
 _MARGIN, _SIZE, _PADDING = 48, 8.5, 5
 _WIDTH = A4[0] - 2 * _MARGIN - 12
 _COLOURS = {"note": MUTED, "good": "#00725a", "bad": "#b3261e"}
 
 
 def pdf(blocks: Sequence[Block]) -> bytes:
-    for font in (_PLAIN, _BOLD):
-        registerFont(TTFont(font, Path(matplotlib.get_data_path(), "fonts", "ttf", f"{font}.ttf")))
+    for font in (PLAIN_FONT, BOLD_FONT):
+        registerFont(TTFont(font, font_file(font)))
     story, waiting = [], []
     for place, block in enumerate(blocks):
         waiting.append(
@@ -44,7 +42,7 @@ def pdf(blocks: Sequence[Block]) -> bytes:
 
 
 def _number(canvas: Any, pages: Any) -> None:
-    canvas.setFont(_PLAIN, _SIZE)
+    canvas.setFont(PLAIN_FONT, _SIZE)
     canvas.drawRightString(A4[0] - _MARGIN, _MARGIN / 2, str(pages.page))
 
 
@@ -52,7 +50,7 @@ def _paragraph(block: Text, *, title: bool) -> Any:
     size = 18 if title else 11.5 if block.tone == "heading" else _SIZE
     style = ParagraphStyle(
         block.tone,
-        fontName=_PLAIN if block.tone in ("plain", "note", "code") else _BOLD,
+        fontName=PLAIN_FONT if block.tone in ("plain", "note", "code") else BOLD_FONT,
         fontSize=size,
         leading=size * 1.35,
         spaceBefore=14 if block.tone == "heading" else 0,
@@ -68,7 +66,7 @@ def _table(table: Table) -> Any:
         list(map(str, line)) for line in ([table.header] if table.header else []) + list(table.rows)
     ]
     widths = [
-        max(stringWidth(text, _BOLD, _SIZE) for text in own) + 2 * _PADDING
+        max(stringWidth(text, BOLD_FONT, _SIZE) for text in own) + 2 * _PADDING
         for own in zip(*lines, strict=True)
     ]
     words = [column for column in range(len(widths)) if not table.right_aligned(column)]
@@ -84,14 +82,14 @@ def _table(table: Table) -> Any:
     scale = min(_WIDTH / sum(widths), 1)
     size, first = _SIZE * scale, 1 if table.header else 0
     style: list[tuple[Any, ...]] = [
-        ("FONT", (0, 0), (-1, -1), _PLAIN, size, size * 1.2),
+        ("FONT", (0, 0), (-1, -1), PLAIN_FONT, size, size * 1.2),
         ("VALIGN", (0, 0), (-1, -1), "TOP"),
         *((f"{side}PADDING", (0, 0), (-1, -1), 1.5) for side in ("TOP", "BOTTOM")),
         *((f"{side}PADDING", (0, 0), (-1, -1), _PADDING * scale) for side in ("LEFT", "RIGHT")),
         ("LINEBELOW", (0, 0), (-1, -1), 0.3, "#dde1e5"),
     ]
     for row in [0] * first + ([] if table.strong is None else [table.strong + first]):
-        style.append(("FONT", (0, row), (-1, row), _BOLD, size, size * 1.2))
+        style.append(("FONT", (0, row), (-1, row), BOLD_FONT, size, size * 1.2))
     for column in range(len(widths)):
         side = (
             "CENTER"
@@ -111,7 +109,7 @@ def _table(table: Table) -> Any:
         if wraps is not None:
             line[wraps] = Paragraph(
                 escape(line[wraps]),
-                ParagraphStyle("cell", fontName=_PLAIN, fontSize=size, leading=size * 1.2),
+                ParagraphStyle("cell", fontName=PLAIN_FONT, fontSize=size, leading=size * 1.2),
             )
     return Grid(
         lines,

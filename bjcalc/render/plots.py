@@ -11,7 +11,7 @@ from bjcalc.analysis.counting.count import Counting, Dealing
 from bjcalc.analysis.risk.round import Risk
 from bjcalc.game.rules import Rules
 from bjcalc.render.counting import bet_at, common_counts
-from bjcalc.render.figure import figure_bytes
+from bjcalc.render.figure import figure_bytes, own_style
 from bjcalc.render.indices import count_name
 from bjcalc.render.report import percent, plural
 from bjcalc.render.risk import session_method
@@ -21,6 +21,7 @@ _LOSS, _PUSH, _GAIN = "#3a2140", "#a9b1ba", "#56a5dd"
 _VISIBLE = 5e-5
 
 
+@own_style()
 def risk_plot(risk: Risk, extension: str) -> bytes:
     figure, panels = _panels(risk.rules, bool(risk.distribution) + bool(risk.session))
     if risk.distribution:
@@ -43,6 +44,7 @@ def risk_plot(risk: Risk, extension: str) -> bytes:
     return figure_bytes(figure, extension)
 
 
+@own_style()
 def count_plot(counting: Counting, extension: str) -> bytes:
     figure, (removal, edge, *more) = _panels(counting.rules, 3 if counting.betting else 2)
     effects = list(counting.removal.values())

@@ -1,46 +1,95 @@
-"""A sweep's results as CSV, written as they come."""
+"""A sweep's results, written as they come."""
 
+import json
 import sys
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import nullcontext
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from contextlib import closing
+from dataclasses import dataclass
 from itertools import islice, tee
 from pathlib import Path
 from typing import Any
 
 from bjcalc.analysis.sweep.sweeps import Swept
-from bjcalc.formats.files import naming
-from bjcalc.formats.sweep import resumed
+from bjcalc.formats.files import naming, to_stdout
+from bjcalc.formats.sweep import Tally, resumed
 from bjcalc.progress import track
-from bjcalc.render.output import csv_text
+from bjcalc.render.output import csv_text, inert
 
 Rows = Iterator[tuple[Sequence[object], Any]]
 """Each row's first cells, and the game or shoe that it values."""
+Results = Generator[tuple[Sequence[object], Swept], None, None]
+LAST_COLUMNS = ("ev", "error", "job")
 
 
-def write_sweep(
-    path: Path | None,
-    columns: Sequence[str],
-    mark: str,
-    total: int,
-    rows: Callable[[], Rows],
-    value: Callable[[Iterable[Any]], Iterator[Swept]],
-) -> tuple[int, int, int]:
-    """Value and write the rows that the file lacks. Gives how many it had, are new, and are bad.
+@dataclass(frozen=True)
+class Sweep:
+    columns: Sequence[str]
+    """Those of each row's first cells."""
+    mark: str
+    total: int
+    rows: Callable[[], Rows]
+    value: Callable[[Iterable[Any]], Generator[Swept, None, None]]
 
-    Every error starts with a word of our own, so a spreadsheet finds no formula in it.
-    """
-    header = csv_text([[*columns, "ev", "error", "job"]])
-    starts = (csv_text([[*cells, ""]]).rstrip("\n") for cells, _ in rows())
-    target = resumed(path, header, starts, mark) if path else nullcontext((sys.stdout.buffer, 0))
-    with target as (file, done):
-        shown, valued = tee(islice(rows(), done, None))
-        results = zip(value(item for _, item in valued), shown, strict=True)
-        new = bad = 0
-        for swept, (cells, _) in track(results, "Sweeping", total - done):
-            ev = "" if swept.ev is None else f"{swept.ev:z.15f}"
-            text = csv_text([[*cells, ev, swept.error, mark]])
-            with naming(path or "stdout"):
-                file.write(((header if not (path or new) else "") + text).encode())
+    @property
+    def header(self) -> str:
+        return csv_text([map(inert, [*self.columns, *LAST_COLUMNS])])
+
+    def line(self, cells: Sequence[object], swept: Swept) -> str:
+        ev = "" if swept.ev is None else f"{swept.ev:z.15f}"
+        return csv_text([map(inert, [*cells, ev, swept.error, self.mark])])
+
+    def results(self, done: int = 0) -> Results:
+        shown, valued = tee(islice(self.rows(), done, None))
+        with closing(self.value(item for _, item in valued)) as values:
+            for swept, (cells, _) in zip(
+                track(values, "Sweeping", self.total - done), shown, strict=True
+            ):
+                yield cells, swept
+
+
+def write_sweep(sweep: Sweep, path: Path) -> tuple[Tally, Tally]:
+    """Value and write the rows that the file lacks. Gives what it had, and what is new."""
+    starts = (csv_text([map(inert, [*cells, ""])]).rstrip("\n") for cells, _ in sweep.rows())
+    with resumed(path, sweep.header, starts, sweep.mark) as (file, held):
+
+        def write(_: int, cells: Sequence[object], swept: Swept) -> None:
+            with naming(path):
+                file.write(sweep.line(cells, swept).encode())
                 file.flush()
-            new, bad = new + 1, bad + bool(swept.error)
-    return done, new, bad
+
+        return held, _each(sweep.results(held.rows), write)
+
+
+def print_csv(sweep: Sweep) -> Tally:
+    def write(number: int, cells: Sequence[object], swept: Swept) -> None:
+        _print(("" if number else sweep.header) + sweep.line(cells, swept))
+
+    return _each(sweep.results(), write)
+
+
+def print_json(sweep: Sweep) -> Tally:
+    """One object, with a row to a line."""
+
+    def write(number: int, cells: Sequence[object], swept: Swept) -> None:
+        row = dict(zip(sweep.columns, cells, strict=True))
+        row |= {"ev": swept.ev, "error": swept.error or None}
+        _print((",\n" if number else f'{{"job": "{sweep.mark}", "rows": [\n') + json.dumps(row))
+
+    tally = _each(sweep.results(), write)
+    _print(f'\n], "bad_rows": {tally.bad}}}\n')
+    return tally
+
+
+def _each(results: Results, write: Callable[[int, Sequence[object], Swept], None]) -> Tally:
+    rows = bad = 0
+    with closing(results):
+        for cells, swept in results:
+            write(rows, cells, swept)
+            rows, bad = rows + 1, bad + bool(swept.error)
+    return Tally(rows, bad)
+
+
+def _print(text: str) -> None:
+    with to_stdout():
+        sys.stdout.buffer.write(text.encode())
+        sys.stdout.buffer.flush()

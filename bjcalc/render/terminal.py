@@ -10,6 +10,7 @@ from itertools import zip_longest
 from typer import style
 
 from bjcalc.render.report import Block, Table, Text, Tone
+from bjcalc.written import printable
 
 _COLOURS = {"good": "green", "bad": "red"}
 _INDENT, _GAP = "  ", "  "
@@ -49,7 +50,9 @@ def _toned(text: str, tone: Tone) -> str:
 
 
 def _wrap(text: str, width: int) -> list[str]:
-    return textwrap.wrap(text, width, break_long_words=False, break_on_hyphens=False) or [""]
+    return textwrap.wrap(
+        printable(text), width, break_long_words=False, break_on_hyphens=False
+    ) or [""]
 
 
 def _paragraph(block: Text, width: int) -> list[str]:
@@ -84,7 +87,8 @@ def _nearest_colour(colour: str) -> int:
 
 def _table(table: Table, width: int) -> Iterator[str]:
     """A table that is too wide wraps its last column of prose, or continues below."""
-    rows = [table.header, *table.rows] if table.header else table.rows
+    written = [table.header, *table.rows] if table.header else table.rows
+    rows = [list(map(printable, row)) for row in written]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     for part, columns in enumerate(_column_groups(table, widths, width)):
         if part:

@@ -5,12 +5,12 @@ import re
 from collections.abc import Sequence
 
 from openpyxl import Workbook
-from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
 from openpyxl.styles import Alignment, Font, PatternFill
 from openpyxl.utils import get_column_letter
 from openpyxl.worksheet.worksheet import Worksheet
 
 from bjcalc.render.report import Block, Numeral, Table, Text
+from bjcalc.written import printable
 
 _LONGEST_TITLE = 28
 _TEXT_COLUMNS, _LETTERS_A_LINE, _LINE_POINTS = 12, 110, 15
@@ -52,7 +52,7 @@ def _write(sheet: Worksheet, row: int, column: int, text: str, *, bold: bool) ->
             "General" if text.places is None else digits + ("%" if "%" in text else "")
         )
     else:
-        cell.value = ILLEGAL_CHARACTERS_RE.sub(" ", text)
+        cell.value = printable(text)
         cell.data_type = "s"  # or a leading = would make it a formula
 
 

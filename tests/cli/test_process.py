@@ -38,7 +38,7 @@ def test_a_full_disk_gets_one_line():
     with open("/dev/full", "w") as full:
         process = start("edge", stdout=full)
     assert process.stderr.read() == b"bjcalc: stdout: No space left on device\n"
-    assert process.wait() == 2
+    assert process.wait() == 3
 
 
 @linux

@@ -1,62 +1,15 @@
-import csv
-import json
 import os
-import signal
+import re
 import socket
-import subprocess
-import sys
-import time
-from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
-import numpy as np
 import pytest
 
 from bjcalc import Rules, best_chart, solve
+from tests.cli.sweeping import HEADER, is_complete, rows, running, save_shoes, wait_for
 from tests.support import ROOT, close, reference
 
-HEADER = "A,2,3,4,5,6,7,8,9,10"
-
-
-def save_shoes(count):
-    shoes = np.random.default_rng(0).multivariate_hypergeometric([32] * 9 + [128], 150, count)
-    np.savetxt("shoes.csv", shoes, "%d", ",", header=HEADER, comments="")
-    return shoes
-
-
-def rows(text):
-    return list(csv.DictReader(text.splitlines()))
-
-
-@contextmanager
-def running(*arguments):
-    process = subprocess.Popen([sys.executable, "-m", *arguments], start_new_session=True)
-    try:
-        yield process
-    finally:
-        kill(process)
-
-
-def kill(process):
-    with suppress(ProcessLookupError):
-        os.killpg(process.pid, signal.SIGKILL)
-    process.wait()
-
-
-def wait_for(name, lines):
-    for _ in range(6000):
-        if Path(name).exists() and Path(name).read_bytes().count(b"\n") >= lines:
-            return
-        time.sleep(0.02)
-    pytest.fail(f"{name} never reached {lines} lines")
-
-
-def is_complete(shoes):
-    swept = rows(Path("edges.csv").read_text())
-    assert [int(row["line"]) for row in swept] == list(range(2, len(shoes) + 2))
-    return all(
-        float(swept[n]["ev"]) == close(solve(shoe=shoes[n]).ev) for n in range(0, len(shoes), 10)
-    )
+FULL = "32,32,32,32,32,32,32,32,32,128"
 
 
 def test_a_grid_of_rules(cli):
@@ -88,18 +41,55 @@ def test_bad_rows_are_reported_and_the_rest_goes_on(cli):
     expected = solve(shoe="20 9 14 12 10 15 17 13 16 70", chart=best_chart()).ev
     assert float(first["ev"]) == float(last["ev"]) == close(expected)
     assert (short["line"], short["ev"], "3 cells" in short["error"]) == ("5", "", True)
-    assert formula["error"].startswith("the count '=1' under K")
+    assert re.fullmatch("the count under K is a number .*, not '=1'", formula["error"])
     assert "run out" in few["error"]
     assert "3 rows could not be valued" in ran.err
 
 
 def test_other_columns_shift_nothing(cli):
-    full = "32,32,32,32,32,32,32,32,32,128"
-    lines = [f"id,{HEADER},TC", "# a comment", f"#1,{full},0", f"2,{full},", f"3,{full[3:]},20"]
+    lines = [f"id,{HEADER},TC", "# a comment", f"#1,{FULL},0", f"2,{FULL},", f"3,{FULL[3:]},20"]
     Path("shoes.csv").write_text("\n".join(lines))
     *sound, short = rows(cli("sweep --shoes shoes.csv --jobs 1").out)
     assert [float(row["ev"]) for row in sound] == close([-0.004099625668806] * 2)
     assert short["error"] == "the row has 11 cells under 12 headings"
+
+
+def save_with_ids():
+    lines = [f"table,{HEADER},EV,TC", f"=A1,{FULL},0.5,-1.5", "short,1", f'"b, c",{FULL},,+2']
+    Path("shoes.csv").write_text("\n".join(lines))
+
+
+def test_the_other_columns_are_kept_as_text(cli):
+    save_with_ids()
+    swept = rows(cli("sweep --shoes shoes.csv").out)
+    assert [(row["table"], row["input_EV"], row["TC"]) for row in swept] == [
+        ("'=A1", "0.5", "-1.5"),
+        ("short", "", ""),
+        ("b, c", "", "+2"),
+    ]
+
+
+def test_json(cli):
+    save_with_ids()
+    found = cli("sweep --shoes shoes.csv --json").json
+    first, short, _ = found["rows"]
+    assert (first["table"], first["10"], first["ev"]) == ("=A1", 128, close(-0.004099625668806))
+    assert (short["line"], short["ev"], found["bad_rows"]) == (3, None, 1)
+    assert [row["das"] for row in cli("sweep --vary das --json --jobs 1").json["rows"]] == [
+        "DAS",
+        "NDAS",
+    ]
+
+
+def test_a_resumed_run_counts_all_bad_rows(cli):
+    save_with_ids()
+    cli("sweep --shoes shoes.csv -o edges.csv")
+    whole = Path("edges.csv").read_text()
+    Path("edges.csv").write_text(whole[:-20])
+    ran = cli("sweep --shoes shoes.csv -o edges.csv --json")
+    assert "1 row could not be valued" in ran.err
+    assert [ran.json[key] for key in ("rows_before", "rows_written", "bad_rows")] == [2, 1, 1]
+    assert Path("edges.csv").read_text() == whole
 
 
 def test_a_grid_names_a_shoe_that_was_given(cli):
@@ -150,6 +140,7 @@ def test_other_results_stay_whole(cli):
         ("--vary decks=1,2 --seen 5", "decks cannot vary"),
         ("--shoes none.csv --seen 5", "no --shoe or --seen"),
         ("--shoes none.csv", "No such file"),
+        (f"--shoes {os.devnull}", "not a pipe, device or folder"),
         (f"--shoes {ROOT / 'LICENSE'}", "names the ranks"),
     ],
 )
@@ -167,35 +158,3 @@ def test_a_scheduler_that_is_not_there(cli, listens):
             ours.listen()
         address = f"tcp://127.0.0.1:{ours.getsockname()[1]}"
         assert cli(f"sweep --vary das --scheduler {address}").refused("cannot reach")
-
-
-@pytest.mark.slow
-def test_a_cluster_that_loses_a_worker(cli):
-    shoes = save_shoes(600)
-    local = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
-    with ExitStack() as stack:
-        stack.enter_context(
-            running("dask", "scheduler", "--port", "0", "--scheduler-file", "at.json", *local)
-        )
-        wait_for("at.json", 5)
-        address = json.loads(Path("at.json").read_text())["address"]
-        workers = [
-            stack.enter_context(
-                running("dask", "worker", address, "--nthreads", "1", "--no-nanny", *local)
-            )
-            for _ in range(2)
-        ]
-        from distributed import Client
-
-        with Client(address) as client:
-            client.wait_for_workers(2, timeout=60)
-        sweep = stack.enter_context(
-            running(
-                "bjcalc", "sweep", "--shoes", "shoes.csv", "-o", "edges.csv", "--scheduler", address
-            )
-        )
-        wait_for("edges.csv", 30)
-        kill(workers[0])
-        assert len(rows(Path("edges.csv").read_text())) < len(shoes)
-        assert sweep.wait(timeout=300) == 0
-    assert is_complete(shoes)

@@ -67,3 +67,11 @@ def test_a_sweep_resumes_to_the_same_file(cli, name, job):
     *kept, last = Path("edges.csv").read_text().splitlines(keepends=True)
     assert kept == whole[:-1]
     assert float(last.split(",")[-3]) == close(whole[-1].split(",")[-3])
+
+
+def test_a_sweep_without_the_inputs_other_columns_resumes_in_its_own(cli):
+    whole = (STORED / "sweep-ids-1.csv").read_text().splitlines(keepends=True)
+    Path("edges.csv").write_text("".join(whole[:-1]))
+    cli(f"sweep --shoes {shlex.quote(str(STORED / 'shoes-ids-1.csv'))} -o edges.csv")
+    *kept, last = Path("edges.csv").read_text().splitlines(keepends=True)
+    assert (kept, last.split(",")[:-3]) == (whole[:-1], whole[-1].split(",")[:-3])

@@ -12,6 +12,7 @@ from bjcalc.analysis.strategy.named import NAMES, chart_for
 from bjcalc.analysis.strategy.valued import ValuedChart, value_chart
 from bjcalc.analysis.values.dealer import DealerOutcomes, dealer_outcomes
 from bjcalc.analysis.values.edge import Edge, edge_of
+from bjcalc.arguments import public
 from bjcalc.engine.questions import action_rates, extremes
 from bjcalc.engine.solve import replay, solve
 from bjcalc.frozen import FrozenDict
@@ -107,6 +108,7 @@ class ParSheet:
         )
 
 
+@public
 def par_sheet(
     game: Game | Rules = DEFAULT_RULES,
     *,

@@ -14,6 +14,7 @@ from bjcalc.analysis.audit.par import ParSheet, par_sheet
 from bjcalc.analysis.counting.cut_card import CutCardEdge, cut_card_edge
 from bjcalc.analysis.risk.round import Risk
 from bjcalc.analysis.strategy.search import improved_chart
+from bjcalc.arguments import public
 from bjcalc.engine.solve import replay, solve, splits_for
 from bjcalc.errors import ConflictError, InputError, unknown
 from bjcalc.frozen import FrozenDict
@@ -107,6 +108,7 @@ class Audit:
         return any(reading.fits for reading in self.readings)
 
 
+@public
 def audit(
     game: Game | Rules | None = None,
     *,

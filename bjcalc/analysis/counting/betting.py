@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from bjcalc.analysis.counting.by_count import ByCount, Estimate, error
+from bjcalc.analysis.risk.round import require_bankroll
 from bjcalc.errors import InputError, quote
 from bjcalc.numeric import Array
 
@@ -68,8 +69,7 @@ class Bets(NamedTuple):
     ) -> "Bets | None":
         if spread is not None and ramp is not None:
             raise InputError("give a spread, for its best ramp, or a ramp of your own; not both")
-        if bankroll is not None and not 0 < bankroll < 1e15:
-            raise InputError(f"a bankroll is a positive number of smallest bets, not {bankroll:g}")
+        require_bankroll(bankroll)
         if not 0 < risk < 1:
             raise InputError(f"a risk of ruin lies between 0 and 100%, unlike {100 * risk:g}%")
         if spread is None and ramp is None:

@@ -16,6 +16,7 @@ from bjcalc.analysis.counting.efficiency import leads, playing_efficiency
 from bjcalc.analysis.counting.mixes import PENETRATION, CountEdge, Index, by_mix
 from bjcalc.analysis.counting.sampler import Sampler
 from bjcalc.analysis.strategy.named import Strategy, chart_for, strategy_name
+from bjcalc.arguments import public
 from bjcalc.engine.solve import solve
 from bjcalc.errors import InputError, unknown
 from bjcalc.frozen import FrozenDict
@@ -73,6 +74,7 @@ class Counting:
     betting: Betting | None = None
 
 
+@public
 def count(
     rules: Rules = DEFAULT_RULES,
     *,

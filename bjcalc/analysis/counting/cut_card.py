@@ -21,6 +21,7 @@ import numpy as np
 from bjcalc.analysis.strategy.compiled import chart_polynomial
 from bjcalc.analysis.strategy.named import Strategy
 from bjcalc.analysis.values.edge import Edge, house_edge
+from bjcalc.arguments import public
 from bjcalc.engine.questions import switches
 from bjcalc.engine.solve import solve
 from bjcalc.errors import ImpossibleError, InputError
@@ -66,6 +67,7 @@ class CutCardEdge:
         return float(self.top.ev + self.change)
 
 
+@public
 def cut_card_edge(
     rules: Rules = DEFAULT_RULES,
     *,

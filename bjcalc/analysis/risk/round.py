@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from bjcalc.analysis.risk.outcomes import outcomes
 from bjcalc.analysis.risk.session import Ruin, Session, Walk
 from bjcalc.analysis.strategy.named import Strategy, solve_for, strategy_name
+from bjcalc.arguments import public
 from bjcalc.engine.questions import covariance, variance
 from bjcalc.errors import InputError, quote
 from bjcalc.game.rules import DEFAULT_RULES, Rules, Splits, refuse_full
@@ -38,6 +39,7 @@ class Risk:
     """The chance of the resplit rounds whose place in `distribution` is not exact."""
 
 
+@public
 def risk(
     rules: Rules = DEFAULT_RULES,
     *,
@@ -53,8 +55,9 @@ def risk(
     if boxes not in range(1, MAX_BOXES + 1):
         raise InputError(f"boxes run from 1 to {MAX_BOXES}, not {quote(boxes)}")
     rounds = None if rounds is None else whole_rounds(rounds)
-    if bankroll is not None and not (rounds and 0 < bankroll < MAX_ROUNDS):
-        raise InputError("a bankroll is a positive number of bets, and needs a number of rounds")
+    require_bankroll(bankroll)
+    if bankroll and not rounds:
+        raise InputError("a bankroll needs a number of rounds")
     if rules.switch and boxes > 1:
         raise InputError("Switch is valued for one player's two hands, not for several boxes")
     shoe.require_game(rules, boxes)
@@ -88,3 +91,8 @@ def whole_rounds(rounds: float) -> int:
     if not (1 <= rounds <= MAX_ROUNDS and rounds == int(rounds)):
         raise InputError(f"rounds must be a whole number from 1 to 1e15, not {rounds:g}")
     return int(rounds)
+
+
+def require_bankroll(bankroll: float | None) -> None:
+    if bankroll is not None and not 0 < bankroll < MAX_ROUNDS:
+        raise InputError(f"a bankroll is a positive number of bets below 1e15, not {bankroll:g}")

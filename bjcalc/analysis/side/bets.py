@@ -1,6 +1,5 @@
 """Pricing side bets: the usual few, or any that are given."""
 
-import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from fractions import Fraction
@@ -13,6 +12,7 @@ from bjcalc.analysis.side.pricing import SideBet, closed_forms, decks_symbol, fi
 from bjcalc.analysis.side.shoes import card_counts, one_deck
 from bjcalc.analysis.side.targets import tables_near
 from bjcalc.analysis.side.terms import terms_of
+from bjcalc.arguments import public
 from bjcalc.errors import ImpossibleError, InputError, quote
 from bjcalc.frozen import FrozenDict
 from bjcalc.game.cards import Card, Cards, parse_faces
@@ -23,6 +23,7 @@ from bjcalc.game.side.definition import PayFunction, SideBetDefinition
 from bjcalc.game.side.files import parse_pay_table, shipped_bet
 from bjcalc.game.stated import parse_edge
 from bjcalc.numeric import Number
+from bjcalc.written import read_amount
 
 BetLike = SideBetDefinition | str | PayFunction
 """A bet; the name of one that ships; or a function of the player's first two cards."""
@@ -59,6 +60,7 @@ class _Asked(NamedTuple):
     seed: int
 
 
+@public
 def side_bets(
     rules: Rules = DEFAULT_RULES,
     *,
@@ -194,10 +196,11 @@ def _with_main_bet(
 
 
 def _amount(name: str, given: Amount | None) -> Fraction | None:
+    """It may be a fraction, as `--exact` prints it."""
     if given is None:
         return None
-    if not re.fullmatch(r"\d{1,15}(\.\d{1,15}|/[1-9]\d{0,15})?", str(given).strip()):
-        raise InputError(
-            f"{name} must be a plain number, 0 or more, such as 2000, not {quote(given)}"
-        )
-    return Fraction(str(given).strip())
+    parts = str(given).split("/", 1) if "/" in str(given) else [given, 1]
+    top, bottom = (Fraction(read_amount(name, part)) for part in parts)
+    if not (bottom > 0 and 0 <= top / bottom < 10**15):
+        raise InputError(f"{name} must be from 0 to below 1e15, not {quote(given)}")
+    return top / bottom

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 
+from bjcalc.arguments import public
 from bjcalc.errors import ImpossibleError
 from bjcalc.game.cards import ACE, TEN, Cards, parse_cards
 from bjcalc.game.round import INSURANCE_PAYS
@@ -18,6 +19,7 @@ class Wager:
     """Per unit staked."""
 
 
+@public
 def insurance(shoe: Shoe, seen: Cards = ()) -> Wager:
     """The bet with the ace and the cards `seen` out of the shoe."""
     left = shoe.left_after((ACE, *parse_cards(seen)))

@@ -5,6 +5,7 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from bjcalc.arguments import public
 from bjcalc.engine.questions import Polynomial, polynomial
 from bjcalc.engine.solve import solve
 from bjcalc.errors import InputError
@@ -26,9 +27,11 @@ class CompiledChart:
     In Switch, the switches too are held fixed: they are the best ones for the full shoe.
     """
 
+    @public
     def __init__(self, rules: Rules, chart: Chart) -> None:
         self._rules, self._polynomial = rules, chart_polynomial(rules, chart, Shoe.of(rules))
 
+    @public
     def ev(self, shoes: ArrayLike) -> NDArray[np.float64]:
         """A round's value for each row of ten counts, ace to ten."""
         try:

@@ -5,6 +5,7 @@ from itertools import compress, count
 import numpy as np
 
 from bjcalc.analysis.strategy.cells import candidates, column_members, first_legal, suits_row
+from bjcalc.arguments import public
 from bjcalc.engine.questions import Tally, tallied
 from bjcalc.engine.solve import Solution, replay, solve, without_switch
 from bjcalc.game.chart import Cell, Cells, Chart, action_in
@@ -31,6 +32,7 @@ _BOLD_PASSES = 8
 """After this many passes only one cell a column changes at a time, which cannot go in circles."""
 
 
+@public
 def best_chart(rules: Rules = DEFAULT_RULES, *, shoe: ShoeLike = None) -> Chart:
     """The chart that no change of a single cell improves. For Switch, that of one hand alone."""
     shoe = Shoe.of(rules, shoe)

@@ -10,6 +10,7 @@ from bjcalc.analysis.side.insurance import insurance_ev
 from bjcalc.analysis.strategy.cell_values import CellValues, cell_values
 from bjcalc.analysis.strategy.named import Strategy, chart_for, strategy_name
 from bjcalc.analysis.strategy.search import improved_chart
+from bjcalc.arguments import public
 from bjcalc.engine.questions import SwitchTable, switch_table, unsplit_hands
 from bjcalc.engine.solve import Solution, replay, solve_mix, without_switch
 from bjcalc.errors import InputError
@@ -63,6 +64,7 @@ class ValuedChart:
     """What `true_count` becomes once the dealer's ace is seen. Insurance's index goes by that."""
 
 
+@public
 def value_chart(
     rules: Rules = DEFAULT_RULES,
     *,

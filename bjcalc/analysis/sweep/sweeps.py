@@ -1,6 +1,6 @@
 """The edge of many games or many shoes."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Generator, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import product
@@ -9,6 +9,7 @@ from bjcalc.analysis.audit.changes import changed
 from bjcalc.analysis.strategy.compiled import CompiledChart
 from bjcalc.analysis.strategy.named import Strategy, chart_for, solve_for, strategy_name
 from bjcalc.analysis.sweep.batches import in_batches
+from bjcalc.arguments import public
 from bjcalc.engine.solve import solve, splits_for
 from bjcalc.errors import InputError
 from bjcalc.game.chart import Chart
@@ -21,7 +22,7 @@ from bjcalc.game.spec.shorthand import read_words
 Counts = Sequence[int | str] | InputError
 """Ten counts, or why a row has none."""
 
-_SOLVES_A_BATCH, _SHOES_A_BATCH = 4, 500
+_SOLVES_A_BATCH, _SHOES_A_BATCH = 16, 500
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)
@@ -46,11 +47,13 @@ def variations(vary: Iterable[str]) -> list[tuple[Word, ...]]:
     return list(axes.values())
 
 
+@public
 def rule_grid(rules: Rules, *vary: str) -> Iterator[Rules]:
     """Every combination of the varied rules; the last one changes fastest."""
     return (changed(rules, Shoe.of(rules), words)[0] for words in product(*variations(vary)))
 
 
+@public
 def sweep_rules(
     games: Iterable[Rules],
     *,
@@ -59,7 +62,7 @@ def sweep_rules(
     splits: Splits = "cdp1",
     jobs: int | None = None,
     scheduler: str | None = None,
-) -> Iterator[Swept]:
+) -> Generator[Swept, None, None]:
     """One result for each game, in order. `basic` is each game's own best chart."""
     strategy_name(strategy)
     counts = None if shoe is None else Shoe.of(Rules(), shoe).counts
@@ -67,6 +70,7 @@ def sweep_rules(
     return in_batches(work, games, 1, jobs=jobs, scheduler=scheduler)
 
 
+@public
 def sweep_shoes(
     rules: Rules,
     shoes: Iterable[Counts],
@@ -75,7 +79,7 @@ def sweep_shoes(
     splits: Splits = "cdp1",
     jobs: int | None = None,
     scheduler: str | None = None,
-) -> Iterator[Swept]:
+) -> Generator[Swept, None, None]:
     """One result for each shoe, in order. `basic` is the full shoe's best chart, held fixed."""
     chart = chart_for(rules, Shoe.of(rules), strategy)
     work = partial(_shoes, rules, chart, splits_for(rules, splits))

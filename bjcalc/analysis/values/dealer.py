@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
 
+from bjcalc.arguments import public
 from bjcalc.engine.questions import dealer_weights
 from bjcalc.errors import ImpossibleError, InputError
 from bjcalc.frozen import FrozenDict
@@ -30,6 +31,7 @@ class DealerOutcomes:
     """The same for the endings that rows of `pays` name, such as `22`. They overlap the others."""
 
 
+@public
 def dealer_outcomes(
     rules: Rules = DEFAULT_RULES,
     *,

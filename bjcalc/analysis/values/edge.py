@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from bjcalc.analysis.strategy.named import Strategy, chart_for, strategy_name
+from bjcalc.arguments import public
 from bjcalc.engine.solve import Solution, chart_of, solve
 from bjcalc.game.chart import Chart
 from bjcalc.game.rules import DEFAULT_RULES, Rules, Splits
@@ -42,6 +43,7 @@ class Edge:
         return 1 + self.ev / self.average_wager
 
 
+@public
 def house_edge(
     rules: Rules = DEFAULT_RULES,
     *,

@@ -1,5 +1,6 @@
 """Each action's value in each of Gymnasium's states."""
 
+from bjcalc.arguments import public
 from bjcalc.engine.solve import solve
 from bjcalc.errors import InputError
 from bjcalc.game.cards import RANKS
@@ -10,6 +11,7 @@ from bjcalc.game.rules import Rules
 from bjcalc.game.shoe import Shoe
 
 
+@public
 def q_table(rules: Rules) -> dict[State, dict[str, float]]:
     """By (sum, upcard, usable ace), with best play from there on.
 

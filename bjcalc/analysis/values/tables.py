@@ -8,6 +8,7 @@ from itertools import product
 from bjcalc.analysis.strategy.valued import ValuedChart, value_chart
 from bjcalc.analysis.values.dealer import DealerOutcomes, dealer_outcomes
 from bjcalc.analysis.values.edge import Edge, house_edge
+from bjcalc.arguments import public
 from bjcalc.engine.questions import unsplit_hands
 from bjcalc.engine.solve import Solution, solve
 from bjcalc.engine.values import HandValues
@@ -34,6 +35,7 @@ class ReferenceTables:
     """In fractions."""
 
 
+@public
 def reference_tables(rules: Rules = DEFAULT_RULES) -> ReferenceTables:
     solution = solve(rules)
     peeks = (False, True) if any(map(rules.dealer.peeks, rules.dealer.showings)) else (False,)

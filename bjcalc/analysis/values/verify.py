@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from bjcalc.analysis.values.edge import Edge
+from bjcalc.arguments import public
 from bjcalc.engine.recursion import define_ev, define_hand
 from bjcalc.engine.values import HandValues
 from bjcalc.frozen import FrozenDict
@@ -28,6 +29,7 @@ class Verification:
         return bool(self.difference <= (0 if isinstance(self.difference, Fraction) else TOLERANCE))
 
 
+@public
 def verify_hand(
     rules: Rules, values: HandValues, *, shoe: ShoeLike = None, splits: Splits = "cdp1"
 ) -> Verification:
@@ -42,6 +44,7 @@ def verify_hand(
     )
 
 
+@public
 def verify_edge(edge: Edge) -> Verification:
     """Recompute a round's value, in fractions if it is one. With 8 decks this takes minutes."""
     ev = define_ev(

@@ -7,6 +7,7 @@ from itertools import chain, cycle, islice
 from random import Random
 from typing import TypeVar
 
+from bjcalc.arguments import public
 from bjcalc.check.logs.orders import Order
 from bjcalc.check.logs.replay import replay
 from bjcalc.check.logs.scripts import Script, scripts_for
@@ -43,6 +44,7 @@ class Deal:
     net: float
 
 
+@public
 def deals(
     rules: Rules = DEFAULT_RULES, *, order: str = "PDPD", splits_together: bool = False
 ) -> tuple[Deal, ...]:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from itertools import chain, islice
 from typing import TypeVar
 
+from bjcalc.arguments import public
 from bjcalc.check.logs.fairness import Fairness, Frequency, Worth
 from bjcalc.check.logs.judge import Fault, Judge
 from bjcalc.check.logs.misplays import Misplay
@@ -66,6 +67,7 @@ class RoundsCheck:
         return self.fair and not self.faults
 
 
+@public
 def check_rounds(
     path: Log,
     rules: Rules = DEFAULT_RULES,

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from bjcalc.arguments import public
 from bjcalc.check.logs.replay import Replay, replay
 from bjcalc.errors import ImpossibleError, InputError
 from bjcalc.formats.log.rounds import in_one_list, read_actions, read_cards
@@ -21,6 +22,7 @@ class Settlement:
     dealer_total: int
 
 
+@public
 def settle(
     rules: Rules,
     player: Cards,
@@ -44,6 +46,7 @@ def settle(
     )
 
 
+@public
 def legal_actions(
     rules: Rules, player: Cards, dealer: Cards, actions: str | Iterable[str] = ""
 ) -> tuple[Step, ...]:

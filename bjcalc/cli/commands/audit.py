@@ -68,5 +68,6 @@ def audit(
         evidence=bool(output),
     )
     if output:
-        write_output(output, document(signed_report(result, extension), extension))
+        signed = signed_report(result, extension)
+        write_output(output, document(signed, extension), repr(signed.blocks))
     return audit_report(result)

@@ -11,6 +11,7 @@ from bjcalc.cli.options import (
     Spread,
     SystemName,
     command,
+    count_option,
     indices_in,
     option,
     output_option,
@@ -37,7 +38,7 @@ def chart(
         bool, option("--exceptions", help="Add the hands whose exact cards call for another play.")
     ] = False,
     true_count: Annotated[
-        float | None, option("--true-count", metavar="N", help="The chart for this count.")
+        float | None, count_option("--true-count", help="The chart for this count.")
     ] = None,
     system: SystemName = "hi-lo",
     indices: IndexSet = None,
@@ -71,5 +72,5 @@ def chart(
         counted = index_plays(game.rules, shoe, valued.chart, wanted, system, irc, spread)
     printed = sheet(valued, game.name, counted if counted and counted.plays else None)
     if output:
-        write_output(output, chart_file(valued, printed, extension, paper.lower()))
+        write_output(output, chart_file(valued, printed, extension, paper.lower()), game.name)
     return chart_report(valued, printed) if json or not output else None

@@ -9,12 +9,12 @@ from bjcalc.analysis.strategy.named import Strategy
 from bjcalc.cli.options import (
     Codes,
     Penetration,
-    amount,
+    amount_option,
     assignments,
     chart_in,
     command,
-    number,
     option,
+    share_option,
 )
 from bjcalc.cli.usage import Command
 from bjcalc.game.game import Game
@@ -47,8 +47,11 @@ def chart(
         list[str], typer.Argument(metavar="FILE...", help="One chart, whole or in parts.")
     ],
     tolerance: Annotated[
-        str, option("--tolerance", metavar="EV", help="What it may lose a round to the best chart.")
-    ] = "1e-4",
+        float,
+        share_option(
+            "--tolerance", metavar="EV", help="What it may lose a round to the best chart."
+        ),
+    ] = 1e-4,
     code: Codes = None,
 ) -> Report:
     """A chart's exact house edge, and the cost of each mistake.
@@ -58,7 +61,7 @@ def chart(
       bjcalc check chart hard.csv soft.csv pairs.csv --code B=Ds --tolerance 0
     """
     reading = chart_in(files, game, code)
-    result = bjcalc.check_chart(reading.chart, game.rules, shoe=shoe, tolerance=number(tolerance))
+    result = bjcalc.check_chart(reading.chart, game.rules, shoe=shoe, tolerance=tolerance)
     return chart_check_report(result, reading.assumptions)
 
 
@@ -80,8 +83,11 @@ def rounds(
     shoe: Shoe,
     file: File,
     false_alarms: Annotated[
-        str, option("--false-alarms", metavar="RATE", help="How often fair cards may look unfair.")
-    ] = "0.001",
+        float,
+        share_option(
+            "--false-alarms", metavar="RATE", help="How often fair cards may look unfair."
+        ),
+    ] = 0.001,
     penetration: Annotated[
         str | None,
         option("--penetration", metavar="75%|CARDS", help="How deep, if no shuffle is marked."),
@@ -107,7 +113,7 @@ def rounds(
         file,
         game.rules,
         shoe=shoe,
-        false_alarms=number(false_alarms),
+        false_alarms=false_alarms,
         penetration=penetration,
         columns=assignments(column),
         against=against,
@@ -123,9 +129,10 @@ def result(
     strategy: Strategy | None,
     splits: Splits,
     ev: Annotated[
-        str, option("--ev", metavar="MEAN", help="The player's mean net: -0.0065 or -0.65%.")
+        float,
+        share_option("--ev", metavar="MEAN", help="The player's mean net: -0.0065 or -0.65%."),
     ],
-    rounds: Annotated[str, option("--rounds", metavar="N", help="The rounds simulated.")],
+    rounds: Annotated[float, amount_option("--rounds", help="The rounds simulated.")],
     penetration: Penetration = None,
 ) -> Report:
     """Is a simulator's mean a bug, or noise?
@@ -135,8 +142,8 @@ def result(
     """
     return result_check_report(
         bjcalc.check_result(
-            number(ev),
-            amount(rounds),
+            ev,
+            rounds,
             game.rules,
             strategy=strategy,
             penetration=penetration,

@@ -15,12 +15,13 @@ from bjcalc.cli.options import (
     Seed,
     Spread,
     SystemName,
-    amount,
+    amount_option,
     command,
     indices_in,
-    number,
     option,
     output_option,
+    share_option,
+    whole_option,
     write_output,
 )
 from bjcalc.errors import InputError
@@ -48,17 +49,17 @@ def count(
         option("--ramp", metavar="1,2,4", help="Or your own bets, at 0 or less, 1, 2..."),
     ] = None,
     ramp_from: Annotated[
-        int, option("--ramp-from", metavar="N", help="The count of a ramp's first bet.")
+        int, whole_option("--ramp-from", help="The count of a ramp's first bet.")
     ] = 0,
     wong_in: Annotated[
-        int | None, option("--wong-in", metavar="N", help="Bet nothing below this count.")
+        int | None, whole_option("--wong-in", help="Bet nothing below this count.")
     ] = None,
     bankroll: Annotated[
-        str | None, option("--bankroll", metavar="BETS", help="For its risk of ruin.")
+        float | None, amount_option("--bankroll", metavar="BETS", help="For its risk of ruin.")
     ] = None,
     risk: Annotated[
-        str, option("--risk", metavar="5%", help="For the bankroll that it takes.")
-    ] = "5%",
+        float, share_option("--risk", metavar="5%", help="For the bankroll that it takes.")
+    ] = 0.05,
     rounding: Annotated[
         str, option("--rounding", metavar="HOW", help="Of the count: floor, truncate or nearest.")
     ] = "floor",
@@ -87,8 +88,8 @@ def count(
         ramp=ramp,
         ramp_from=ramp_from,
         wong_in=wong_in,
-        bankroll=None if bankroll is None else amount(bankroll),
-        risk=number(risk),
+        bankroll=bankroll,
+        risk=risk,
         rounding=rounding,
         irc=irc,
         samples=samples,

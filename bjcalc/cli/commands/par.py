@@ -56,5 +56,5 @@ def par(
         )
     )
     if output:
-        write_output(output, document(report, extension))
+        write_output(output, document(report, extension), repr(report.blocks))
     return report if json or not output else None

@@ -5,7 +5,13 @@ from typing import Annotated
 
 import bjcalc
 from bjcalc.analysis.strategy.named import Strategy
-from bjcalc.cli.options import amount, command, option, output_option, write_output
+from bjcalc.cli.options import (
+    amount_option,
+    command,
+    output_option,
+    whole_option,
+    write_output,
+)
 from bjcalc.errors import InputError
 from bjcalc.game.game import Game
 from bjcalc.game.rules import Splits
@@ -21,12 +27,13 @@ def risk(
     shoe: Shoe,
     strategy: Strategy | None,
     splits: Splits,
-    boxes: Annotated[int, option("--boxes", metavar="N", help="Hands a round, 1 to 7.")] = 1,
+    boxes: Annotated[int, whole_option("--boxes", help="Hands a round, 1 to 7.")] = 1,
     rounds: Annotated[
-        str | None, option("--rounds", metavar="N", help="A session of this many rounds.")
+        float | None, amount_option("--rounds", help="A session of this many rounds.")
     ] = None,
     bankroll: Annotated[
-        str | None, option("--bankroll", metavar="BETS", help="The chance of losing this much.")
+        float | None,
+        amount_option("--bankroll", metavar="BETS", help="The chance of losing this much."),
     ] = None,
     output: Annotated[Path | None, output_option(PICTURES)] = None,
 ) -> Report:
@@ -46,8 +53,8 @@ def risk(
         shoe=shoe,
         splits=splits,
         boxes=boxes,
-        rounds=None if rounds is None else amount(rounds),
-        bankroll=None if bankroll is None else amount(bankroll),
+        rounds=rounds,
+        bankroll=bankroll,
     )
     if output:
         from bjcalc.render.plots import risk_plot

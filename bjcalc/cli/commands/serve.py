@@ -4,12 +4,12 @@ from contextlib import suppress
 from threading import Thread
 from typing import Annotated
 
-from bjcalc.cli.options import option
+from bjcalc.cli.options import option, whole_option
 from bjcalc.cli.streams import show
 
 
 def serve(
-    port: Annotated[int, option("--port", metavar="N", help="0 takes any free one.")] = 8021,
+    port: Annotated[int, whole_option("--port", help="0 takes any free one.")] = 8021,
     no_browser: Annotated[bool, option("--no-browser", help="Only print the address.")] = False,
 ) -> None:
     """The calculator as a page in your browser, with an API. Only this computer can reach it.

@@ -1,28 +1,31 @@
 """The command `sweep`."""
 
+import logging
 import math
+from collections.abc import Iterable
+from dataclasses import replace
 from functools import partial
 from itertools import product
 from pathlib import Path
 from typing import Annotated, Any
 
-import bjcalc
 from bjcalc.analysis.audit.changes import changed
 from bjcalc.analysis.strategy.named import Strategy
-from bjcalc.analysis.sweep.sweeps import variations
-from bjcalc.cli.options import command, option, output_option
-from bjcalc.cli.streams import note
-from bjcalc.errors import InputError
+from bjcalc.analysis.sweep.sweeps import sweep_rules, sweep_shoes, variations
+from bjcalc.cli.options import command, option, output_option, whole_option
+from bjcalc.cli.streams import note, show
+from bjcalc.errors import InputError, MachineError
 from bjcalc.formats.shoes import read_shoes
-from bjcalc.formats.sweep import job_mark
+from bjcalc.formats.sweep import Tally, has_header, job_mark
 from bjcalc.game.cards import RANKS, card_name
 from bjcalc.game.game import Game
 from bjcalc.game.rules import Rules, Splits
 from bjcalc.game.shoe import Shoe
 from bjcalc.game.spec.rule import Word
 from bjcalc.render.output import require_output
-from bjcalc.render.report import plural
-from bjcalc.render.sweep import Rows, write_sweep
+from bjcalc.render.report import Report, plural
+from bjcalc.render.sweep import LAST_COLUMNS, Rows, Sweep, print_csv, print_json, write_sweep
+from bjcalc.written import printable
 
 _RANK_NAMES = list(map(card_name, RANKS))
 
@@ -33,6 +36,7 @@ def sweep(
     shoe: Shoe,
     strategy: Strategy | None,
     splits: Splits,
+    json: bool,
     vary: Annotated[
         list[str] | None,
         option("--vary", metavar="RULE[=A,B]", help="A rule to vary; repeat it for a grid."),
@@ -41,12 +45,12 @@ def sweep(
         Path | None, option("--shoes", metavar="FILE", help="CSV of shoes, columns A,2,...,9,10.")
     ] = None,
     output: Annotated[Path | None, output_option(["csv"])] = None,
-    jobs: Annotated[int | None, option("--jobs", metavar="N", help="All cores by default.")] = None,
+    jobs: Annotated[int | None, whole_option("--jobs", help="All cores by default.")] = None,
     scheduler: Annotated[
         str | None, option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster.")
     ] = None,
 ) -> None:
-    """The EV of a grid of rules or a file of shoes, as CSV. With -o, a killed run resumes.
+    """The EV of a grid of rules or a file of shoes, as CSV or JSON. With -o, a killed run resumes.
 
     Examples:
       bjcalc sweep --vary decks=1,2,6,8 --vary soft17
@@ -60,44 +64,83 @@ def sweep(
         raise InputError("the file gives each shoe whole, so --shoes takes no --shoe or --seen")
     if output:
         require_output(output, ["csv"])
-    how: dict[str, Any] = {
-        "strategy": strategy,
-        "splits": splits,
-        "jobs": jobs,
-        "scheduler": scheduler,
-    }
-    if shoes:
-        mark = job_mark(rules, strategy, splits, source=shoes)
-        if not (total := sum(1 for _ in read_shoes(shoes))):
-            raise InputError(f"{shoes}: it has a header, but no shoes")
-        columns = ["line", *_RANK_NAMES]
-        rows, value = partial(_shoe_rows, rules, shoes), partial(bjcalc.sweep_shoes, rules, **how)
-    else:
-        axes = variations(vary or ())
-        mark = job_mark(rules, strategy, splits, own_shoe, *(w.text for axis in axes for w in axis))
-        total = math.prod(map(len, axes))
-        columns = [axis[0].rule for axis in axes] + _RANK_NAMES * bool(own_shoe)
-        rows = partial(_grid_rows, rules, own_shoe, axes)
-        value = partial(bjcalc.sweep_rules, shoe=own_shoe, **how)
-    done, new, bad = write_sweep(output, [*columns, "rules"], mark, total, rows, value)
-    if output:
-        note(
-            f"wrote {plural(new, 'row')} to {output}" + f", after the {done:,} it had" * bool(done)
-        )
-    if bad:
-        note(f"{plural(bad, 'row')} could not be valued; see the error column")
+    logging.disable()  # Dask would log each failure at length, which we report in one line
+    how: dict[str, Any] = {"strategy": strategy, "splits": splits}
+    how |= {"jobs": jobs, "scheduler": scheduler}
+    job = _of_shoes(rules, shoes, output, how) if shoes else _of_rules(rules, own_shoe, vary, how)
+    try:
+        tally = _write(job, output, json) if output else (print_json if json else print_csv)(job)
+    except MachineError as error:
+        kept = f"the rows so far are kept in {output}: run the same command again to resume"
+        advice = kept if output else "with -o FILE, running a sweep again resumes it"
+        raise MachineError(f"{error}; {advice}") from None
+    if tally.bad:
+        note(f"{plural(tally.bad, 'row')} could not be valued; see the error column")
 
 
-def _shoe_rows(rules: Rules, path: Path) -> Rows:
+def _write(job: Sweep, output: Path, json: bool) -> Tally:
+    held, new = write_sweep(job, output)
+    after = f", after the {held.rows:,} it had" if held.rows else ""
+    note(f"wrote {plural(new.rows, 'row')} to {output}{after}")
+    whole = Tally(held.rows + new.rows, held.bad + new.bad)
+    if json:
+        facts = {"job": job.mark, "output": str(output), "rows_before": held.rows}
+        show(Report([], facts | {"rows_written": new.rows, "bad_rows": whole.bad}).json())
+    return whole
+
+
+def _of_shoes(rules: Rules, path: Path, output: Path | None, how: dict[str, Any]) -> Sweep:
+    mark = job_mark(rules, how["strategy"], how["splits"], source=path)
+    if not (total := sum(1 for _ in read_shoes(path))):
+        raise InputError(f"{path}: it has a header, but no shoes")
+    own = ["line", *_RANK_NAMES, "rules"]
+    value = partial(sweep_shoes, rules, **how)
+    plain = Sweep(own, mark, total, partial(_shoe_rows, rules, path, False), value)
+    if output and has_header(output, plain.header):
+        return plain  # as release 0.1 began it, without the input's other columns
+    others = _apart(
+        (printable(name) for name, _ in next(read_shoes(path)).others), [*own, *LAST_COLUMNS]
+    )
+    columns = [own[0], *others, *own[1:]]
+    return replace(plain, columns=columns, rows=partial(_shoe_rows, rules, path, True))
+
+
+def _apart(names: Iterable[str], taken: list[str]) -> list[str]:
+    """The input's headings, marked where one is empty or stands twice."""
+    found: list[str] = []
+    for name in names:
+        while not name or name.lower() in map(str.lower, [*taken, *found]):
+            name = f"input_{name}".removesuffix("_")
+        found.append(name)
+    return found
+
+
+def _shoe_rows(rules: Rules, path: Path, with_others: bool) -> Rows:
     shorthand = str(rules)
-    for line, row in read_shoes(path):
-        yield [line, *([""] * len(RANKS) if isinstance(row, InputError) else row), shorthand], row
+    for line, others, counts in read_shoes(path):
+        ids = [printable(cell) for _, cell in others if with_others]
+        shown = [None] * len(RANKS) if isinstance(counts, InputError) else counts
+        yield [line, *ids, *shown, shorthand], counts
+
+
+def _of_rules(
+    rules: Rules, shoe: Shoe | None, vary: list[str] | None, how: dict[str, Any]
+) -> Sweep:
+    axes = variations(vary or ())
+    words = (word.text for axis in axes for word in axis)
+    return Sweep(
+        columns=[*(axis[0].rule for axis in axes), *(_RANK_NAMES if shoe else ()), "rules"],
+        mark=job_mark(rules, how["strategy"], how["splits"], shoe, *words),
+        total=math.prod(map(len, axes)),
+        rows=partial(_grid_rows, rules, shoe, axes),
+        value=partial(sweep_rules, shoe=shoe, **how),
+    )
 
 
 def _grid_rows(rules: Rules, shoe: Shoe | None, axes: list[tuple[Word, ...]]) -> Rows:
     for words in product(*axes):
         game, _ = changed(rules, Shoe.of(rules, shoe), words)
-        yield [*map(_value, words), *(shoe.counts if shoe else ()), game], game
+        yield [*map(_value, words), *(shoe.counts if shoe else ()), str(game)], game
 
 
 def _value(word: Word) -> object:

@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Annotated
 
 import bjcalc
-from bjcalc.cli.options import command, option
+from bjcalc.cli.options import command, note_missing_letters, option
 from bjcalc.cli.streams import note
 from bjcalc.errors import InputError
 from bjcalc.formats.files import naming
@@ -50,3 +50,4 @@ def tables(
     for name, content in files.items():
         write_file(out / name, content)
     note(f"wrote {len(files)} files to {out}")
+    note_missing_letters(game.name)

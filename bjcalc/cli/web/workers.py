@@ -1,14 +1,14 @@
 """Answers are worked out in processes of their own, so that one which takes long can be stopped."""
 
 import multiprocessing
-import signal
+import os
 from collections.abc import Callable
 from multiprocessing.connection import Connection
 from threading import Lock
 
 from bjcalc.cli.web.answers import Answer, Query, answer
 from bjcalc.formats.files import refuse_files
-from bjcalc.processes import end_with_parent
+from bjcalc.processes import serve_parent
 
 PATIENCE = 8
 """Seconds."""
@@ -24,7 +24,7 @@ class Worker:
     def _start(self) -> None:
         context = multiprocessing.get_context("spawn")
         self._pipe, theirs = context.Pipe()
-        self._process = context.Process(target=_work, args=(theirs,), daemon=True)
+        self._process = context.Process(target=_work, args=(theirs, os.getpid()), daemon=True)
         self._process.start()
         theirs.close()
 
@@ -51,9 +51,8 @@ class Worker:
         self._pipe.close()
 
 
-def _work(pipe: Connection) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is the server's to handle
-    end_with_parent()
+def _work(pipe: Connection, parent: int) -> None:
+    serve_parent(parent)
     refuse_files()
     try:
         while True:

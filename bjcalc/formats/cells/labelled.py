@@ -1,16 +1,12 @@
 """The one form that grids, rows, JSON and arrays are all turned into."""
 
-import re
 from collections.abc import Callable, Collection
 from typing import NamedTuple
 
 from bjcalc.formats.labels import Kind
 from bjcalc.game.chart import Cell
+from bjcalc.written import figure_in, plain
 
-NUMBER = re.compile(
-    r"(nan|[+-]?(?:\d{1,20}(?:[.,]\d{0,40})?|[.,]\d{1,40})(?:e[+-]?\d{1,3})?) ?(%?)"
-)
-_DASHES = str.maketrans(dict.fromkeys("\N{MINUS SIGN}\N{EN DASH}\N{EM DASH}", "-"))
 BLANK = ("", "-", "--", "na", "n/a", "none", "null", "-inf")
 
 
@@ -45,9 +41,5 @@ class Wanted(NamedTuple):
     dealer_shows: int
 
 
-def plain(text: str) -> str:
-    return text.lower().translate(_DASHES)
-
-
 def is_number(text: str) -> bool:
-    return bool(NUMBER.fullmatch(plain(text)))
+    return plain(text) == "nan" or bool(figure_in(text))

@@ -1,6 +1,5 @@
 """The rounds that a log states, one at a time."""
 
-import math
 import re
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
@@ -17,6 +16,7 @@ from bjcalc.formats.sheets import UNSAVED
 from bjcalc.game.cards import RANKS, Card, parse_card, parse_faces
 from bjcalc.game.moves import ACTIONS
 from bjcalc.game.round import SWITCH_STEPS, Step
+from bjcalc.written import number_in, plain
 
 _HEAD = 200
 _LARGEST, _LONGEST = 1e18, 1000
@@ -195,20 +195,16 @@ def _truth(name: str, value: object) -> bool:
 def _number(name: str, value: Any) -> float:
     if type(value) in (int, float) and abs(value) < _LARGEST:
         return float(value)
-    text = str(value).replace("\N{MINUS SIGN}", "-")
+    text = plain(str(value))
     if text.startswith("="):
         raise InputError(f"the {name} is a formula with no saved value; {UNSAVED}")
     if re.fullmatch(r"[+-]?[1-9]\d{0,2},\d{3}", text):
         raise InputError(
             f"the {name} {quote(text)} may be in thousands or decimals; drop the comma"
         )
-    try:
-        number = float(text.replace(",", "."))
-    except ValueError:
-        number = math.nan
-    if not abs(number) < _LARGEST:
-        raise InputError(f"the {name} {quote(text)} is not a number")
-    return number
+    if (number := number_in(text)) is None or abs(number) >= _LARGEST:
+        raise InputError(f"the {name} {quote(value)} is not a number")
+    return float(number)
 
 
 def _marks(fields: Mapping[str, Any], cards: tuple[int, ...]) -> Marks:

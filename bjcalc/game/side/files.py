@@ -15,6 +15,7 @@ from bjcalc.game.spec import pay_rows
 from bjcalc.game.spec.documents import top_level
 from bjcalc.game.spec.pay_rows import Condition, figures, read_fields, read_multiple, read_rows
 from bjcalc.game.spec.values import Unreadable, card_text, faces_named, listed, read_ratio, spelling
+from bjcalc.written import one_line
 
 FORMAT = 1
 _SHIPPED = Path(__file__).with_name("bets")
@@ -66,14 +67,10 @@ def parse_side_bet(text: str, name: str) -> SideBetDefinition:
     if not (isinstance(table.get("pays"), list) and table["pays"]):
         raise InputError("pays must be a list of rows, such as [{total = 20, pays = 4}]")
     return SideBetDefinition(
-        name=_one_line(table.get("name", "")) or name,
+        name=one_line(table.get("name", "")) or one_line(name),
         on=ONS[ONS.index(on)],
         pays=tuple(read_rows(table["pays"], partial(_row, on))),
     )
-
-
-def _one_line(text: object) -> str:
-    return " ".join("".join(c if c.isprintable() else " " for c in str(text)).split())
 
 
 def _share(given: object) -> Fraction:
@@ -87,7 +84,7 @@ def _share(given: object) -> Fraction:
 def _row(on: str, written: object) -> SideRow:
     readers: dict[str, Callable[[object], Any]] = {name: c.read for name, c in CONDITIONS.items()}
     fields = read_fields(
-        written, readers | {"name": _one_line, "pays": read_multiple, "jackpot": _share}
+        written, readers | {"name": one_line, "pays": read_multiple, "jackpot": _share}
     )
     if ("pays" in fields) == ("jackpot" in fields):
         raise InputError('give one of pays = 4 (or "push" or "lose") and jackpot = "10%"')

@@ -1,0 +1,84 @@
+"""Numbers and names as people write them. Every option and file takes its numbers from here."""
+
+import re
+from decimal import Decimal
+from typing import NamedTuple
+
+from bjcalc.errors import AmbiguousError, InputError, quote
+
+_DASHES = str.maketrans(dict.fromkeys("\N{MINUS SIGN}\N{EN DASH}\N{EM DASH}", "-"))
+_FIGURE = re.compile(r"([+-]?(?:\d{1,40}(?:[.,]\d{0,40})?|[.,]\d{1,40})(?:e[+-]?\d{1,3})?)\s*(%?)")
+_IN_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}([,.'_\s])\d{3}(?:\1\d{3})*(?!\1)(?:[.,]\d+)?")
+_UNPRINTABLE = re.compile("[\0-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
+
+
+class Figure(NamedTuple):
+    digits: Decimal
+    """As written, so that they tell its precision."""
+    percent: bool
+
+    @property
+    def value(self) -> Decimal:
+        return self.digits.scaleb(-2) if self.percent else self.digits
+
+
+def plain(text: str) -> str:
+    """In lower case, with any dash as a hyphen."""
+    return text.lower() if text.isascii() else text.lower().translate(_DASHES)
+
+
+def figure_in(given: object) -> Figure | None:
+    """`0.01`, `0,01`, `1e-2` or `1%`. A point or a comma starts the decimals."""
+    found = _FIGURE.fullmatch(plain(str(given).strip()))
+    return Figure(Decimal(found[1].replace(",", ".")), bool(found[2])) if found else None
+
+
+def number_in(given: object) -> Decimal | None:
+    """The same, where a percentage makes no sense."""
+    figure = figure_in(given)
+    return figure.digits if figure and not figure.percent else None
+
+
+def read_share(name: str, given: object) -> float:
+    """Of a bet, or of all cases."""
+    if not (figure := figure_in(given)):
+        raise InputError(f"{name} is a number such as 0.01 or 1%, not {quote(given)}")
+    return float(figure.value)
+
+
+def read_count(name: str, given: object) -> float:
+    """A true or running count, which never reaches thousands."""
+    if (count := number_in(given)) is None:
+        raise InputError(f"{name} is a number such as -2 or 1.5, not {quote(given)}")
+    return float(count)
+
+
+def read_amount(name: str, given: object) -> Decimal:
+    """Of rounds, cards or money. It may come in thousands, as bjcalc prints it: `2,000`."""
+    text = plain(str(given).strip())
+    if isinstance(given, str) and (grouped := _IN_THOUSANDS.fullmatch(text)):
+        whole = text.replace(grouped[1], "")
+        if grouped[1] == "." and number_in(text) is not None:
+            decimals = f"{Decimal(text).normalize():f}"
+            raise AmbiguousError(
+                f"{name} is {quote(given)}, which may be {decimals} or {whole}; write which"
+            )
+        text = whole
+    if (amount := number_in(text)) is None:
+        raise InputError(f"{name} is a number such as 50, 2,000 or 1e6, not {quote(given)}")
+    return amount
+
+
+def read_whole(name: str, given: object) -> int:
+    if (amount := read_amount(name, given)) != int(amount):
+        raise InputError(f"{name} is a whole number, not {quote(given)}")
+    return int(amount)
+
+
+def printable(text: str) -> str:
+    """With a space for whatever would steer a terminal or spoil a file."""
+    return _UNPRINTABLE.sub(" ", text)
+
+
+def one_line(name: object) -> str:
+    return " ".join(printable(str(name)).split())
