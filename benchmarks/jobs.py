@@ -1,0 +1,140 @@
+"""The time and memory of each job that users wait for."""
+
+import re
+import subprocess
+import sys
+from functools import partial
+from urllib.request import urlopen
+
+import bjcalc
+from benchmarks.inputs import GAMES, log_check, random_shoes, sweep
+from benchmarks.measure import (
+    best_of,
+    command,
+    each_call,
+    peer_seconds,
+    process,
+    python,
+    seconds,
+    show,
+)
+
+
+def solves(options):
+    """Only tables that no shoe changes are kept between solves."""
+    for game, (name, rules) in enumerate(GAMES.items()):
+        work = f"rules = bjcalc.Rules.parse('{rules}'); work = lambda: bjcalc.solve(rules)"
+        turns = [
+            [each_call(work, fast=False), each_call(work, fast=True)]
+            + [peer_seconds(line)[game] for _, line in options.peer]
+            for _ in range(5)
+        ]
+        plain, fast, *peers = map(min, zip(*turns, strict=True))
+        show(f"whole solve, {name}", f"{plain * 1000:.1f} ms; with numba {fast * 1000:.1f} ms")
+        for (peer, _), time in zip(options.peer, peers, strict=True):
+            ratios = f"{time / plain:.1f}x as fast, and {time / fast:.1f}x with numba"
+            show(f"  {peer}", f"{time * 1000:.1f} ms: bjcalc is {ratios}")
+
+
+def variants(_):
+    for name in bjcalc.preset_names():
+        if (rules := bjcalc.preset(name).rules).variant_rules:
+            classic, own = best_of(5, bjcalc.solve, partial(bjcalc.solve, rules))
+            elapsed, peak = process(f"edge --rules {name}")
+            solve = f"{own * 1000:.0f} ms: {own / classic:.1f} default solves"
+            show(name, f"{solve}; edge takes {elapsed:.1f} s, {peak:.0f} MB")
+
+
+def switch(_):
+    rules = bjcalc.preset("switch").rules
+    plain = rules.amend(switch=False)
+    solve, edge = best_of(3, partial(bjcalc.solve, plain), partial(bjcalc.house_edge, rules))
+    show("Switch's edge", f"{edge:.1f} s: {edge / solve:.0f} solves without switching")
+
+
+def exact(options):
+    elapsed, peak = process("edge --exact")
+    show("edge --exact", f"{elapsed:.1f} s, {peak:.0f} MB")
+    if options.exact_peer:
+        (time,) = peer_seconds(options.exact_peer)
+        show("  peer", f"{time:.1f} s: bjcalc is {time / elapsed:.2f}x as fast")
+
+
+def commands(_):
+    lines = ["ev --hand A7 --up 9", "edge", "chart", "side lucky-ladies", "side buster"]
+    bare, *times = best_of(15, lambda: python("-c", "import numpy, typer"), *map(command, lines))
+    show("import numpy, typer", f"{bare * 1000:.0f} ms")
+    for line, time in zip(lines, times, strict=True):
+        show(
+            f"  {line}", f"{time * 1000:.0f} ms: {time / bare:.2f}x that, {process(line)[1]:.0f} MB"
+        )
+    for line in ("edge --max-hands 4", "edge --splits full"):
+        show(line, "{:.1f} s, {:.0f} MB".format(*process(line)))
+
+
+def charts(_):
+    for name, rules in GAMES.items():
+        solve, chart = best_of(9, partial(bjcalc.solve, rules), partial(bjcalc.best_chart, rules))
+        show(f"best chart, {name}", f"{chart * 1000:.0f} ms: {chart / solve:.1f} solves")
+
+
+def risks(_):
+    (time,) = best_of(3, bjcalc.risk)
+    show("a round's distribution", f"{time:.2f} s")
+    show("risk --boxes 3", "{:.1f} s, {:.0f} MB".format(*process("risk --boxes 3")))
+
+
+def reports(_):
+    counting = "--penetration 75% --spread 1-12 --indices i18+fab4 --bankroll 1000"
+    for name, more in {"par": "", "count": counting}.items():
+        show(name, "{:.1f} s, {:.0f} MB".format(*process(f"{name} -r '6D H17 DAS LS' {more}")))
+
+
+def web(_):
+    line = [sys.executable, "-m", "bjcalc", "serve", "--port", "0", "--no-browser"]
+    with subprocess.Popen(line, stdout=subprocess.PIPE, text=True) as server:
+        address = re.search(r"http\S+", server.stdout.readline())[0] + "api/ev?hand=A7&up=9"
+        call = partial(bjcalc.solve_hand, bjcalc.Rules(), "A7", "9")
+        own, asked = best_of(200, call, lambda: urlopen(address).read())
+        server.terminate()
+    show(
+        "a warm ev request", f"{asked * 1000:.1f} ms; the library's call takes {own * 1000:.1f} ms"
+    )
+
+
+def logs(_):
+    for count in (100_000, 1_000_000):
+        show(f"check rounds, {count:,}", "{:.1f} s, {:.0f} MB".format(*log_check(count)))
+
+
+def shoes(_):
+    rules, chart = bjcalc.Rules(), bjcalc.best_chart()
+    show("compiling a chart", f"{seconds(partial(bjcalc.CompiledChart, rules, chart)):.1f} s")
+    (time,) = best_of(5, partial(bjcalc.CompiledChart(rules, chart).ev, random_shoes(2000)))
+    show("a compiled chart", f"{2000 / time:,.0f} shoes a second")
+    show("edge --penetration 75%", "{:.1f} s, {:.0f} MB".format(*process("edge --penetration 75%")))
+
+
+def sweeps(_):
+    turns = [[sweep(3000, f"--jobs {jobs}")[0] for jobs in (1, 2)] for _ in range(2)]
+    one, two = map(min, zip(*turns, strict=True))
+    show("best play on 3,000 shoes", f"{one:.1f} s on one core, {one / two:.2f}x as fast on two")
+    for count in (100_000, 1_000_000):
+        elapsed, peak = sweep(count, "--strategy basic")
+        show(f"a chart on {count:,} shoes", f"{elapsed:.1f} s, {peak:.0f} MB")
+
+
+PARTS = (
+    solves,
+    variants,
+    switch,
+    exact,
+    commands,
+    charts,
+    risks,
+    reports,
+    web,
+    logs,
+    shoes,
+    sweeps,
+)

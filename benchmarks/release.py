@@ -1,0 +1,59 @@
+"""This code against another release of it, each in its own process, taking turns."""
+
+import sys
+from functools import partial
+from statistics import median
+
+from benchmarks.inputs import GAMES, log_check, random_decisions, random_shoes, sweep
+from benchmarks.measure import command, each_call, process, seconds, show
+
+_SHOES, _DECISIONS, _SWEPT = 20, 400, 2000
+
+
+def release_calls(options):
+    if not options.release:
+        return
+    for name, rules in GAMES.items():
+        given = f"rules, shoes = bjcalc.Rules.parse('{rules}'), {random_shoes(_SHOES).tolist()}"
+        work = f"{given}; work = lambda: [bjcalc.solve(rules, shoe=shoe) for shoe in shoes]"
+        _calls(f"solve, {name}", _SHOES, work, work, options.release)
+    given = f"rules = bjcalc.Rules(); hands, ups, shoes = {random_decisions(_DECISIONS)}"
+    each = "[bjcalc.solve_hand(rules, h, up, shoe=s) for h, up, s in zip(hands, ups, shoes)]"
+    singly = f"{given}; work = lambda: {each}"
+    together = f"{given}; work = lambda: bjcalc.solve_hands(rules, hands, ups, shoes=shoes)"
+    _calls("solve_hand", _DECISIONS, singly, singly, options.release)
+    _calls("solve_hands, against solve_hand", _DECISIONS, together, singly, options.release)
+
+
+def release_commands(options):
+    if not options.release:
+        return
+    sides = (sys.executable, options.release)
+    for line in ("ev --hand A7 --up 9", "edge", "chart"):
+        _against(line, [[seconds(command(line, side)) for side in sides] for _ in range(31)])
+    jobs = {
+        "edge --exact": partial(process, "edge --exact"),
+        "edge --splits full": partial(process, "edge --splits full"),
+        "check rounds, 100,000": partial(log_check, 100_000),
+        f"sweep of {_SWEPT:,} shoes, on one core": partial(sweep, _SWEPT, "--jobs 1"),
+    }
+    for name, job in jobs.items():
+        _against(name, [[job(side)[0] for side in sides] for _ in range(3)])
+
+
+def _calls(what, count, ours, theirs, release):
+    turns = [
+        (each_call(ours, fast=False), each_call(ours, fast=True), each_call(theirs, release))
+        for _ in range(5)
+    ]
+    _against(what, [(plain / count, old / count) for plain, _, old in turns])
+    _against("  with numba", [(fast / count, old / count) for _, fast, old in turns])
+
+
+def _against(what, turns):
+    """The median of the turns' ratios, which holds while the machine's speed drifts."""
+    ratio, own = median(theirs / own for own, theirs in turns), median(own for own, _ in turns)
+    show(what, f"{own * 1000:,.2f} ms: {ratio:.2f}x as fast as that release")
+
+
+PARTS = (release_calls, release_commands)
