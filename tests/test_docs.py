@@ -6,9 +6,10 @@ import re
 import pytest
 
 import bjcalc
+from bjcalc.engine.compile.splits import split_terms
 from tests.support import ROOT
 
-PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted((ROOT / "docs").rglob("*.md"))]
 
 
 def blocks(page, language):
@@ -47,8 +48,30 @@ def test_the_package_docstring():
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
-    targets = re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text(encoding="utf-8"))
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+    for path, heading in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)", page.read_text("utf-8")):
+        target = page.parent / (path or page.name)
+        assert target.exists(), path
+        assert not heading or heading in anchors(target), (path, heading)
+
+
+def anchors(page):
+    headings = re.findall(r"(?m)^#+ (.*)", page.read_text("utf-8"))
+    return [re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings]
+
+
+def test_the_methods_sum_for_three_hands():
+    assert split_terms(3, range(2), 1).tolist() == [[2, 4, -2], [-2, 1, 0]]
+
+
+@pytest.mark.parametrize(("peek", "lost"), [("PEEKA", 3), ("ENHC", 3), ("OBBO", 2), ("OBO", 1)])
+def test_the_example_of_the_peek(peek, lost):
+    rules = bjcalc.Rules.parse(f"6D DAS {peek}")
+    assert bjcalc.settle(rules, "8 8 7 T 3 9", "T A", "split hit double").net == -lost
+
+
+def test_the_example_game_is_shown_whole():
+    shown = blocks(ROOT / "docs/mathematicians.md", "toml")
+    assert shown == [(ROOT / "docs/examples/house.toml").read_text("utf-8")]
 
 
 @pytest.mark.slow

@@ -2,7 +2,7 @@
 
 `left` is the shoe without the cards that the player sees. The dealer's hidden cards are drawn
 last, which changes no chance. Values leave out a natural that takes the whole box as one (after a
-peek, or under OBO); `before_the_peek` puts that back.
+peek, or under OBO); `before_the_peek` puts that back. docs/method.md works a toy shoe this way.
 """
 
 from collections.abc import Callable, Iterator

@@ -3,6 +3,7 @@
 Each card has an exact chance given those before it. So what it brings, less what it was expected to
 bring, sums to a martingale however the player chose. A bet against that sum (a mixture of Bennett's
 exponential supermartingales) reaches odds of 1/a with chance at most a, by Ville's inequality.
+docs/logs.md says what is summed.
 """
 
 from dataclasses import dataclass

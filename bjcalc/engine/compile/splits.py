@@ -3,6 +3,7 @@
 A hand that is dealt "any card but the pair card" has the mass of a hand dealt any card, less
 that of a hand dealt the pair card. So a split is a sum, with small integer coefficients, over
 hands that start from a lone pair card, and hands that start as a pair and play on.
+docs/method.md works out the sum for three hands.
 """
 
 from collections import Counter

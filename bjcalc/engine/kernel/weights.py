@@ -1,4 +1,7 @@
-"""The chance that given cards come off the top of the shoe, in floats or in integers."""
+"""The chance that given cards come off the top of the shoe, in floats or in integers.
+
+docs/method.md defines these weights, under "Masses".
+"""
 
 from collections.abc import Sequence
 from fractions import Fraction
