@@ -20,6 +20,7 @@ from bjcalc.render.report import (
     Text,
     fraction,
     game_report,
+    margin,
     percent,
     plural,
 )
@@ -45,7 +46,7 @@ def audit_report(audit: Audit) -> Report:
         Table(figures, ["RTP, rules as given", *_BASES.values()]),
     ]
     if cut := audit.cut_card:
-        change = f"{percent(cut.change, 4, '+')} ± {percent(cut.standard_error)}"
+        change = f"{percent(cut.change, 4, '+')} {margin(cut.standard_error, 4, in_percent=True)}"
         blocks.append(
             Text(
                 f"Sampled, not exact: every figure includes {change} for a cut card after "

@@ -18,6 +18,7 @@ from bjcalc.render.report import (
     Text,
     decimal,
     game_report,
+    margin,
     percent,
     plural,
     short,
@@ -91,9 +92,9 @@ def _by_count(counting: Counting, dealing: Dealing) -> list[Block]:
     rows = [
         [
             short(row.count),
-            f"{percent(row.frequency, 2)} ± {percent(row.frequency_error, 2)}",
-            f"{percent(row.ev, 2, '+')} ± {percent(row.ev_error, 2)}",
-            f"{decimal(row.variance, 2)} ± {decimal(row.variance_error, 2)}",
+            f"{percent(row.frequency, 2)} {margin(row.frequency_error, 2, in_percent=True)}",
+            f"{percent(row.ev, 2, '+')} {margin(row.ev_error, 2, in_percent=True)}",
+            f"{decimal(row.variance, 2)} {margin(row.variance_error, 2)}",
             f"{bet_at(betting, row.count):g}" if betting else "",
         ]
         for row in common_counts(counting)
@@ -123,7 +124,7 @@ def _how_dealt(dealing: Dealing) -> Iterator[str]:
 def _betting(betting: Betting) -> list[Block]:
     ramp = ", ".join(f"{bet:g}" for bet in betting.ramp)
     wong = "" if betting.wong_in is None else f" Nothing is bet below {short(betting.wong_in)}."
-    rows = [[name, value, error and f"± {error}"] for name, value, error in _figures(betting)]
+    rows = list(map(list, _figures(betting)))
     loses = Text("These bets do not win, so ruin is certain in the end.", "bad")
     return [
         Text(f"Betting {'the best' if betting.best else 'this'} ramp (sampled)", "heading"),
@@ -141,20 +142,21 @@ def _betting(betting: Betting) -> list[Block]:
 
 def _figures(betting: Betting) -> Iterator[tuple[str, str, str]]:
     """Each with its error. N0 goes as one over SCORE, and a bankroll nearly as one over the win."""
-    yield "Win per 100 rounds", signed(betting.win_per_100, 3), decimal(betting.win_error, 3)
-    yield "Deviation per 100 rounds", decimal(betting.sd_per_100, 1), decimal(betting.sd_error, 1)
-    yield "Average bet", decimal(betting.average_bet, 3), decimal(betting.average_bet_error, 3)
+    yield "Win per 100 rounds", signed(betting.win_per_100, 3), margin(betting.win_error, 3)
+    yield "Deviation per 100 rounds", decimal(betting.sd_per_100, 1), margin(betting.sd_error, 1)
+    yield "Average bet", decimal(betting.average_bet, 3), margin(betting.average_bet_error, 3)
     if betting.played_share < 1 - 1e-9:
         yield "Rounds played", f"about {percent(betting.played_share, 1)}", ""
-    yield "SCORE", decimal(betting.score, 1), decimal(betting.score_error, 1)
+    yield "SCORE", decimal(betting.score, 1), margin(betting.score_error, 1)
     win_error = betting.win_error / max(abs(betting.win_per_100), 1e-300)
     if (n0 := betting.n0) and (needed := betting.bankroll_for_risk):
-        yield "N0, in rounds", decimal(n0, 0), decimal(n0 * betting.score_error / betting.score, 0)
+        yield "N0, in rounds", decimal(n0, 0), margin(n0 * betting.score_error / betting.score, 0)
         name = f"Bankroll for a risk of {100 * betting.risk:g}%"
-        yield name, decimal(needed, 0), decimal(needed * win_error, 0)
+        yield name, decimal(needed, 0), margin(needed * win_error, 0)
     if (ruin := betting.risk_of_ruin) is not None:
         error = ruin ** max(1 - win_error, 0) - ruin
-        yield f"Risk of ruin with {betting.bankroll:,g}", percent(ruin, 2), percent(error, 2)
+        name = f"Risk of ruin with {betting.bankroll:,g}"
+        yield name, percent(ruin, 2), margin(error, 2, in_percent=True)
 
 
 def _indices(counting: Counting, most: int | None) -> list[Block]:

@@ -1,7 +1,7 @@
 """The report on a cut card."""
 
 from bjcalc.analysis.counting.cut_card import CutCardEdge
-from bjcalc.render.report import Block, Report, Table, Text, game_report, percent
+from bjcalc.render.report import Block, Report, Table, Text, game_report, margin, percent
 from bjcalc.render.values import STRATEGIES
 
 _METHODS = {
@@ -11,7 +11,7 @@ _METHODS = {
 
 
 def cut_card_report(edge: CutCardEdge) -> Report:
-    top, error = edge.top, f"± {percent(edge.standard_error)}"
+    top, error = edge.top, margin(edge.standard_error, 4, in_percent=True)
     rows = [
         ["House edge per round", percent(-edge.ev), error],
         ["Off the top (exact)", percent(top.house_edge), ""],

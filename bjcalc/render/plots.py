@@ -13,7 +13,7 @@ from bjcalc.game.rules import Rules
 from bjcalc.render.counting import bet_at, common_counts
 from bjcalc.render.figure import figure_bytes, own_style
 from bjcalc.render.indices import count_name
-from bjcalc.render.report import percent, plural
+from bjcalc.render.report import margin, percent, plural
 from bjcalc.render.risk import session_method
 from bjcalc.render.words import handle
 
@@ -97,7 +97,7 @@ def _win_by_count(panel: Axes, counting: Counting, betting: Betting) -> None:
     bars = panel.bar([row.count for row in rows], wins, color=list(map(_colour, wins)))
     labels = [f"{bet:.3g}" if bet != before else "" for before, bet in pairwise([None, *bets])]
     panel.bar_label(bars, labels, size=8, padding=2)
-    win = f"{betting.win_per_100:+.2f} ± {betting.win_error:.2f}"
+    win = f"{betting.win_per_100:+.2f} {margin(betting.win_error, 2)}"
     title = f"Win per 100 rounds: {win}, SCORE {betting.score:.1f}"
     panel.set_title(f"{title}. Bars are marked where the bet changes", size=10)
     panel.set(ylabel="Win per 100 rounds, in smallest bets")

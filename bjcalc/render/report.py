@@ -132,6 +132,12 @@ def percent(value: Number, places: int = 4, sign: str = "") -> str:
     return numeral(decimal(100 * value, places, sign) + "%", value, places)
 
 
+def margin(error: float, places: int, *, in_percent: bool = False) -> str:
+    """A standard error. One too small for its places is rounded up, lest a sample pass as exact."""
+    shown = max(100 * error if in_percent else error, 10**-places if error else 0)
+    return f"± {shown:,.{places}f}{'%' * in_percent}"
+
+
 def plural(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'s' * (count != 1)}"
 

@@ -17,6 +17,7 @@ from bjcalc.render.report import (
     exact_lines,
     fraction,
     game_report,
+    margin,
     numeral,
     percent,
     with_exact,
@@ -128,7 +129,7 @@ def _count_blocks(bet: SideBet) -> list[Block]:
     if bet.removal:
         blocks += [Text("Removing one card changes its value by:"), _by_rank(bet.removal)]
     if found := bet.counter:
-        wins = f"{decimal(found.win_per_100, 3)} ± {decimal(found.standard_error, 3)}"
+        wins = f"{decimal(found.win_per_100, 3)} {margin(found.standard_error, 3)}"
         share = percent(found.bet_share, 1)
         blocks += [
             Text(
