@@ -9,13 +9,13 @@ from bjcalc.analysis.audit.changes import Closest, descend
 from bjcalc.analysis.strategy.cells import column_members
 from bjcalc.analysis.strategy.search import best_chart, improved_chart
 from bjcalc.arguments import public
-from bjcalc.engine.solve import Solution, replay, solve, without_switch
+from bjcalc.engine.solve import Solution, solve, under_strategy, without_switch
 from bjcalc.errors import InputError
 from bjcalc.game.chart import Cell, Chart
 from bjcalc.game.dealer import shown_name
 from bjcalc.game.hand import orders
 from bjcalc.game.moves import moves
-from bjcalc.game.rows import ROWS, Column, Family, Row, column_of, example_of, rows_of
+from bjcalc.game.rows import ROWS, Column, Family, Row, column_of, example_of
 from bjcalc.game.rules import DEFAULT_RULES, Rules
 from bjcalc.game.shoe import Shoe, ShoeLike
 from bjcalc.numeric import Array
@@ -84,8 +84,8 @@ def check_chart(
     return ChartCheck(
         rules=rules,
         shoe=shoe,
-        ev=replay(solved, chart).ev,
-        best_ev=replay(solved, best).ev,
+        ev=under_strategy(solved, chart).ev,
+        best_ev=under_strategy(solved, best).ev,
         tolerance=tolerance,
         mistakes=mistakes,
         fits_better=closest if closest and closest.changes else None,
@@ -97,7 +97,7 @@ def _mistakes(solved: Solution, chart: Chart, best: Chart) -> tuple[Mistake, ...
     showings, shoe = solved.rules.dealer.showings, solved.shoe
 
     def by_column(played: Chart) -> Array:
-        values = replay(solved, played).by_upcard
+        values = under_strategy(solved, played).by_upcard
         shares = [
             values.get(shown_name(s), 0) * float(orders(s) * shoe.chance(s)) for s in showings
         ]
@@ -108,7 +108,13 @@ def _mistakes(solved: Solution, chart: Chart, best: Chart) -> tuple[Mistake, ...
     for row in dict.fromkeys(best.rows + chart.rows):
         theirs, ours = (_line(played, row) for played in (chart, best))
         if theirs != ours:
-            changed = {(row, up): cell for up, cell in zip(best.columns, theirs, strict=True)}
+            shortest = row._replace(cards=2)  # which a chart must have, to have this row
+            lines = {shortest: _line(best, shortest), row: theirs}
+            changed = {
+                (own, up): cell
+                for own, line in lines.items()
+                for up, cell in zip(best.columns, line, strict=True)
+            }
             costs = (own - by_column(Chart({**best.cells, **changed}))).tolist()
             mistakes += [
                 Mistake(
@@ -146,9 +152,5 @@ def _line(chart: Chart, row: Row) -> tuple[Cell, ...]:
 
 def _differences(chart: Chart, other: Chart) -> int:
     """The cells whose first choice differs, whether or not the rules allow it."""
-
-    def first(chart: Chart, row: Row, up: Column) -> str:
-        return (chart.cells[row, up] or chart.cells[rows_of(example_of(row))[-1], up])[0]
-
     cells = product((row for row in ROWS if row not in _RARE_ROWS), chart.columns)
-    return sum(first(chart, *cell) != first(other, *cell) for cell in cells)
+    return sum(chart.played(*cell)[0] != other.played(*cell)[0] for cell in cells)

@@ -64,4 +64,4 @@ def usage_message(error: typer.TyperException) -> str:
         message += "; each value follows its option, in quotes if it has spaces"
     if not example:
         return message
-    return f"{message}{'.' * (message[-1] not in '.?')} For example: {example[1]}"
+    return f"{message}{'' if message[-1] in '.?' else '.'} For example: {example[1]}"

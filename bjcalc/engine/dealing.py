@@ -1,4 +1,4 @@
-"""Many shoes dealt down side by side, on a compiled game's tables. This alone is not exact.
+"""Many shoes dealt down side by side, on a compiled game's tables. This is a sample.
 
 Arrays have one entry for each round that is being played. Suits and faces, where they count, are
 drawn by their shares.

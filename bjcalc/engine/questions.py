@@ -10,7 +10,7 @@ from bjcalc.engine.compile.dealer import dealer_finals
 from bjcalc.engine.kernel.dealer import dealer_masses, outcome_masses
 from bjcalc.engine.kernel.multisets import MOST_CARDS, counts_of, key_of
 from bjcalc.engine.kernel.removals import Removals
-from bjcalc.engine.kernel.weights import Weights
+from bjcalc.engine.kernel.weights import Weights, weights_by_shoe
 from bjcalc.engine.play.switch import SwitchPlay
 from bjcalc.engine.results import moments, switching, tally
 from bjcalc.engine.results import rounds as round_ends
@@ -52,11 +52,11 @@ def rounds(solved: Solution) -> Rounds:
 
 
 def action_rates(solved: Solution) -> dict[str, float]:
-    play, rates = (
-        solved._play,
-        dict[str, float](round_ends.action_rates(solved._play.plans).items()),
-    )
-    return rates | ({"switch": switching.switch_rate(play)} if isinstance(play, SwitchPlay) else {})
+    play = solved._play
+    rates = dict[str, float](round_ends.action_rates(play.plans).items())
+    if isinstance(play, SwitchPlay):
+        rates["switch"] = switching.switch_rate(play)
+    return rates
 
 
 def extremes(solved: Solution) -> Extremes:
@@ -109,16 +109,10 @@ def dealer_hands(dealer: Dealer) -> tuple[Array, Array]:
 def dealer_totals(dealer: Dealer, shown: Shown, left: Array, *, infinite: bool) -> Array:
     """Given no natural, the chances by [shoe, total]. `left` is [shoe, rank - 1], less `shown`."""
     finals = dealer_finals(dealer, (shown,), 2)
-    drawn = counts_of(finals.keys - key_of(shown))
-    drawn, left = (np.column_stack([cards, cards.sum(1)]) for cards in (drawn, left))
-    rank, before = np.nonzero(np.arange(drawn.max() + 1) < drawn.max(0)[:, None])
-    held = left[:, rank] - before * (not infinite)
-    logs = np.where(held > 0, np.log(np.maximum(held, 1)), -1e4)
-    logs[:, rank == len(RANKS)] *= -1.0 * (held[:, rank == len(RANKS)] > 0)  # the cards in all
-    chances = np.exp(logs @ (drawn[:, rank] > before).T)
+    weights = weights_by_shoe(counts_of(finals.keys - key_of(shown)), left, infinite=infinite)
     totals = np.array([ending.total for ending in finals.endings])[finals.ending]
-    found = chances @ (np.eye(HIGHEST_TOTAL + 1)[totals] * finals.orderings)
-    return found / np.maximum(found.sum(1, keepdims=True), 1e-300)  # type: ignore[no-any-return]
+    found = weights @ (np.eye(HIGHEST_TOTAL + 1)[totals] * finals.orderings)
+    return found / np.maximum(found.sum(1, keepdims=True), np.finfo(float).tiny)  # type: ignore[no-any-return]
 
 
 def dealer_weights(

@@ -159,10 +159,12 @@ class Recursion:
             return chance * then(self.take(left, pair), extra + 1) if chance else 0
 
         @cache
-        def one_hand(empty: Hand, passed: bool, others: int, left: Left, extra: int) -> Number:
-            """One hand, where `others` drew anything but the pair card, as it did if `passed`."""
-            if others:
-                fewer = partial(one_hand, empty, passed, others - 1)
+        def one_hand(
+            empty: Hand, passed: bool, others_passed: int, left: Left, extra: int
+        ) -> Number:
+            """A hand has *passed* if it drew anything but the pair card."""
+            if others_passed:
+                fewer = partial(one_hand, empty, passed, others_passed - 1)
                 return fewer(left, extra) - pair_card(fewer, left, extra)
             lone, paired = draws(rules, empty, pair), two_cards(rules, empty, pair, pair)
             any_card = self.over(lone, lambda hand: self.move(left, hand, Draw(), extra))

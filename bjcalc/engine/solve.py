@@ -103,7 +103,9 @@ def solve_mix(rules: Rules, shoe: Shoe, mix: Sequence[float]) -> Solution:
     return _solution(rules, Masses(compile_game(rules), Weights(shoe, mix=mix)), "cdp1", None)
 
 
-def replay(solved: Solution, chart: Chart | None = None, splits: Splits = "cdp1") -> Solution:
+def under_strategy(
+    solved: Solution, chart: Chart | None = None, splits: Splits = "cdp1"
+) -> Solution:
     """The same game and cards under another strategy, which takes a quarter of the time."""
     return _solution(solved.rules, solved._play.masses, splits_for(solved.rules, splits), chart)
 

@@ -14,10 +14,10 @@ from bjcalc.engine.solve import Solution
 from bjcalc.game.chart import Chart
 from bjcalc.numeric import Array
 
-__all__ = ["Dealt", "Table", "Turns"]
+__all__ = ["ChartedGame", "Dealt", "Turns"]
 
 
-class Table:
+class ChartedGame:
     """A game under a chart. A turn's `state` is a number that only this class can read."""
 
     def __init__(self, played: Solution, chart: Chart) -> None:

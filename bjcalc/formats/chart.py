@@ -15,7 +15,7 @@ from bjcalc.formats.codes import Codes
 from bjcalc.formats.files import name_of, naming
 from bjcalc.game.cards import ACE, RANKS, UPCARDS
 from bjcalc.game.chart import Cell, Cells, Chart, code, covering
-from bjcalc.game.hand import BLACKJACK
+from bjcalc.game.hand import highest_choice
 from bjcalc.game.rows import ROWS, Column, Family, Row, column_name, example_of, total_rows
 from bjcalc.game.rules import DEFAULT_RULES, Rules
 
@@ -69,7 +69,7 @@ class _Reader:
     def __init__(self, rules: Rules, codes: Mapping[str, str]) -> None:
         self.rules = rules
         self.ranks = [rank for rank in RANKS if rules.deck.faces_of(rank)]
-        self.totals = total_rows(highest=BLACKJACK if rules.play_21 else BLACKJACK - 1)
+        self.totals = total_rows(highest=highest_choice(rules.play_21))
         self.assumptions: list[str] = []
         self.codes = Codes(codes, self.assumptions)
 

@@ -50,8 +50,9 @@ class Codes:
         if any(not cell.action for cell in others) or not valued:
             named = (c._replace(text=_bare(c.text, marked=marked)) for c in others)
             return [cell._replace(text=self.named(cell.text, cell)) for cell in named]
-        for cell in (c for c in others if plain(c.text) not in BLANK and not is_number(c.text)):
-            raise InputError(f"{cell.place}: {quote(cell.text)} is not a number")
+        for cell in others:
+            if plain(cell.text) not in BLANK and not is_number(cell.text):
+                raise InputError(f"{cell.place}: {quote(cell.text)} is not a number")
         return self.best_of(valued)
 
     def named(self, text: str, cell: Labelled) -> str:

@@ -1,7 +1,6 @@
 """Reading tables of hand values."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -83,9 +82,9 @@ def _precision(number: Decimal, places: int, usual: int) -> float:
 
 
 def _require_saved(cells: list[Labelled]) -> None:
-    formulas = Counter(cell.title for cell in cells if cell.text.startswith("="))
-    for title, count in formulas.items():
-        first = next(cell for cell in cells if cell.text.startswith("="))
+    if formulas := [cell for cell in cells if cell.text.startswith("=")]:
+        first, title = formulas[0], formulas[0].title
+        count = sum(cell.title == title for cell in formulas)
         which = f"the {count} formulas" if count > 1 else "the formula"
         raise InputError(
             f"{first.place}: {which} under {quote(title)} {'have' if count > 1 else 'has'} no "

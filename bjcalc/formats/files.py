@@ -124,7 +124,8 @@ def numbered(lines: Iterable[str]) -> Iterator[tuple[int, str]]:
     for number, line in enumerate(lines, 1):
         if len(line := line.rstrip("\r\n")) > MAX_LINE:
             raise InputError(f"line {number} is over the limit of {MAX_LINE // 1024} kB")
-        yield number, line
+        if not line.startswith("```"):  # the fence around a block pasted from Markdown
+            yield number, line
 
 
 def require_size(size: int, limit: int = MAX_BYTES) -> None:

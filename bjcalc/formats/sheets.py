@@ -145,6 +145,9 @@ _SPLITTERS = (_delimited("\t"), _delimited(";"), _markdown, _delimited(","), _sp
 
 def _tidied(rows: Iterable[tuple[int, Iterable[object]]]) -> list[Line]:
     """Without the empty rows, and the empty columns on the left."""
-    lines = [Line(number, cells) for number, row in rows if (cells := trimmed(row))]
+    return without_margin([Line(number, cells) for number, row in rows if (cells := trimmed(row))])
+
+
+def without_margin(lines: list[Line]) -> list[Line]:
     margin = min((list(map(bool, line.cells)).index(True) for line in lines), default=0)
     return [Line(number, cells[margin:]) for number, cells in lines]

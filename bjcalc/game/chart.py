@@ -22,6 +22,7 @@ from bjcalc.game.rows import (
     Row,
     column_name,
     column_of,
+    example_of,
     is_pair_row,
     rows_of,
     told_apart,
@@ -107,6 +108,10 @@ class Chart:
     def line(self, row: Row) -> tuple[Cell, ...]:
         """A row's cells, from 2 to ace."""
         return tuple(self.cells[row, column] for column in self.columns)
+
+    def played(self, row: Row, column: Column) -> Cell:
+        """The cell, or that of the total which a pair is played as."""
+        return self.cells[row, column] or self.cells[rows_of(example_of(row))[-1], column]
 
     def covering(self, row: Row) -> Row:
         """The row of this chart that holds for hands like `row`."""

@@ -9,6 +9,7 @@ from bjcalc.errors import ImpossibleError, InputError, quote, unknown
 from bjcalc.game.cards import RANKS
 from bjcalc.game.deck import Deck
 from bjcalc.game.shoe import Shoe
+from bjcalc.written import number_in
 
 SYSTEMS = {
     "hi-lo": "-1 1 1 1 1 1 0 0 0 -1",
@@ -43,11 +44,12 @@ class System:
             if not name:
                 raise unknown("counting system", text, SYSTEMS)
         tags = re.findall(r"[^\s,;]+", SYSTEMS.get(name, text))
-        if len(tags) != len(RANKS) or not all(re.fullmatch(r"[+-]?\d{0,3}\.?\d+", t) for t in tags):
+        numbers = [float(tag) for tag in map(number_in, tags) if tag is not None and abs(tag) < 1e4]
+        if not len(tags) == len(numbers) == len(RANKS):
             raise InputError(
                 f"tags are ten numbers, ace to ten, as in {SYSTEMS['hi-lo']}, not {quote(text)}"
             )
-        return System(name, tuple(map(float, tags)))
+        return System(name, tuple(numbers))
 
     def mean_tag(self, shoe: Shoe) -> float:
         return sum(t * n for t, n in zip(self.tags, shoe.counts, strict=True)) / shoe.size
@@ -56,14 +58,19 @@ class System:
         """The tags less their mean over the shoe, so that a whole shoe counts to zero."""
         return [tag - self.mean_tag(shoe) for tag in self.tags]
 
-    def spread(self, shoe: Shoe) -> float:
-        """The standard deviation of one card's tag."""
+    def require_countable(self, shoe: Shoe) -> None:
         if shoe.infinite:
             raise InputError("an infinite shoe (INF) cannot be counted")
-        squares = sum(t * t * n for t, n in zip(self.balanced(shoe), shoe.counts, strict=True))
-        if squares < 1e-9:
+        if self._squares(shoe) < 1e-9:
             raise InputError("those tags count every card in the shoe alike")
-        return math.sqrt(squares / shoe.size)
+
+    def spread(self, shoe: Shoe) -> float:
+        """The standard deviation of one card's tag."""
+        self.require_countable(shoe)
+        return math.sqrt(self._squares(shoe) / shoe.size)
+
+    def _squares(self, shoe: Shoe) -> float:
+        return sum(t * t * n for t, n in zip(self.balanced(shoe), shoe.counts, strict=True))
 
     def counts_at(self, true_count: float, shoe: Shoe, deck: Deck) -> tuple[float, ...]:
         """A shoe of the same size, with the mix that is expected at this count per deck."""

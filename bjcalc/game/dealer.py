@@ -1,5 +1,6 @@
 """The dealer: what shows, when a natural is found, when to draw, and how the hand ends."""
 
+from collections.abc import Sequence
 from functools import cache
 from typing import NamedTuple
 
@@ -75,6 +76,10 @@ class Dealer(NamedTuple):
     def showings(self) -> tuple[Shown, ...]:
         """All that the player may see."""
         return (((),), tuple((rank,) for rank in RANKS), DEALS)[self.shows]
+
+    def shown(self, cards: Sequence[int]) -> Shown:
+        """What the player sees of the dealer's cards."""
+        return tuple(sorted(cards[: self.shows]))
 
     @property
     def outcomes(self) -> tuple[str, ...]:

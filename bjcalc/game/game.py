@@ -41,13 +41,13 @@ class Game:
     @public
     def amend(self, changes: Mapping[str, object]) -> "Game":
         """A rule that is set is no longer open or assumed; a changed game loses its name."""
-        rules = self.rules.amend(**changes)
+        rules, named = self.rules.amend(**changes), parse_open(list(changes))
         return replace(
             self,
             rules=rules,
             name=self.name if rules == self.rules else "",
-            open=tuple(name for name in self.open if name not in changes),
-            assumed=tuple(name for name in self.assumed if name not in changes),
+            open=tuple(name for name in self.open if name not in named),
+            assumed=tuple(name for name in self.assumed if name not in named),
         )
 
 

@@ -85,6 +85,11 @@ DEALS = tuple((low, high) for low in RANKS for high in RANKS[low - 1 :])
 """The 55 two-card hands."""
 
 
+def highest_choice(play_21: bool) -> int:
+    """The highest total on which a hand may still draw."""
+    return BLACKJACK if play_21 else BLACKJACK - 1
+
+
 def lowest_total(cards: int) -> int:
     """That of twos alone or, once an ace can no longer count 11, of aces and twos."""
     return min(2 * cards, max(12, cards))

@@ -11,7 +11,7 @@ from bjcalc.game.cards import ACE, RANKS
 from bjcalc.game.chart import Cell, Chart
 from bjcalc.game.hand import Hand
 from bjcalc.game.moves import ACTIONS, RAISES, actions_of
-from bjcalc.game.rows import Column, Row, example_of, is_pair_row, rows_of
+from bjcalc.game.rows import Column, Row, is_pair_row, rows_of
 from bjcalc.game.rules import Rules
 
 INSURANCE = Row("insurance", 0)
@@ -116,9 +116,9 @@ def departures(chart: Chart, plays: Iterable[IndexPlay]) -> Departures:
     charts = [chart_at(chart, plays, count) for count in counts]
     found = {}
     for place in changed_cells(chart, plays, 0):
-        steps = zip(counts, (_played(own, *place) for own in charts), strict=True)
+        steps = zip(counts, (own.played(*place) for own in charts), strict=True)
         starts, cells = zip(*(next(run) for _, run in groupby(steps, lambda s: s[1])), strict=True)
-        usual = _played(chart, *place)
+        usual = chart.played(*place)
         home = cells.index(usual) if usual in cells else 0
         found[place] = tuple(
             Departure(cell, starts[n], True) if n > home else Departure(cell, starts[n + 1], False)
@@ -126,11 +126,6 @@ def departures(chart: Chart, plays: Iterable[IndexPlay]) -> Departures:
             if cell != usual and len(cells) > 1
         )
     return found
-
-
-def _played(chart: Chart, row: Row, up: Column) -> Cell:
-    """The cell, or that of the total which a pair is played as."""
-    return chart.cells[row, up] or chart.cells[rows_of(example_of(row))[-1], up]
 
 
 def _cell_at(cell: Cell, plays: Sequence[IndexPlay], count: float) -> Cell:

@@ -87,6 +87,11 @@ def moves(rules: Spec, hand: Hand, shown: Shown, hands: int = 1) -> Mapping[Acti
     return legal
 
 
+def offered(rules: Spec, hand: Hand, shown: Shown) -> Mapping[Action, Effect]:
+    """A hand's moves, where a split hand is one of two."""
+    return moves(rules, hand, shown, hands=2 if hand.split_from else 1)
+
+
 def seen_by_moves(rules: Spec, shown: Shown) -> Shown:
     """The part of the dealer's cards on which `moves` depends."""
     return (ACE,) if rules.surrender == "ES10" and ACE in shown else ()

@@ -42,7 +42,7 @@ def policy_cell(policy: Policy, row: Row, up: Column) -> tuple[Action, ...]:
     action = ACTIONS[ACTIONS.index(name)]
     if action in ("stand", "hit"):
         return (action,)
-    return (action, "stand" if total >= 17 + soft else "hit")
+    return (action, "stand" if total >= (18 if soft else 17) else "hit")
 
 
 def _ask(policy: Any, state: State) -> object:

@@ -75,7 +75,7 @@ def play_round(rules: Rules, table: Table) -> Outcome:
     """
     first, up = table.player_card(), table.dealer_card()
     second, hole = table.player_card(), table.dealer_card()
-    dealer, shown = Hand().add(up).add(hole), tuple(sorted((up, hole)[: rules.dealer_shows]))
+    dealer, shown = Hand().add(up).add(hole), rules.dealer.shown((up, hole))
     boxes = [(first, second)]
     if rules.switch:
         boxes.append((table.player_card(), table.player_card()))

@@ -106,7 +106,7 @@ def example_of(row: Row) -> Hand:
 def hands_of(row: Row) -> list[tuple[int, ...]]:
     """The shortest hands that a plain row is for, naturals apart; pairs only if no others are."""
     if row.kind == "pair":
-        return [(row.value,) * 2] * (row.value in RANKS)
+        return [(row.value,) * 2] if row.value in RANKS else []
     for size in range(row.cards, 4) if row.kind in ("hard", "soft") else ():
         hands = map(Hand.of, combinations_with_replacement(RANKS, size))
         own = [

@@ -45,8 +45,11 @@ class Rules(Spec):
         return Rules(**base.settings).amend(**changes)
 
     def amend(self, **changes: Any) -> "Rules":
-        amended = replace(self, **read_settings(changes))
-        if "natural_pays" in changes and "pays" not in changes:
+        settings = read_settings(changes)
+        if "peek" in settings and self._is_obbo:  # which is one rule to players, and goes as one
+            settings = {"doubles_returned": False, **settings}
+        amended = replace(self, **settings)
+        if "natural_pays" in settings and "pays" not in settings:
             _require_natural_pays(amended)
         return amended
 
@@ -57,10 +60,14 @@ class Rules(Spec):
     def words(self) -> tuple[Word, ...]:
         """One for each classic rule, and then for each other rule that is set."""
         words = {name: self.word(name) for name in (*CLASSIC_RULES, *self.variant_rules)}
-        if self.peek == "ENHC" and self.doubles_returned:
+        if self._is_obbo:
             del words["doubles_returned"]
             words["peek"] = RULES["peek"].word("OBBO")
         return tuple(words.values())
+
+    @property
+    def _is_obbo(self) -> bool:
+        return self.peek == "ENHC" and self.doubles_returned
 
     @property
     def variant_rules(self) -> tuple[str, ...]:

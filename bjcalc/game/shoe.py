@@ -13,7 +13,7 @@ from bjcalc.errors import ImpossibleError, InputError, quote
 from bjcalc.game.cards import RANKS, TEN, Cards, card_name, parse_cards
 from bjcalc.game.dealer import STANDS_ON, Shown, natural_holes
 from bjcalc.game.deck import Deck
-from bjcalc.game.hand import BLACKJACK
+from bjcalc.game.hand import highest_choice
 from bjcalc.game.rules import Rules
 from bjcalc.game.spec.values import MAX_DECKS
 
@@ -135,7 +135,7 @@ class Shoe:
 
 
 def _pips_needed(hands: int, play_21: bool) -> int:
-    return (BLACKJACK if play_21 else BLACKJACK - 1) * hands + STANDS_ON - 1
+    return highest_choice(play_21) * hands + STANDS_ON - 1
 
 
 def surely_lasts(pips: Any, hands: int, *, play_21: bool) -> Any:

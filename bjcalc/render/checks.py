@@ -187,11 +187,12 @@ def verdict(agrees: bool, text: str) -> Text:
 
 
 def more(count: int) -> list[Text]:
-    return [Text(f"And {count - SHOWN:,} more: see --json.", "note")] * (count > SHOWN)
+    return [Text(f"And {count - SHOWN:,} more: see --json.", "note")] if count > SHOWN else []
 
 
 def assumed(assumptions: Sequence[str]) -> list[Text]:
-    return [Text("Assumed", "heading"), *(Text(f"- {a}") for a in assumptions)] * bool(assumptions)
+    listed = [Text(f"- {assumption}") for assumption in assumptions]
+    return [Text("Assumed", "heading"), *listed] if listed else []
 
 
 def _closest_data(closest: Closest | None) -> dict[str, object] | None:

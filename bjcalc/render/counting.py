@@ -45,12 +45,6 @@ def count_report(counting: Counting, *, all_indices: bool = False) -> Report:
     return heading.extended(Report(blocks, _data(counting)))
 
 
-def bet_at(betting: Betting, count: int) -> float:
-    if betting.wong_in is not None and count < betting.wong_in:
-        return 0
-    return betting.ramp[min(max(count - betting.ramp_from, 0), len(betting.ramp) - 1)]
-
-
 def common_counts(counting: Counting) -> list[AtCount]:
     return [row for row in counting.by_count if row.frequency >= RAREST_SHOWN]
 
@@ -78,7 +72,7 @@ def _by_mix(counting: Counting) -> list[Block]:
     ]
     return [
         Text("The player's edge by true count (approximate)", "heading"),
-        Table(edges, ["true count", "best chart at 0", "best play"], ">"),
+        Table(edges, ["true count", "fixed chart", "best play"], ">"),
         Text(
             "Each is a full-size shoe with the mix of cards expected at that count, and no "
             "insurance. Deeper in a shoe the edge is higher: give --penetration.",
@@ -95,7 +89,7 @@ def _by_count(counting: Counting, dealing: Dealing) -> list[Block]:
             f"{percent(row.frequency, 2)} {margin(row.frequency_error, 2, in_percent=True)}",
             f"{percent(row.ev, 2, '+')} {margin(row.ev_error, 2, in_percent=True)}",
             f"{decimal(row.variance, 2)} {margin(row.variance_error, 2)}",
-            f"{bet_at(betting, row.count):g}" if betting else "",
+            f"{betting.bet_at(row.count):g}" if betting else "",
         ]
         for row in common_counts(counting)
     ]
@@ -141,22 +135,20 @@ def _betting(betting: Betting) -> list[Block]:
 
 
 def _figures(betting: Betting) -> Iterator[tuple[str, str, str]]:
-    """Each with its error. N0 goes as one over SCORE, and a bankroll nearly as one over the win."""
+    """Each with its error."""
     yield "Win per 100 rounds", signed(betting.win_per_100, 3), margin(betting.win_error, 3)
     yield "Deviation per 100 rounds", decimal(betting.sd_per_100, 1), margin(betting.sd_error, 1)
     yield "Average bet", decimal(betting.average_bet, 3), margin(betting.average_bet_error, 3)
     if betting.played_share < 1 - 1e-9:
         yield "Rounds played", f"about {percent(betting.played_share, 1)}", ""
     yield "SCORE", decimal(betting.score, 1), margin(betting.score_error, 1)
-    win_error = betting.win_error / max(abs(betting.win_per_100), 1e-300)
     if (n0 := betting.n0) and (needed := betting.bankroll_for_risk):
-        yield "N0, in rounds", decimal(n0, 0), margin(n0 * betting.score_error / betting.score, 0)
+        yield "N0, in rounds", decimal(n0, 0), margin(betting.n0_error, 0)
         name = f"Bankroll for a risk of {100 * betting.risk:g}%"
-        yield name, decimal(needed, 0), margin(needed * win_error, 0)
+        yield name, decimal(needed, 0), margin(betting.bankroll_for_risk_error, 0)
     if (ruin := betting.risk_of_ruin) is not None:
-        error = ruin ** max(1 - win_error, 0) - ruin
         name = f"Risk of ruin with {betting.bankroll:,g}"
-        yield name, percent(ruin, 2), margin(error, 2, in_percent=True)
+        yield name, percent(ruin, 2), margin(betting.risk_of_ruin_error, 2, in_percent=True)
 
 
 def _indices(counting: Counting, most: int | None) -> list[Block]:

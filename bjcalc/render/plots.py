@@ -10,7 +10,7 @@ from bjcalc.analysis.counting.betting import Betting
 from bjcalc.analysis.counting.count import Counting, Dealing
 from bjcalc.analysis.risk.round import Risk
 from bjcalc.game.rules import Rules
-from bjcalc.render.counting import bet_at, common_counts
+from bjcalc.render.counting import common_counts
 from bjcalc.render.figure import figure_bytes, own_style
 from bjcalc.render.indices import count_name
 from bjcalc.render.report import margin, percent, plural
@@ -68,9 +68,7 @@ def count_plot(counting: Counting, extension: str) -> bytes:
 def _edge_by_mix(panel: Axes, counting: Counting) -> None:
     counts = [point.true_count for point in counting.edges]
     panel.plot(counts, [p.optimal for p in counting.edges], "o-", color=_GAIN, label="best play")
-    panel.plot(
-        counts, [p.basic for p in counting.edges], "--", color=_LOSS, label="best chart at 0"
-    )
+    panel.plot(counts, [p.basic for p in counting.edges], "--", color=_LOSS, label="fixed chart")
     title = f"The player's edge by true count ({counting.system}; approximate)"
     panel.set(title=title, xlabel="True count", ylabel="Player's EV", xticks=counts[::2])
     panel.legend(frameon=False)
@@ -92,7 +90,7 @@ def _edge_by_count(panel: Axes, counting: Counting, dealing: Dealing) -> None:
 
 def _win_by_count(panel: Axes, counting: Counting, betting: Betting) -> None:
     rows = common_counts(counting)
-    bets = [bet_at(betting, row.count) for row in rows]
+    bets = [betting.bet_at(row.count) for row in rows]
     wins = [100 * bet * row.frequency * row.ev for bet, row in zip(bets, rows, strict=True)]
     bars = panel.bar([row.count for row in rows], wins, color=list(map(_colour, wins)))
     labels = [f"{bet:.3g}" if bet != before else "" for before, bet in pairwise([None, *bets])]

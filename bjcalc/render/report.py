@@ -135,11 +135,11 @@ def percent(value: Number, places: int = 4, sign: str = "") -> str:
 def margin(error: float, places: int, *, in_percent: bool = False) -> str:
     """A standard error. One too small for its places is rounded up, lest a sample pass as exact."""
     shown = max(100 * error if in_percent else error, 10**-places if error else 0)
-    return f"± {shown:,.{places}f}{'%' * in_percent}"
+    return f"± {shown:,.{places}f}{'%' if in_percent else ''}"
 
 
 def plural(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def sentence(text: str) -> str:

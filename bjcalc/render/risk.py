@@ -48,7 +48,7 @@ def risk_report(risk: Risk) -> Report:
         data["session"] = {k: v for k, v in asdict(risk.session).items() if k != "curve"}
     if risk.ruin:
         data["ruin"] = asdict(risk.ruin)
-    boxes = f" at {risk.boxes} boxes" * (risk.boxes > 1)
+    boxes = f" at {risk.boxes} boxes" if risk.boxes > 1 else ""
     title = f"One round{boxes} under {STRATEGIES[risk.strategy]}"
     return game_report(title, risk.rules, risk.shoe).extended(Report(blocks, data))
 

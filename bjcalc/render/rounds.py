@@ -34,7 +34,7 @@ def rounds_check_report(check: RoundsCheck) -> Report:
         f"{plural(sum(check.fault_counts.values()), 'fault')} in {plural(check.rounds, 'round')}"
     )
     blocks: list[Block] = [
-        verdict(check.agrees, found + ", and the cards look unfair" * (not check.fair)),
+        verdict(check.agrees, found if check.fair else f"{found}, and the cards look unfair"),
         Text(f"The mean net is {percent(check.mean_net, 3, '+')} of the initial bet."),
     ]
     for kind, count in check.fault_counts.items():
@@ -68,21 +68,21 @@ def deals_text(deals: Iterable[Deal]) -> str:
 
 def _fairness(check: RoundsCheck) -> list[Block]:
     reasons = ", ".join(f"{count:,} {why}" for why, count in check.left_out.items())
-    left_out = [Text(f"Rounds left out: {reasons}.")] * bool(reasons)
+    left_out = [Text(f"Rounds left out: {reasons}.")] if reasons else []
     if not check.frequencies:
         return [Text("The cards were not tested", "heading"), *left_out]
     furthest = sorted(check.frequencies, key=lambda f: (not f.alarm, -abs(f.z)))
     counts = [
-        [f.event, f"{f.observed:,}", decimal(f.expected, 1), signed(f.z, 1), "alarm" * f.alarm]
+        [f.event, f"{f.observed:,}", decimal(f.expected, 1), signed(f.z, 1), _alarm(f.alarm)]
         for f in furthest[: max(3, sum(f.alarm for f in furthest))]
     ]
-    worths = [[w.cards, signed(w.luck, 1), signed(w.z, 1), "alarm" * w.alarm] for w in check.worths]
+    worths = [[w.cards, signed(w.luck, 1), signed(w.z, 1), _alarm(w.alarm)] for w in check.worths]
     bound = "at most about" if check.shuffles == "unplaced" else "at most"
     return [
         Text(f"The cards look {'fair' if check.fair else 'unfair'}", "heading"),
         *left_out,
         Table(counts, ["furthest off", "seen", "expected", "z", ""], "<>>><"),
-        *[Table(worths, ["worth of", "above expected", "z", ""], "<>><")] * bool(worths),
+        *([Table(worths, ["worth of", "above expected", "z", ""], "<>><")] if worths else []),
         Text(
             f"{_SHUFFLES[check.shuffles]} An honest log raises an alarm with chance {bound} "
             f"{check.false_alarms:g}, whatever the player's strategy.",
@@ -93,7 +93,7 @@ def _fairness(check: RoundsCheck) -> list[Block]:
 
 def _misplays(check: RoundsCheck) -> list[Block]:
     if not check.misplays:
-        return [Text("The player made no misplay", "heading")] * bool(check.wagered)
+        return [Text("The player made no misplay", "heading")] if check.wagered else []
     share = percent(check.misplay_cost / check.wagered, 3)
     rows = [
         [m.hand, column_name(m.up), m.played, m.best, f"{m.times:,}", decimal(m.cost, 2)]
@@ -103,3 +103,7 @@ def _misplays(check: RoundsCheck) -> list[Block]:
         Text(f"Misplays cost {decimal(check.misplay_cost, 2)}, or {share} of the bets", "heading"),
         Table(rows, ["dearest", "up", "played", "best", "times", "cost"], "<><<>"),
     ]
+
+
+def _alarm(raised: bool) -> str:
+    return "alarm" if raised else ""

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from bjcalc.game.cards import hand_name
 from bjcalc.game.chart import Cell, Chart, code
-from bjcalc.game.hand import BLACKJACK
+from bjcalc.game.hand import BLACKJACK, highest_choice
 from bjcalc.game.indices import Departure, Departures
 from bjcalc.game.rows import Column, Family, Row, column_name, example_of, row_order
 from bjcalc.render.indices import tag
@@ -73,7 +73,7 @@ def sections(
     """Without the pairs and upcards of `absent` ranks."""
     rows = [row for row in sorted(chart.rows, key=row_order) if not _pair_of(row, absent)]
     columns = [column for column in chart.columns if column not in absent]
-    printer = _Printer(chart, columns, indices, highest=BLACKJACK if play_21 else BLACKJACK - 1)
+    printer = _Printer(chart, columns, indices, highest=highest_choice(play_21))
     return [printer.section(title, list(own)) for title, own in groupby(rows, _title)]
 
 

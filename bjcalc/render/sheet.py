@@ -80,7 +80,7 @@ def sheet(valued: ValuedChart, name: str = "", indices: CountedPlays | None = No
     absent = [r for r in RANKS if not (rules.deck.faces_of(r) or valued.shoe.count(r))]
     tags = departures(chart, indices.plays) if indices else {}
     cells = {*chart.cells.values(), *(tag.cell for own in tags.values() for tag in own)}
-    kind += " with indices" * bool(indices)
+    kind += " with indices" if indices else ""
     return Sheet(
         title=name or f"Blackjack: {kind[0].lower()}{kind[1:]}",
         subtitle=kind if name else "",
@@ -128,7 +128,7 @@ def _verdicts(valued: ValuedChart, indices: CountedPlays | None) -> Iterator[str
     side, table = "House" if valued.ev <= 0 else "Player's", valued.switch_table
     about, places = ("", 4) if valued.true_count is None else ("about ", 2)
     how = "this chart and the best switches" if table else "this chart"
-    how += ", not counting" * bool(indices)
+    how += ", not counting" if indices else ""
     yield f"{side} edge with {how}: {about}{percent(abs(valued.ev), places)}"
     if valued.best_ev is not None:
         cost = decimal(100 * (valued.best_ev - valued.ev), 4)

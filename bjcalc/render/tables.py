@@ -56,7 +56,7 @@ def table_files(
     ]
     order = " ".join(map(shown_name, in_print_order(rules.dealer)))
     return {
-        "README.md": readme.format(rules=rules, order=order, more=_PRESETS_ROW * bool(presets)),
+        "README.md": readme.format(rules=rules, order=order, more=_PRESETS_ROW if presets else ""),
         "edge.json": edge_report(tables.edge).json() + "\n",
         "dealer.csv": csv_text(
             [["up", "after_peek", *rules.dealer.outcomes, *paid_apart], *dealer]

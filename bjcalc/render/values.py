@@ -50,7 +50,7 @@ def hand_report(values: HandValues, rules: Rules, shoe: Shoe, splits: Splits) ->
     situation = values.situation
     cards, up = hand_name(situation.cards), shown_name(situation.shown)
     rows = [
-        [action, signed(value, 12), "best" * (action == values.best)]
+        [action, signed(value, 12), "best" if action == values.best else ""]
         for action, value in values.ev.items()
     ]
     blocks: list[Block] = [Table(rows, align="<><", strong=list(values.ev).index(values.best))]
@@ -61,7 +61,7 @@ def hand_report(values: HandValues, rules: Rules, shoe: Shoe, splits: Splits) ->
     blocks.append(Text(f"Best: {values.best}, {lead}.", "strong"))
     if values.switch:
         blocks += _switch_blocks(situation, values.switch, rules)
-    given = ", given that the peek found no natural" * values.after_peek
+    given = ", given that the peek found no natural" if values.after_peek else ""
     blocks.append(Text(f"Values are per initial bet{given}.", "note"))
     if "split" in values.ev or situation.after_split:
         blocks.append(strategy_note("optimal", splits))

@@ -77,8 +77,6 @@ def _table(sheet: Worksheet, table: Table) -> None:
             size.width = max(size.width, len(text) + 2)
             if table.fills and place >= 0 and column > 1:
                 fill, ink = (colour.removeprefix("#") for colour in table.fills[text])
-                cell.fill, cell.font = (
-                    PatternFill("solid", fgColor=fill),
-                    Font(name="Calibri", color=ink),
-                )
+                cell.fill = PatternFill("solid", fgColor=fill)
+                cell.font = Font(name="Calibri", color=ink)
     sheet.cell(top + len(lines), 1)

@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 from bjcalc import Row, Rules, count, solve, value_chart
+from bjcalc.analysis.counting.betting import Bets
 from bjcalc.analysis.counting.efficiency import playing_efficiency
 from bjcalc.game.counting import System
 from tests.support import close, reference
@@ -98,3 +99,9 @@ def test_a_chart_says_why_it_declines_insurance_above_its_index(cli):
 )
 def test_bad_input(cli, line, cause):
     assert cli(line).refused(cause)
+
+
+def test_numbers_as_they_are_pasted():
+    minus = "\N{MINUS SIGN}"
+    assert System.of(f"{minus}1 1 1 1 1 1 0 0 0 {minus}1").tags == System.of("hi-lo").tags
+    assert Bets.read("25\N{EN DASH}1,000", None, 0, None, None, 0.05).spread == 40

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 
 from bjcalc import Chart, Row, Rules, best_chart, house_edge, solve, value_chart, verify_edge
-from bjcalc.engine.solve import replay
+from bjcalc.engine.solve import under_strategy
 from bjcalc.game.cards import RANKS
 from bjcalc.game.chart import code
 from tests.brute_force import chart_player, every_round, mean, wager
@@ -97,7 +97,7 @@ def test_no_single_cell_improves_the_best_chart(game):
         cells = plain + [("split",)] * (row.kind == "pair")
         for cell in cells + [("surrender", *cell) for cell in cells]:
             changed = Chart({**chart.cells, **{(row, up): cell for up in RANKS}})
-            for up, ev in replay(played, changed).by_upcard.items():
+            for up, ev in under_strategy(played, changed).by_upcard.items():
                 assert ev <= played.by_upcard[up] + 1e-14, (row, cell)
 
 

@@ -166,3 +166,14 @@ def test_a_wrong_fallback_concerns_longer_hands(cli):
     assert not mistake.fallback_only
     Path("chart.csv").write_text((ROOT / "tables/chart.csv").read_text().replace("Rs", "Rh"))
     assert "three cards or more" in " ".join(cli("check chart chart.csv").out.split())
+
+
+def test_a_row_for_long_hands_that_the_best_chart_lacks():
+    rules = Rules.parse("INF SPL0 hit_after_double=true")
+    best = best_chart(rules)
+    rows = {Row("doubled hard", 20): ("stand",), Row("doubled hard", 20, 4): ("hit",)}
+    chart = Chart(
+        {**best.cells, **{(r, up): cell for r, cell in rows.items() for up in best.columns}}
+    )
+    check = check_chart(chart, rules)
+    assert {mistake.row for mistake in check.mistakes} == {Row("doubled hard", 20, 4)}

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from bjcalc import Rules, best_chart, solve
+from bjcalc import Rules, best_chart, rule_grid, solve
 from tests.cli.sweeping import HEADER, is_complete, rows, running, save_shoes, wait_for
 from tests.support import ROOT, close, reference
 
@@ -158,3 +158,21 @@ def test_a_scheduler_that_is_not_there(cli, listens):
             ours.listen()
         address = f"tcp://127.0.0.1:{ours.getsockname()[1]}"
         assert cli(f"sweep --vary das --scheduler {address}").refused("cannot reach")
+
+
+def test_a_game_whose_rules_conflict_is_one_bad_row(cli):
+    ran = cli("sweep -r 'INF SPL0 play_21=true' --vary peek=PEEK,OBO,ENHC --jobs 1 --json")
+    assert [bool(row["error"]) for row in ran.json["rows"]] == [False, True, False]
+    assert "OBO settles a whole box" in ran.json["rows"][1]["error"]
+
+
+def test_the_librarys_grid():
+    grid = rule_grid(Rules(), "decks=1,2", "soft17")
+    games = [(rules.decks, rules.soft17) for rules in grid]
+    assert games == [(1, "S17"), (1, "H17"), (2, "S17"), (2, "H17")]
+
+
+def test_a_file_pasted_from_markdown(cli):
+    Path("shoes.csv").write_text(f"```csv\nA,2,3,4,5,6,7,8,9,10\n{'4,' * 9}16\n```\n")
+    ran = cli("sweep --shoes shoes.csv --jobs 1 --json")
+    assert [(row["line"], row["error"]) for row in ran.json["rows"]] == [(3, None)]

@@ -84,4 +84,6 @@ def descend(
             break
         game = nearest
     changes = [word.text for word in game.rules.words if word not in rules.words]
-    return game._replace(changes=(*changes, *[game.splits] * (game.splits != splits)))
+    if game.splits != splits:
+        changes.append(game.splits)
+    return game._replace(changes=tuple(changes))

@@ -14,7 +14,7 @@ from bjcalc.analysis.values.dealer import DealerOutcomes, dealer_outcomes
 from bjcalc.analysis.values.edge import Edge, edge_of
 from bjcalc.arguments import public
 from bjcalc.engine.questions import action_rates, extremes
-from bjcalc.engine.solve import replay, solve
+from bjcalc.engine.solve import solve, under_strategy
 from bjcalc.frozen import FrozenDict
 from bjcalc.game.cards import Cards
 from bjcalc.game.game import Game
@@ -134,7 +134,7 @@ def par_sheet(
         splits=splits,
         edges=FrozenDict(
             {
-                name: edge_of(replay(best, own) if own else best, name)
+                name: edge_of(under_strategy(best, own) if own else best, name)
                 for name, own in charts.items()
             }
         ),

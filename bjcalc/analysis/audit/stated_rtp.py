@@ -15,7 +15,7 @@ from bjcalc.analysis.counting.cut_card import CutCardEdge, cut_card_edge
 from bjcalc.analysis.risk.round import Risk
 from bjcalc.analysis.strategy.search import improved_chart
 from bjcalc.arguments import public
-from bjcalc.engine.solve import replay, solve, splits_for
+from bjcalc.engine.solve import solve, splits_for, under_strategy
 from bjcalc.errors import ConflictError, InputError, unknown
 from bjcalc.frozen import FrozenDict
 from bjcalc.game.game import Game, parse_open, preset
@@ -195,7 +195,7 @@ def _parse_basis(basis: str) -> tuple[str, ...]:
 
 def _figures(rules: Rules, shoe: Shoe, cut_card_change: float) -> Mapping[str, float]:
     best = solve(rules, shoe=shoe)
-    plays = best, replay(best, splits="cdz"), replay(best, improved_chart(best))
+    plays = best, under_strategy(best, splits="cdz"), under_strategy(best, improved_chart(best))
     named = dict(zip(PLAYS, plays, strict=True))
     figures = {name: 1 + play.ev + cut_card_change for name, play in named.items()}
     figures |= {
@@ -208,7 +208,8 @@ def _figures(rules: Rules, shoe: Shoe, cut_card_change: float) -> Mapping[str, f
 def _readings(
     game: Game, shoe: Shoe, change: float, fit: Callable[[str, float], bool]
 ) -> tuple[Reading, ...]:
-    choices = [dict.fromkeys((game.rules.word(name), *RULES[name].usual)) for name in game.open]
+    given = {word.rule: word for word in (*map(game.rules.word, RULES), *game.rules.words)}
+    choices = [dict.fromkeys((given[name], *RULES[name].usual)) for name in game.open]
     if (count := math.prod(map(len, choices))) > MAX_READINGS:
         raise InputError(f"the open rules have {count:,} readings; the limit is {MAX_READINGS}")
     readings = []

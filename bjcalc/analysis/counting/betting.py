@@ -12,9 +12,9 @@ from bjcalc.analysis.counting.by_count import ByCount, Estimate, error
 from bjcalc.analysis.risk.round import require_bankroll
 from bjcalc.errors import InputError, quote
 from bjcalc.numeric import Array
+from bjcalc.written import number_in, plain, read_amount
 
 MAX_SPREAD, MAX_STEPS = 1000, 200
-_NUMBER = r"\d{1,6}(?:\.\d{1,9})?"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -46,6 +46,14 @@ class Betting:
     risk: float
     bankroll_for_risk: float | None
     """The bankroll whose risk of ruin is `risk`."""
+    n0_error: float
+    risk_of_ruin_error: float
+    bankroll_for_risk_error: float
+
+    def bet_at(self, count: int) -> float:
+        if self.wong_in is not None and count < self.wong_in:
+            return 0
+        return self.ramp[min(max(count - self.ramp_from, 0), len(self.ramp) - 1)]
 
 
 class Bets(NamedTuple):
@@ -81,8 +89,8 @@ class Bets(NamedTuple):
 
 
 def _spread(given: str | float) -> float:
-    ends = re.fullmatch(rf"(?:({_NUMBER}) ?(?:[-:\u2013]|to) ?)?({_NUMBER})", str(given).strip())
-    low, high = (float(ends[1] or 1), float(ends[2])) if ends else (0, 0)
+    ends = re.fullmatch(r"(?:(\d[^-:t]*)(?:[-:]|to) ?)?(\d[\d.,' ]*)", plain(str(given).strip()))
+    low, high = (float(read_amount("a bet", end)) for end in ends.groups("1")) if ends else (0, 0)
     if not 0 < low <= high <= MAX_SPREAD * low:
         raise InputError(
             f"a spread is the smallest and the largest bet, as in 1-12, up to 1-{MAX_SPREAD}; "
@@ -93,14 +101,15 @@ def _spread(given: str | float) -> float:
 
 def _ramp(given: str | Iterable[float]) -> tuple[float, ...]:
     texts = re.findall(r"[^\s,;/]+", given) if isinstance(given, str) else list(map(str, given))
-    numbers = len(texts) <= MAX_STEPS and all(re.fullmatch(_NUMBER, text) for text in texts)
-    if not (numbers and any(map(float, texts))):
+    bets = [float(bet) for bet in map(number_in, texts) if bet is not None]
+    in_range = all(bet == 0 or 1e-9 <= bet < 1e6 for bet in bets)
+    if not (len(bets) == len(texts) <= MAX_STEPS and in_range and any(bets)):
         raise InputError(
             "a ramp is the bets at counts of 0 or less, 1, 2 and so on, as in 1,2,4,8,12; "
             f"not {quote(','.join(texts))}"
         )
-    smallest = min(filter(None, map(float, texts)))
-    return tuple(float(text) / smallest for text in texts)
+    smallest = min(filter(None, bets))
+    return tuple(bet / smallest for bet in bets)
 
 
 def _moments(estimate: Estimate, bets: Array) -> tuple[Array, Array]:
@@ -138,6 +147,13 @@ def betting(table: ByCount, asked: Bets, bets: Array, *, true_count: bool) -> Be
         last = max(changes[-1] + 1 if len(changes) else 0, first)
         ramp, ramp_from = tuple(bets[first : last + 1].tolist()), int(table.counts[first])
     ruin = 2 * win / variance if win > 0 else 0
+    score = 1e6 * max(win, 0) ** 2 / variance
+    score_error = float(error(1e6 * np.maximum(wins, 0) ** 2 / np.maximum(variances, 1e-300)))
+    n0 = variance / win**2 if win > 0 else None
+    risk_of_ruin = None if asked.bankroll is None else math.exp(-ruin * asked.bankroll)
+    needed = -math.log(asked.risk) / ruin if ruin else None
+    # N0 goes as one over SCORE, and a bankroll nearly as one over the win.
+    doubt = float(error(wins)) / max(abs(win), 1e-300)
     return Betting(
         ramp=ramp,
         ramp_from=ramp_from,
@@ -150,11 +166,14 @@ def betting(table: ByCount, asked: Bets, bets: Array, *, true_count: bool) -> Be
         win_error=100 * float(error(wins)),
         sd_per_100=10 * math.sqrt(variance),
         sd_error=10 * float(error(np.sqrt(np.maximum(variances, 0)))),
-        n0=variance / win**2 if win > 0 else None,
-        score=1e6 * max(win, 0) ** 2 / variance,
-        score_error=float(error(1e6 * np.maximum(wins, 0) ** 2 / np.maximum(variances, 1e-300))),
+        n0=n0,
+        score=score,
+        score_error=score_error,
         bankroll=asked.bankroll,
-        risk_of_ruin=None if asked.bankroll is None else math.exp(-ruin * asked.bankroll),
+        risk_of_ruin=risk_of_ruin,
         risk=asked.risk,
-        bankroll_for_risk=-math.log(asked.risk) / ruin if ruin else None,
+        bankroll_for_risk=needed,
+        n0_error=n0 * score_error / score if n0 else 0,
+        risk_of_ruin_error=risk_of_ruin ** max(1 - doubt, 0) - risk_of_ruin if risk_of_ruin else 0,
+        bankroll_for_risk_error=needed * doubt if needed else 0,
     )

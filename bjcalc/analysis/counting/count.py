@@ -13,7 +13,7 @@ from bjcalc.analysis.counting.by_count import AtCount
 from bjcalc.analysis.counting.counter import Counter
 from bjcalc.analysis.counting.dealt_shoes import Player
 from bjcalc.analysis.counting.efficiency import leads, playing_efficiency
-from bjcalc.analysis.counting.mixes import PENETRATION, CountEdge, Index, by_mix
+from bjcalc.analysis.counting.mixes import PENETRATION, CountEdge, Index, Mixes, by_mix
 from bjcalc.analysis.counting.sampler import Sampler
 from bjcalc.analysis.strategy.named import Strategy, chart_for, strategy_name
 from bjcalc.arguments import public
@@ -96,7 +96,7 @@ def count(
 ) -> Counting:
     """Shoes are dealt if there is a `penetration`; with bets or indices, it is 75% unless given."""
     shoe, tagged = Shoe.of(rules, shoe), System.of(system)
-    tagged.spread(shoe)
+    tagged.require_countable(shoe)
     counter = Counter.of(tagged, rules, shoe, rounding, irc)
     bets = Bets.read(spread, ramp, ramp_from, wong_in, bankroll, risk)
     wanted = _wanted(indices, counter)
@@ -106,17 +106,14 @@ def count(
     if (chart := chart_for(rules, shoe, strategy)) is None:
         raise InputError("a counter departs from a fixed strategy: basic or a chart, not optimal")
 
-    player = sampler and Player(solve(rules, shoe=shoe, chart=chart), chart, counter)
-    mixes = by_mix(rules, shoe, tagged, chart, player.learn if player else lambda *_: None)
-    found = _tracking(rules, shoe, tagged, mixes.edges, [index for index, _ in mixes.indices])
-    if not (sampler and player):
-        return found
+    if sampler is None:
+        return _tracking(rules, shoe, tagged, by_mix(rules, shoe, tagged, chart, lambda *_: None))
+    player = Player(solve(rules, shoe=shoe, chart=chart), chart, counter)
+    mixes = by_mix(rules, shoe, tagged, chart, player.learn)
     own = {IndexPlay(row, i.up, i.action, i.true_count, i.below): i for i, row in mixes.indices}
-    plays = [play for play in wanted.plays or own if applies(play, rules, chart)]
+    plays = [play for play in (own if wanted.most else wanted.plays) if applies(play, rules, chart)]
     if wanted.most or wanted.needs_own_counts:
         plays = sampler.best_plays(player, plays, bets, wanted.most)
-    elif not wanted.plays:
-        plays = []
     table, staked, ranking = sampler.sample(player, plays, bets)
     ranked = []
     for play, index in own.items():
@@ -135,7 +132,7 @@ def count(
         seed=seed,
     )
     return replace(
-        found,
+        _tracking(rules, shoe, tagged, mixes),
         indices=tuple(sorted(ranked, key=lambda index: -index.gain)),
         dealing=dealing,
         by_count=table.rows(),
@@ -193,9 +190,7 @@ def _wanted(indices: Indices, counter: Counter) -> _Wanted:
     return _Wanted(tuple(plays), needs_own_counts=bool(plays) and not hi_lo)
 
 
-def _tracking(
-    rules: Rules, shoe: Shoe, system: System, edges: tuple[CountEdge, ...], indices: Sequence[Index]
-) -> Counting:
+def _tracking(rules: Rules, shoe: Shoe, system: System, mixes: Mixes) -> Counting:
     """How well the tags follow what each card is worth."""
     ranks, full = [rank for rank in RANKS if shoe.count(rank)], solve(rules, shoe=shoe)
     removal, changed_leads = [], []
@@ -213,8 +208,8 @@ def _tracking(
         betting_correlation=_correlation(tags, removal, held),
         insurance_correlation=_correlation(tags, [rank != TEN for rank in ranks], held),
         playing_efficiency=playing_efficiency(*leads(full), changed_leads, tags, held),
-        edges=edges,
-        indices=tuple(indices),
+        edges=mixes.edges,
+        indices=tuple(index for index, _ in mixes.indices),
     )
 
 

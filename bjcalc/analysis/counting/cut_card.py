@@ -1,4 +1,4 @@
-"""The edge per round when dealing to a cut card. This alone is sampled.
+"""The edge per round when dealing to a cut card. It is sampled.
 
 Under a fixed chart, the EV of the cards left is a martingale from round to round. So over the K
 rounds of a shoe, the cut card changes the EV per round by Cov(K, EV of the cards left) / E[K]: one

@@ -13,7 +13,7 @@ import numpy as np
 from bjcalc.analysis.counting.counter import Counter
 from bjcalc.analysis.side.insurance import insurance_ev
 from bjcalc.engine.solve import Solution
-from bjcalc.engine.table import Table, Turns
+from bjcalc.engine.table import ChartedGame, Turns
 from bjcalc.game.cards import ACE, RANKS, TEN
 from bjcalc.game.chart import Chart
 from bjcalc.game.indices import INSURANCE, IndexPlay, chart_at
@@ -24,7 +24,7 @@ _UP, _HOLE, _DEALT_FIRST = 1, 3, 4
 """Places in a round's cards."""
 
 
-class Choices(NamedTuple):
+class Decisions(NamedTuple):
     """One entry for each time that a hand had a choice."""
 
     turns: Turns
@@ -53,7 +53,7 @@ class Batch(NamedTuple):
     net: Array
     gain: Array
     """By round: the net as it fell, and what the index plays were expected to add to the chart."""
-    choices: Choices
+    choices: Decisions
     insurances: Insurances
 
 
@@ -62,7 +62,7 @@ class Player:
 
     def __init__(self, played: Solution, chart: Chart, counter: Counter) -> None:
         self.rules, self.shoe, self.chart, self.counter = played.rules, played.shoe, chart, counter
-        self.table = Table(played, chart)
+        self.table = ChartedGame(played, chart)
         self._grid = np.zeros(0)
         self._values = np.zeros((0, *self.table.values(played).shape), np.float32)
         """[true count of `_grid`, action, state, what shows]"""
@@ -76,7 +76,7 @@ class Player:
         self._grid = np.append(self._grid, true_count)
         self._values = np.concatenate([self._values, [self.table.values(played)]])
 
-    def worth(self, choices: Choices, action: Array | int) -> Array:
+    def worth(self, choices: Decisions, action: Array | int) -> Array:
         """The value of these actions, playing on by the chart. It is near linear in the count."""
         state, column = self.table.valued_as(choices.turns), choices.turns.column
         if len(self._grid) == 1:
@@ -95,19 +95,19 @@ class Player:
         in_cells = [play for play in plays if play.row != INSURANCE]
         steps = sorted({play.count for play in in_cells})
         actions = self.table.choices([chart_at(self.chart, in_cells, n) for n in (-np.inf, *steps)])
-        made: list[Choices] = []
+        made: list[Decisions] = []
 
         def choose(shoe: Array, depth: Array, turns: Turns) -> Array:
             running, unseen = sight.at(shoe, depth, turns.dealt)
             count = self.counter.at(running, unseen)
             step = np.searchsorted(steps, count, side="right")
             action: Array = actions[turns.may_split.astype(int), step, turns.state, turns.column]
-            made.append(Choices(turns, count, action, self._like(turns, running, unseen)))
+            made.append(Decisions(turns, count, action, self._like(turns, running, unseen)))
             return action
 
         shoe, depth, net = self.table.deal(order, cut, choose, random)
         turns = Turns(*map(np.concatenate, zip(*(own.turns for own in made), strict=True)))
-        choices = Choices(turns, *map(np.concatenate, list(zip(*made, strict=True))[1:]))
+        choices = Decisions(turns, *map(np.concatenate, list(zip(*made, strict=True))[1:]))
         gain = self._departures(choices, len(net))
         offers, won = sight.insurances(shoe, depth)
         taken = offers.counts >= min((p.count for p in plays if p.row == INSURANCE), default=np.inf)
@@ -123,11 +123,11 @@ class Player:
         before = after - self._seen_tags[state, turns.column]
         return before * self.rules.deck.size / size  # type: ignore[no-any-return]
 
-    def _departures(self, choices: Choices, rounds: int) -> Array:
+    def _departures(self, choices: Decisions, rounds: int) -> Array:
         charted = self.table.charted(choices.turns)
         departs = np.flatnonzero(charted != choices.action)
         turns = Turns(*(part[departs] for part in choices.turns))
-        own = Choices(turns, *(part[departs] for part in choices[1:]))
+        own = Decisions(turns, *(part[departs] for part in choices[1:]))
         gain = self.worth(own, own.action) - self.worth(own, charted[departs])
         return np.bincount(turns.round, gain / self.rules.hands_dealt, rounds).astype(float)
 

@@ -13,7 +13,7 @@ import numpy as np
 from bjcalc.analysis.side.insurance import insurance_ev
 from bjcalc.analysis.strategy.cells import column_members
 from bjcalc.engine.questions import unsplit_hands
-from bjcalc.engine.solve import Solution, replay, solve_mix
+from bjcalc.engine.solve import Solution, solve_mix, under_strategy
 from bjcalc.errors import ImpossibleError
 from bjcalc.game.cards import ACE, TEN
 from bjcalc.game.chart import Chart
@@ -37,7 +37,7 @@ _HI_LO_SPREAD = math.sqrt(10 / 13)
 class CountEdge:
     true_count: float
     basic: float
-    """The player's EV with the full shoe's best chart."""
+    """The player's EV with the chart that is played: by default, the full shoe's best."""
     optimal: float
     """The same with best play for that count."""
 
@@ -75,7 +75,7 @@ def by_mix(
         with suppress(ImpossibleError):
             mix = system.counts_at(step * steps, shoe, rules.deck)
             best = solve_mix(rules, shoe, mix)
-            played = replay(best, chart)
+            played = under_strategy(best, chart)
             edges.append(CountEdge(true_count=step * steps, basic=played.ev, optimal=best.ev))
             choices.append(_choices(best, mix, system.balanced(shoe)))
             if steps % _KEPT_EVERY == 0:

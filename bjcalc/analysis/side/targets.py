@@ -79,10 +79,8 @@ def _front(
 
 def _choices(level: Fraction, reach: int, room: int) -> list[int]:
     """Whole numbers around a pay; round ones, where there would be many."""
-    low, high = (
-        max(math.floor(level / reach), 1),
-        math.ceil(level * reach) + (room if level < 1 else 0),
-    )
+    low = max(math.floor(level / reach), 1)
+    high = math.ceil(level * reach) + (room if level < 1 else 0)
     steps = (digit * 10**power for power in range(20) for digit in (1, 5))
     step = next(step for step in steps if (high - low) / step <= _MOST_CHOICES)
     near = (

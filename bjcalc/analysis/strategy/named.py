@@ -1,7 +1,7 @@
 """The strategies that have a name."""
 
 from bjcalc.analysis.strategy.search import improved_chart
-from bjcalc.engine.solve import Solution, replay, solve
+from bjcalc.engine.solve import Solution, solve, under_strategy
 from bjcalc.errors import unknown
 from bjcalc.game.chart import Chart, mimic_chart
 from bjcalc.game.rules import Rules, Splits
@@ -37,5 +37,5 @@ def solve_for(rules: Rules, shoe: Shoe, strategy: Strategy, splits: Splits = "cd
     """A strategy played out in floats."""
     if strategy_name(strategy) == "basic" and not rules.switch:
         best = solve(rules, shoe=shoe)
-        return replay(best, improved_chart(best), splits)
+        return under_strategy(best, improved_chart(best), splits)
     return solve(rules, shoe=shoe, splits=splits, chart=chart_for(rules, shoe, strategy))

@@ -7,9 +7,9 @@ import numpy as np
 from bjcalc.analysis.strategy.cells import candidates, column_members, first_legal, suits_row
 from bjcalc.arguments import public
 from bjcalc.engine.questions import Tally, tallied
-from bjcalc.engine.solve import Solution, replay, solve, without_switch
+from bjcalc.engine.solve import Solution, solve, under_strategy, without_switch
 from bjcalc.game.chart import Cell, Cells, Chart, action_in
-from bjcalc.game.hand import BLACKJACK, Hand
+from bjcalc.game.hand import Hand, highest_choice
 from bjcalc.game.moves import ACTIONS, RAISES, Action
 from bjcalc.game.rows import (
     COLUMNS,
@@ -47,14 +47,14 @@ def improved_chart(best: Solution, *, never_bust: bool = False) -> Chart:
     search.improve(counted, boldly=True)
     for passes in count():
         chart = search.chart()
-        if not search.improve(tallied(replay(best, chart)), boldly=passes < _BOLD_PASSES):
+        if not search.improve(tallied(under_strategy(best, chart)), boldly=passes < _BOLD_PASSES):
             break
     return chart
 
 
 def usual_rows(rules: Rules) -> set[Row]:
     """The rows that a chart of this game has, whatever they say."""
-    highest = BLACKJACK if rules.play_21 else BLACKJACK - 1
+    highest = highest_choice(rules.play_21)
     free = (
         total_rows(free=True, highest=highest) if rules.free_split and rules.max_hands > 1 else ()
     )

@@ -12,7 +12,7 @@ from bjcalc.analysis.strategy.named import Strategy, chart_for, strategy_name
 from bjcalc.analysis.strategy.search import improved_chart
 from bjcalc.arguments import public
 from bjcalc.engine.questions import SwitchTable, switch_table, unsplit_hands
-from bjcalc.engine.solve import Solution, replay, solve_mix, without_switch
+from bjcalc.engine.solve import Solution, solve_mix, under_strategy, without_switch
 from bjcalc.errors import InputError
 from bjcalc.game.cards import ACE, TEN
 from bjcalc.game.chart import Chart
@@ -82,7 +82,7 @@ def value_chart(
     ten = Fraction((mix or shoe.counts)[TEN - 1]) / (shoe.size - (not shoe.infinite))
     if chart is None:
         raise InputError("optimal play fits no chart; ask for basic, with its exceptions")
-    played = replay(best, chart)
+    played = under_strategy(best, chart)
     return ValuedChart(
         rules=rules,
         shoe=shoe,

@@ -55,7 +55,7 @@ def rule_grid(rules: Rules, *vary: str) -> Iterator[Rules]:
 
 @public
 def sweep_rules(
-    games: Iterable[Rules],
+    games: Iterable[Rules | InputError],
     *,
     strategy: Strategy = "optimal",
     shoe: ShoeLike = None,
@@ -87,8 +87,12 @@ def sweep_shoes(
     return in_batches(work, shoes, size, jobs=jobs, scheduler=scheduler)
 
 
-def _games(strategy: Strategy, shoe: ShoeLike, splits: Splits, games: list[Rules]) -> list[Swept]:
-    def swept(rules: Rules) -> Swept:
+def _games(
+    strategy: Strategy, shoe: ShoeLike, splits: Splits, games: list[Rules | InputError]
+) -> list[Swept]:
+    def swept(rules: Rules | InputError) -> Swept:
+        if isinstance(rules, InputError):
+            return Swept(error=str(rules))
         try:
             return Swept(ev=solve_for(rules, Shoe.of(rules, shoe), strategy, splits).ev)
         except InputError as error:

@@ -157,10 +157,8 @@ class _Batch:
         self.dealer = np.array([cards + (0,) * (longest - len(cards)) for cards in dealers])
         self.ending, self.hole_shown, self.seats, self.bet = map(np.array, rest)
         self.left, self.removes = np.array(start, float), not sums.shoe.infinite
-        self.natural, self.makes_natural = (
-            self.ending == _NATURAL,
-            _MAKES_NATURAL[self.dealer[:, 0]],
-        )
+        self.natural = self.ending == _NATURAL
+        self.makes_natural = _MAKES_NATURAL[self.dealer[:, 0]]
         self.peeked = np.array([self.rules.peeks(up) for up in (0, *RANKS)])[self.dealer[:, 0]]
         self.open_hole = self.rules.dealer_shows == 2
 

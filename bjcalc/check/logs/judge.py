@@ -8,7 +8,7 @@ from functools import lru_cache, partial
 from bjcalc.check.logs.misplays import Misplays
 from bjcalc.check.logs.replay import FaultKind, Replay, readings, replay
 from bjcalc.check.logs.seating import Seat
-from bjcalc.check.logs.stacked import Script, off_its_shoe
+from bjcalc.check.logs.stacked import ExpectedDeals, off_its_shoe
 from bjcalc.errors import ImpossibleError, InputError
 from bjcalc.formats.log.rounds import LoggedRound
 from bjcalc.game.cards import ACE, PLAIN_CARDS, SUITS, Card
@@ -32,7 +32,7 @@ class Fault:
 class Judge:
     def __init__(self, rules: Rules, shoe: Shoe) -> None:
         self.rules, self.shoe = rules, shoe
-        self.script: Script | None = None
+        self.expected: ExpectedDeals | None = None
         self.faults: list[Fault] = []
         self.fault_counts: Counter[FaultKind] = Counter()
         self.left_out: Counter[str] = Counter()
@@ -58,7 +58,7 @@ class Judge:
                 self.fault(line, "impossible_card", impossible)
                 why = "impossible"
             else:
-                stacked = bool(logged.marks.stack or self.script)
+                stacked = bool(logged.marks.stack or self.expected)
                 replayed = self._judge(line, logged, stacked=stacked)
                 if not stacked:
                     yield Seat(line, logged, replayed, gap)
@@ -101,8 +101,8 @@ class Judge:
         faults = list(self._faults(logged, replayed, pays_right=bool(fitting)))
         for kind, message in faults:
             self.fault(line, kind, message)
-        if self.script:
-            self.script.add(line, logged, replayed)
+        if self.expected:
+            self.expected.add(line, logged, replayed)
         self.net += self._right_net(logged, replayed) if logged.sign_only else logged.net
         self.bets += logged.bet * self.rules.hands_dealt
         if not (stacked or replayed.fault or len(fitting) > 1):
@@ -119,7 +119,8 @@ class Judge:
         if replayed.fault or not pays_right:
             right = f"the right net is {self._right_net(logged, replayed):+z.12g}"
             if replayed.fault:
-                yield replayed.fault[0], replayed.fault[1] + f"; {right}" * bool(replayed.outcome)
+                kind, message = replayed.fault
+                yield kind, f"{message}; {right}" if replayed.outcome else message
                 return
             said = (
                 ("a push", "a win", "a loss")[int(logged.net)]
@@ -149,14 +150,12 @@ class Judge:
         return abs(logged.net - right) <= _PAYOUT_ROUNDING * logged.bet
 
     def _value_choices(self, logged: LoggedRound, replayed: Replay) -> None:
-        bets, dealt = (
-            logged.bet * self.rules.hands_dealt,
-            logged.player[: 2 * self.rules.hands_dealt],
-        )
+        bets = logged.bet * self.rules.hands_dealt
+        dealt = logged.player[: 2 * self.rules.hands_dealt]
         self.wagered += bets
         self.misplays.add(replayed.decisions, logged.bet)
         if self._insurable(logged):
-            self.misplays.add_insurance(dealt, ACE, bets, taken=logged.insurance)
+            self.misplays.add_insurance(dealt, bets, taken=logged.insurance)
 
     def _impossible_card(self, logged: LoggedRound) -> str:
         if len(cards := logged.player + logged.dealer) > self._fewest:
@@ -197,13 +196,15 @@ def _showdown(replayed: Replay, logged: LoggedRound) -> str:
         if bet.action in ("surrender", "rescue")
         else "a natural"
         if bet.hand.natural
-        else f"{'a doubled ' * (bet.hand.doubles > 0)}{bet.hand.total}"
+        else f"{'a doubled ' if bet.hand.doubles else ''}{bet.hand.total}"
         for bet in bets
     )
-    against = " against a natural" if dealer.natural else f" against {dealer.total}" * played
+    against = f" against {dealer.total}" if played else ""
+    if dealer.natural:
+        against = " against a natural"
     if len(logged.dealer) == 1 and natural_holes(logged.dealer):
         against = " with no hole card logged"
-    return hands + against + ", insured" * logged.insurance
+    return hands + against + (", insured" if logged.insurance else "")
 
 
 def _wrong_offer(replayed: Replay, logged: LoggedRound) -> str:

@@ -7,6 +7,7 @@ from functools import cached_property, lru_cache
 from bjcalc.analysis.side.insurance import insurance
 from bjcalc.check.logs.replay import Decision
 from bjcalc.engine.solve import Solution, solve, values_of
+from bjcalc.game.cards import ACE
 from bjcalc.game.hand import Hand
 from bjcalc.game.round import INSURANCE_STAKE, SWITCH_STEPS
 from bjcalc.game.rows import Column, column_of
@@ -45,11 +46,11 @@ class Misplays:
             if regret := self._regret(decision):
                 self._record(*regret, bet)
 
-    def add_insurance(self, cards: tuple[int, ...], up: int, bet: float, *, taken: bool) -> None:
+    def add_insurance(self, cards: tuple[int, ...], bet: float, *, taken: bool) -> None:
         gain = INSURANCE_STAKE * self._insurance(cards) * (1 if taken else -1)
         if gain < 0:
             choices = ("insure", "decline") if taken else ("decline", "insure")
-            self._record(("any hand", up, *choices), -gain, bet)
+            self._record(("any hand", ACE, *choices), -gain, bet)
 
     def dearest_first(self) -> tuple[Misplay, ...]:
         return tuple(
@@ -72,10 +73,8 @@ class Misplays:
         situation, legal, action = decision
         values, hand = values_of(self.solution, situation), _in_words(situation.hand)
         if legal == SWITCH_STEPS and values.switch:
-            hand, ev = (
-                "any two hands",
-                {choice: 2 * value for choice, value in values.switch.items()},
-            )
+            hand = "any two hands"
+            ev = {choice: 2 * value for choice, value in values.switch.items()}
         else:
             ev = {choice: value for choice, value in values.ev.items() if choice in legal}
         best = max(ev, key=ev.__getitem__)

@@ -8,21 +8,21 @@ from bjcalc.check.logs.replay import Drawn
 from bjcalc.errors import InputError, quote
 
 T = TypeVar("T")
-DEALS = ("PDPD", "PPDD", "DPDP", "DDPP", "PDP", "PPD", "DPP")
+DEAL_ORDERS = ("PDPD", "PPDD", "DPDP", "DDPP", "PDP", "PPD", "DPP")
 """P is the player, and D the dealer. Where one D is missing, the hole card follows the player's."""
 
 
 class Order(NamedTuple):
-    deal: str = DEALS[0]
+    deal: str = DEAL_ORDERS[0]
     splits_together: bool = False
     """Whether both split hands get their second card at once."""
 
     @staticmethod
     def read(text: str, *, splits_together: bool) -> "Order":
         deal = re.sub(r"LAYER|EALER|\W", "", text.upper())
-        if deal not in DEALS:
+        if deal not in DEAL_ORDERS:
             raise InputError(
-                f"the order of the deal is one of {', '.join(DEALS)}, not {quote(text)}"
+                f"the order of the deal is one of {', '.join(DEAL_ORDERS)}, not {quote(text)}"
             )
         return Order(deal, splits_together)
 
@@ -36,7 +36,7 @@ class Order(NamedTuple):
         return [*cards, *(drawn[place] for place in places), *sides["D"]]
 
 
-ORDERS = [Order(deal, together) for together in (False, True) for deal in DEALS]
+ORDERS = [Order(deal, together) for together in (False, True) for deal in DEAL_ORDERS]
 
 
 def _together(draws: Sequence[Drawn]) -> Iterator[int]:

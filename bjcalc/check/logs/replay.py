@@ -163,7 +163,7 @@ class _Log:
         action = self.actions.pop() if self.actions else None
         if action is None or action not in legal:
             cards = hand_name(card.rank for card in turn.cards)
-            held = f"{cards} ({_total(hand)})" + " after a split" * bool(hand.split_from)
+            held = f"{cards} ({_total(hand)})" + (" after a split" if hand.split_from else "")
             if action is None:
                 self.offer = self.offer or legal
                 raise _Stuck("unfinished_hand", f"the actions end, but {held} still has a choice")
@@ -225,4 +225,4 @@ _situation = lru_cache(maxsize=50_000)(Situation.of)
 
 
 def _total(hand: Hand) -> str:
-    return f"{'soft ' * hand.soft}{hand.total}"
+    return f"soft {hand.total}" if hand.soft else str(hand.total)

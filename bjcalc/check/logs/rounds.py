@@ -12,7 +12,7 @@ from bjcalc.check.logs.misplays import Misplay
 from bjcalc.check.logs.replay import FaultKind, Replay
 from bjcalc.check.logs.seating import Seating
 from bjcalc.check.logs.shuffles import Shuffles, follower_for
-from bjcalc.check.logs.stacked import Script
+from bjcalc.check.logs.stacked import ExpectedDeals
 from bjcalc.errors import ImpossibleError, InputError
 from bjcalc.formats.files import name_of
 from bjcalc.formats.log.columns import ColumnNames
@@ -85,12 +85,11 @@ def check_rounds(
     if not 0 < false_alarms < 1:
         raise InputError(f"a false-alarm rate lies between 0 and 1, unlike {false_alarms:g}")
     shoe, notes = Shoe.of(rules, shoe), list[str]()
-    if (
-        cut := None if penetration is None else cards_to_cut(penetration, shoe)
-    ) and cut > shoe.size:
+    cut = None if penetration is None else cards_to_cut(penetration, shoe)
+    if cut and cut > shoe.size:
         raise InputError(f"a penetration of {cut} is more than the shoe's {shoe.size} cards")
     judge, fairness = Judge(rules, shoe), Fairness(rules, shoe)
-    judge.script = None if against is None else Script(_deals(against, judge))
+    judge.expected = None if against is None else ExpectedDeals(_deals(against, judge))
 
     seats = _in_runs(judge.seats(_in_runs(track(read_rounds(path, notes, columns), "Rounds"))))
     head = list(islice(seats, _HEAD))
@@ -110,7 +109,7 @@ def check_rounds(
     if judge.fault_counts["malformed"] == judge.rounds:
         cause = "".join(f"; line {first.line}: {first.message}" for first in judge.faults[:1])
         raise InputError(f"{name_of(path)}: it holds no readable round{cause}")
-    for fault in judge.script.faults() if judge.script else ():
+    for fault in judge.expected.faults() if judge.expected else ():
         judge.fault(*fault)
     stops_short = judge.fault_counts["dealer_stop"] > 0
     frequencies, worths = fairness.verdicts(

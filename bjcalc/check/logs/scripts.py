@@ -5,10 +5,10 @@ from random import Random
 from typing import NamedTuple
 
 from bjcalc.game.cards import RANKS, SUITS, Card
-from bjcalc.game.dealer import Ending, Shown
+from bjcalc.game.dealer import Ending
 from bjcalc.game.draws import kind_of, with_cards
 from bjcalc.game.hand import Hand
-from bjcalc.game.moves import Action, Draw, moves
+from bjcalc.game.moves import Action, Draw, offered
 from bjcalc.game.rules import Rules
 from bjcalc.game.shoe import Shoe
 
@@ -48,7 +48,7 @@ def _hands(rules: Rules, ranks: list[int]) -> Iterator[tuple[Hand, Script]]:
         if hand.busted or (kind := kind_of(rules, hand)) in kinds:
             continue
         kinds.add(kind)
-        legal = moves(rules, hand, shown, hands=2 if hand.split_from else 1)
+        legal = offered(rules, hand, shown)
         if "stand" in legal:
             yield (
                 hand,
@@ -76,7 +76,7 @@ def _endings(rules: Rules, shoe: Shoe, ranks: list[int]) -> dict[Ending, tuple[i
     found: list[tuple[int, ...]] = [(rank,) for rank in ranks]
     for cards in found:  # the list grows
         hand = Hand.of(cards)
-        shown: Shown = tuple(sorted(cards[: rules.dealer_shows]))
+        shown = rules.dealer.shown(cards)
         if (state := (cards[0], hand.total, hand.soft, hand.size)) in seen:
             continue
         seen.add(state)

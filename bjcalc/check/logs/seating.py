@@ -57,7 +57,8 @@ class Seating(NamedTuple):
                 yield table
                 table = []
             table.append(seat)
-        yield from [table] * bool(table)
+        if table:
+            yield table
 
     def _joins(self, table: list[Seat], logged: LoggedRound) -> bool:
         """A seat that is out early may show only the start of the dealer's hand."""

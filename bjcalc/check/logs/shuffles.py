@@ -11,7 +11,7 @@ from bjcalc.game.cards import TEN, card_name
 from bjcalc.game.shoe import Shoe
 
 Shuffles = Literal["every round", "counted", "marked", "at the cut card", "unplaced"]
-Table = Sequence[Seat]
+Seats = Sequence[Seat]
 
 _CUTS = range(-6, 3)
 """Burnt cards, and other ways of rounding, move the cut card by some cards."""
@@ -29,7 +29,7 @@ class Follower:
         self._dealt = self.most_dealt = 0
         self._last: Marks | None = None
 
-    def start_of(self, table: Table) -> tuple[int, ...] | None:
+    def start_of(self, table: Seats) -> tuple[int, ...] | None:
         """The counts as this round begins, if they are known. Takes each round once, in turn."""
         marks = table[0].logged.marks
         if self.shuffles == "at the cut card" and any(seat.after_gap for seat in table):
@@ -67,7 +67,7 @@ class Follower:
         )
 
 
-def follower_for(head: Sequence[Table], shoe: Shoe, cut: int | None, notes: list[str]) -> Follower:
+def follower_for(head: Sequence[Seats], shoe: Shoe, cut: int | None, notes: list[str]) -> Follower:
     """The way of following that the start of the log bears out."""
     marks = [table[0].logged.marks for table in head]
     if shoe.infinite:
@@ -95,12 +95,12 @@ def follower_for(head: Sequence[Table], shoe: Shoe, cut: int | None, notes: list
     return Follower(shoe, "at the cut card", best.cut)
 
 
-def _deals_down(follower: Follower, head: Sequence[Table]) -> list[bool]:
+def _deals_down(follower: Follower, head: Sequence[Seats]) -> list[bool]:
     """For each round, whether it starts from less than the full shoe."""
     return list(map(bool, _evidence(follower, head)))
 
 
-def _evidence(follower: Follower, head: Sequence[Table]) -> list[float]:
+def _evidence(follower: Follower, head: Sequence[Seats]) -> list[float]:
     """How much likelier each round is from the shoe as followed than from a fresh one."""
     odds = []
     for table in head:

@@ -46,11 +46,12 @@ class _Played(NamedTuple):
         return dealers and same
 
     def __str__(self) -> str:
-        steps = " ".join(["insure"] * self.logged.insurance + list(self.steps)) or "no action"
+        insured = ["insure"] if self.logged.insurance else []
+        steps = " ".join([*insured, *self.steps]) or "no action"
         return f"{hand_name(self.logged.player)} against {hand_name(self.logged.dealer)} ({steps})"
 
 
-class Script:
+class ExpectedDeals:
     """Deals that a log should hold, in any order."""
 
     def __init__(self, deals: Iterable[tuple[int, LoggedRound, Replay]]) -> None:

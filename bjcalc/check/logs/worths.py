@@ -54,11 +54,13 @@ class Worths:
 
     @cached_property
     def by_upcard(self) -> Array:
-        values = self._solved.by_upcard
-        return np.array([values.get(shown_name((rank,)), 0) for rank in RANKS], float)
+        """The round's value by the dealer's first card, over all that may show with it."""
+        values, shown = self._solved.by_upcard, self.rules.dealer.shown
+        by_both = [[values.get(shown_name(shown((a, b))), 0) for b in RANKS] for a in RANKS]
+        return np.asarray(np.average(by_both, 1, self.shoe.counts))
 
     def of(self, player: tuple[int, ...], dealer: tuple[int, ...], replayed: Replay) -> Priced:
-        shown = tuple(sorted(dealer[: self.rules.dealer_shows]))
+        shown = self.rules.dealer.shown(dealer)
         if len(shown) < self.rules.dealer_shows or (
             sorted(dealer[:2]) == [ACE, RANKS[-1]] and self.rules.dealer.peeks(shown)
         ):

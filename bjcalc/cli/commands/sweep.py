@@ -14,7 +14,7 @@ from bjcalc.analysis.strategy.named import Strategy
 from bjcalc.analysis.sweep.sweeps import sweep_rules, sweep_shoes, variations
 from bjcalc.cli.options import command, option, output_option, whole_option
 from bjcalc.cli.streams import note, show
-from bjcalc.errors import InputError, MachineError
+from bjcalc.errors import ConflictError, InputError, MachineError
 from bjcalc.formats.shoes import read_shoes
 from bjcalc.formats.sweep import Tally, has_header, job_mark
 from bjcalc.game.cards import RANKS, card_name
@@ -139,8 +139,13 @@ def _of_rules(
 
 def _grid_rows(rules: Rules, shoe: Shoe | None, axes: list[tuple[Word, ...]]) -> Rows:
     for words in product(*axes):
-        game, _ = changed(rules, Shoe.of(rules, shoe), words)
-        yield [*map(_value, words), *(shoe.counts if shoe else ()), str(game)], game
+        cells = [*map(_value, words), *(shoe.counts if shoe else ())]
+        try:
+            game, _ = changed(rules, Shoe.of(rules, shoe), words)
+        except ConflictError as conflict:
+            yield [*cells, None], conflict
+        else:
+            yield [*cells, str(game)], game
 
 
 def _value(word: Word) -> object:

@@ -69,7 +69,7 @@ def _arguments(name: str, query: Query) -> Iterator[str]:
     parameters = command_line(name).commands[name].params
     options = {flag: p for p in parameters for flag in (*p.opts, *p.secondary_opts)}
     for key, value in query:
-        flag = f"-{'-' * (len(key) > 1)}{key.replace('_', '-')}"
+        flag = f"{'--' if len(key) > 1 else '-'}{key.replace('_', '-')}"
         if flag in _FOR_FILES:
             raise InputError(f"{key} is for files, and a request names none")
         if flag not in options:

@@ -12,7 +12,7 @@ import numpy as np
 
 from bjcalc.engine.compile.graph import Graph
 from bjcalc.engine.compile.kinds import Kinds, exact_array
-from bjcalc.engine.compile.moves import Moves
+from bjcalc.engine.compile.loop_tables import LoopTables
 from bjcalc.engine.compile.payoffs import PLAYS_ON, Payoffs
 from bjcalc.engine.compile.splits import (
     is_paired,
@@ -118,8 +118,8 @@ class CompiledGame:
         return Removals(keys, np.array(needs)[self.graph.kind])
 
     @cached_property
-    def moves(self) -> Moves:
-        return Moves.of(self.graph, self.payoffs)
+    def loop_tables(self) -> LoopTables:
+        return LoopTables.of(self.graph, self.payoffs)
 
     def payoffs_in(self, columns: Iterable[int]) -> Payoffs:
         """The payoffs of just some columns, for work that is too large to do in all at once."""

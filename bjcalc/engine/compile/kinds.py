@@ -1,6 +1,6 @@
 """The kinds of hand that a game's rules can tell apart, and the moves that lead between them."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from functools import cached_property, lru_cache
 from itertools import compress
 
@@ -10,7 +10,7 @@ from bjcalc.game.cards import ACE, RANKS
 from bjcalc.game.dealer import Shown
 from bjcalc.game.draws import draws, kind_of
 from bjcalc.game.hand import BLACKJACK, Hand
-from bjcalc.game.moves import ACTIONS, Action, Draw, Effect, moves
+from bjcalc.game.moves import ACTIONS, Action, Draw, Effect, offered
 from bjcalc.game.pays import Ratio
 from bjcalc.game.rules import Rules
 from bjcalc.numeric import Array
@@ -96,12 +96,6 @@ class Kinds:
         self.shares = exact_array(places)
 
 
-def offered(rules: Rules, hand: Hand, shown: Shown) -> Mapping[Action, Effect]:
-    """A hand's moves, where a split hand is one of two."""
-    return moves(rules, hand, shown, hands=2 if hand.split_from else 1)
-
-
-@lru_cache(maxsize=20_000)
 def _offered(rules: Rules, hand: Hand, shown: Shown) -> dict[int, Effect]:
     return {ACTIONS.index(name): effect for name, effect in offered(rules, hand, shown).items()}
 

@@ -57,10 +57,10 @@ def split_terms(limit: int, starts: range, watched: int) -> Array:
     for (hands, passed), paths in Counter(_resplits(2, 0, limit)).items():
         for picked in permutations(range(hands), watched):
             choices = [_starts_for(hand, passed, starts) for hand in picked]
-            others = passed - sum(hand < passed for hand in picked)
-            for chosen, extra in product(product(*choices), range(others + 1)):
+            others_passed = passed - sum(hand < passed for hand in picked)
+            for chosen, extra in product(product(*choices), range(others_passed + 1)):
                 sign = (-1) ** (sum(map(is_paired, chosen)) + extra)
-                terms[(*chosen, hands - 2 + extra)] += sign * paths * comb(others, extra)
+                terms[(*chosen, hands - 2 + extra)] += sign * paths * comb(others_passed, extra)
     return terms
 
 

@@ -26,10 +26,8 @@ class Lottery(NamedTuple):
     def of(starts: Starts) -> "Lottery":
         sizes = np.bincount(starts.group, minlength=1)
         ticket = np.arange(len(starts.group)) - (sizes.cumsum() - sizes)[starts.group]
-        states, ways = (
-            np.zeros((len(sizes), max(sizes.max(), 1)), int),
-            np.zeros((len(sizes), max(sizes.max(), 1))),
-        )
+        states = np.zeros((len(sizes), max(sizes.max(), 1)), int)
+        ways = np.zeros((len(sizes), max(sizes.max(), 1)))
         states[starts.group, ticket], ways[starts.group, ticket] = starts.state, starts.ways
         ways[ways.sum(1) == 0, 0] = 1
         return Lottery(states, ways.cumsum(1) / ways.sum(1, keepdims=True))
@@ -45,7 +43,7 @@ class Tracks:
     def __init__(self, rules: Rules, game: CompiledGame) -> None:
         self.game, graph, kinds = game, game.graph, game.kinds
         self.deal = np.array([[DEALS.index((min(a, b), max(a, b))) for b in RANKS] for a in RANKS])
-        shown = [[tuple(sorted((a, b)[: rules.dealer_shows])) for b in RANKS] for a in RANKS]
+        shown = [[rules.dealer.shown((a, b)) for b in RANKS] for a in RANKS]
         self.column = np.array([list(map(game.showings.index, row)) for row in shown])
         """Both by the two cards' rank - 1."""
         self.deals, self._splits = Lottery.of(game.deals), Lottery.of(game.splits)

@@ -17,6 +17,8 @@ from bjcalc.numeric import TIE, Array, Number
 _DEEPEST = 72
 """More cards than two split hands, their pair cards and the dealer can hold."""
 
+_LOG_OF_ZERO = -1e4
+
 
 class Weights:
     """A multiset's weight is the chance that its cards come off the top in one given order:
@@ -86,3 +88,20 @@ class Weights:
     def slack(self, weight: Array) -> Array:
         """How far a later action's mass must be ahead to win."""
         return np.zeros_like(weight) if self.exact else weight * TIE
+
+
+def weights_by_shoe(sets: Array, shoes: Array, *, infinite: bool) -> Array:
+    """[shoe, set], for few sets of cards on many shoes. Both are counts by [..., rank - 1].
+
+    The logarithm of a falling factorial is a sum, so one matrix product gives them all.
+    """
+
+    def log_falling(held: Array, drawn: Array, if_lacking: float) -> Array:
+        rank, before = np.nonzero(np.arange(drawn.max()) < drawn.max(0)[:, None])
+        left = held[:, rank] if infinite else held[:, rank] - before
+        logs = np.where(left > 0, np.log(np.maximum(left, 1)), if_lacking)
+        return logs @ (drawn[:, rank] > before).T
+
+    ways = log_falling(shoes, sets, _LOG_OF_ZERO)
+    all_ways = log_falling(shoes.sum(1, keepdims=True), sets.sum(1, keepdims=True), 0)
+    return np.exp(ways - all_ways)  # type: ignore[no-any-return]

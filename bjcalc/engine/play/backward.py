@@ -26,7 +26,7 @@ def work_back(
 
         choices, rows = Choices(choice, options, payout[:-1]), masses.rows(slice(None), extra)
         judged = (np.arange(count) if models is None else models).astype(np.uint32)
-        loops.work_back(choices, game.moves, masses.planes, rows, judged, given is None)
+        loops.work_back(choices, game.loop_tables, masses.planes, rows, judged, given is None)
         return choices
 
     for action, settlement, ending in game.ends:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from bjcalc.engine.compile.moves import Moves
+from bjcalc.engine.compile.loop_tables import LoopTables
 from bjcalc.engine.compile.payoffs import PLAYS_ON
 from bjcalc.engine.kernel.dealer import DEALT
 from bjcalc.engine.kernel.loops import compiled
@@ -12,7 +12,7 @@ from bjcalc.numeric import TIE, Array
 
 @compiled
 def work_back(
-    choices: Choices, moves: Moves, planes: Array, rows: Array, models: Array, chooses: bool
+    choices: Choices, moves: LoopTables, planes: Array, rows: Array, models: Array, chooses: bool
 ) -> None:
     """Fills `choices`, which starts as zeros. Its `choice` stays as it is unless it `chooses`."""
     for level in range(len(moves.levels) - 2, -1, -1):
@@ -28,7 +28,7 @@ def work_back(
 
 @compiled
 def _value(
-    choices: Choices, moves: Moves, planes: Array, rows: Array, start: int, stop: int
+    choices: Choices, moves: LoopTables, planes: Array, rows: Array, start: int, stop: int
 ) -> None:
     options, payout, columns = choices.options, choices.payout, len(moves.contested)
     for state in range(start, stop):
@@ -56,7 +56,13 @@ def _value(
 
 @compiled
 def _choose(
-    choices: Choices, moves: Moves, planes: Array, rows: Array, models: Array, start: int, stop: int
+    choices: Choices,
+    moves: LoopTables,
+    planes: Array,
+    rows: Array,
+    models: Array,
+    start: int,
+    stop: int,
 ) -> None:
     to_beat = np.empty(len(moves.contested))
     for state in range(start, stop):
@@ -72,7 +78,7 @@ def _choose(
 
 
 @compiled
-def payouts(choice: Array, moves: Moves, planes: Array, rows: Array) -> Array:
+def payouts(choice: Array, moves: LoopTables, planes: Array, rows: Array) -> Array:
     """[state, column, extra]: just those of the actions taken, for each extra's `rows` at once."""
     payout = np.zeros((*choice.shape, len(rows)))
     for state in moves.split[::-1]:

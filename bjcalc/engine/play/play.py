@@ -65,7 +65,7 @@ class Play:
         """By column: the hands that one of two split hands becomes, while the other stays one."""
         keeps_real_bet = self.game.graph.stake[state] > 0
         hands = self._hands if keeps_real_bet else self._hands[:, [FREE_LONE, FREE_PAIRED] * 2]
-        resplit = best_split(self.masses, hands, others=1, most=bool(self.chart))
+        resplit = best_split(self.masses, hands, extra=1, most=bool(self.chart))
         mass: Array = resplit.mass[self.game.place_of_pair[state]]
         return mass
 

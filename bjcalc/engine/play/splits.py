@@ -48,7 +48,7 @@ def _payouts_by_loops(masses: Masses, choice: Array) -> list[Array]:
     from bjcalc.engine.play.loops import payouts
 
     rows = np.array([masses.rows(slice(None), extra) for extra in extras])
-    return list(np.moveaxis(payouts(choice, masses.game.moves, masses.planes, rows), -1, 0))
+    return list(np.moveaxis(payouts(choice, masses.game.loop_tables, masses.planes, rows), -1, 0))
 
 
 def _terms(
@@ -90,15 +90,15 @@ def _by_pair(masses: Masses, states: Array, times: Array, mass: Callable[[Array]
     return np.transpose(sums, (2, 1, 0, 3))
 
 
-def best_split(masses: Masses, hands: Array, *, others: int = 0, most: bool = False) -> Splitting:
-    """Split to the best allowed number of hands, or to the `most`, beside `others` more hands."""
+def best_split(masses: Masses, hands: Array, *, extra: int = 0, most: bool = False) -> Splitting:
+    """Split to the best allowed number of hands, or to the `most`, beside `extra` more hands."""
     game, weights = masses.game, masses.weights
-    allowed = game.hand_limits[:, None] - others
+    allowed = game.hand_limits[:, None] - extra
     options, legal = {}, {}
     for limit in range(2, allowed.max() + 1):
-        terms = weights.numbers(game.split_terms(limit, 1, others))[..., None]
-        options[limit] = (terms * hands[:, :, others : others + terms.shape[2]]).sum((1, 2))
+        terms = weights.numbers(game.split_terms(limit, 1, extra))[..., None]
+        options[limit] = (terms * hands[:, :, extra : extra + terms.shape[2]]).sum((1, 2))
         legal[limit] = allowed == limit if most else allowed >= limit
-    pair_weight = masses.dealt(masses.rows(game.lone_cards, others))
+    pair_weight = masses.dealt(masses.rows(game.lone_cards, extra))
     limits = first_best(options, legal, weights.slack(pair_weight))
     return Splitting(limits, pick(options, limits))

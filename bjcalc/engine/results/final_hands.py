@@ -111,7 +111,7 @@ def box_hands(plans: Sequence[Plan]) -> list[FinalHands]:
     return list(map(merged, boxes))
 
 
-def split_hands(plan: Plan) -> Callable[[int, int], list[FinalHands]]:
+def final_split_hands(plan: Plan) -> Callable[[int, int], list[FinalHands]]:
     """Given a pair's place and a column: one split hand's final hands, by how it starts."""
     game, graph = plan.masses.game, plan.masses.game.graph
     by_start = [_Hands(plan, one_of_each_pair(plan.masses, s), graph.keys) for s in game.starts]
@@ -127,7 +127,7 @@ def split_pairings(plans: Sequence[Plan]) -> dict[int, list[tuple[FinalHands, Fi
     seconds: dict[tuple[int, bytes], list[FinalHands]] = defaultdict(list)
     for plan in plans:
         times, other = times_split(plan), key_of(plan.masses.other)
-        hands_of = split_hands(plan)
+        hands_of = final_split_hands(plan)
         for place, column in np.argwhere(times):
             pair, limit = game.pairs[place], plan.limit[place, column]
             hands = hands_of(place, column)

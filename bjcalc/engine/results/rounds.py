@@ -108,10 +108,8 @@ def _entries(plan: Plan, finals: _Finals) -> Iterator[_Entries]:
 
 def _unsplit(plans: Sequence[Plan]) -> list[OneHand]:
     masses, finals = plans[0].masses, _Finals(plans[0])
-    payoffs, parts = (
-        masses.game.payoffs,
-        (part for plan in plans for part in _entries(plan, finals)),
-    )
+    payoffs = masses.game.payoffs
+    parts = (part for plan in plans for part in _entries(plan, finals))
     final, keys, column, ways = map(np.concatenate, zip(*parts, strict=True))
     endings = payoffs.finals.endings
     dealer = payoffs.finals.sorted_into(tuple(range(len(endings))))

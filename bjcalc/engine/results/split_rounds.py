@@ -7,6 +7,7 @@ and corrected by how two hands depend on each other. That keeps the mean exact.
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from functools import cache, reduce
 from itertools import combinations
 from typing import NamedTuple
@@ -16,7 +17,7 @@ import numpy as np
 from bjcalc.engine.compile.splits import is_paired, lone_start
 from bjcalc.engine.kernel.multisets import UNIT, count_of, distinct, key_of
 from bjcalc.engine.play.plan import Plan
-from bjcalc.engine.results.final_hands import FinalHands, merged, settling, split_hands
+from bjcalc.engine.results.final_hands import FinalHands, final_split_hands, merged, settling
 from bjcalc.engine.results.joint import chances, joint_chances, outcomes_of
 from bjcalc.engine.results.starts import times_split
 from bjcalc.game.cards import RANKS
@@ -30,7 +31,7 @@ _WORK_AT_LEAST, _WORK_A_CHANCE, _WORK_AT_MOST = 2e5, 4e9, 6e7
 
 Chances = dict[int, float]
 """By net, in steps."""
-Product = tuple[tuple[int, ...], float]
+SignedStarts = tuple[tuple[int, ...], float]
 """The starts of all a split's hands, and a signed count."""
 
 
@@ -55,7 +56,7 @@ def split_rounds(plans: Sequence[Plan]) -> SplitRounds:
 def _splits(plans: Sequence[Plan]) -> Iterator["_Split"]:
     groups: dict[tuple[int, int, int], list[_Hands]] = defaultdict(list)
     for plan in plans:
-        times, hands = times_split(plan), split_hands(plan)
+        times, hands = times_split(plan), final_split_hands(plan)
         for place, column in np.argwhere(times).tolist():
             own = _Hands(hands(place, column), times[place, column], key_of(plan.masses.other))
             groups[place, column, int(plan.limit[place, column])].append(own)
@@ -99,17 +100,17 @@ class _Split:
                 _add(total, part, count * own.times)
         longer = [product for product in self.products if product not in exact]
         chance = sum(count * sum(self._weights(starts)) for starts, count in longer)
+        parts, approximated = None, 0.0
         independent = self.masses.weights.shoe.infinite
-        try:
-            if independent or not exact:
-                raise _TooLong
+        if exact and not independent:
             work = min(_WORK_AT_LEAST + _WORK_A_CHANCE * chance, _WORK_AT_MOST)
-            parts, rough = self._multiplied_out(longer, work), 0.0
-        except _TooLong:
-            parts, rough = self._from_pairs(longer), 0.0 if independent else chance
+            with suppress(_TooLong):
+                parts = self._multiplied_out(longer, work)
+        if parts is None:
+            parts, approximated = self._from_pairs(longer), 0.0 if independent else chance
         for total, part in zip(found, parts, strict=True):
             _add(total, part)
-        return list(found), rough
+        return list(found), approximated
 
     def _by_net(self, steps: Array, chance: Array) -> list[Chances]:
         """Both end in the outcome."""
@@ -120,10 +121,10 @@ class _Split:
             found.append({net: p for net, p in zip(nets.tolist(), sums.tolist(), strict=True) if p})
         return found
 
-    def _single(self, start: int, more: int) -> list[Chances]:
-        """One hand, with so many `more` pair cards out."""
+    def _single(self, start: int, extra: int) -> list[Chances]:
+        """One hand, with so many `extra` pair cards out."""
         shifted = (
-            h.by_start[start].times(h.times, h.other + more * self.pair_card) for h in self.hands
+            h.by_start[start].times(h.times, h.other + extra * self.pair_card) for h in self.hands
         )
         return self._by_net(self.steps, chances(self.masses, self.column, merged(shifted)))
 
@@ -150,7 +151,7 @@ class _Split:
             _add(found[-1], _sum_of(_given(first), _given(second)), -1)
         return found
 
-    def _from_pairs(self, products: Sequence[Product]) -> list[Chances]:
+    def _from_pairs(self, products: Sequence[SignedStarts]) -> list[Chances]:
         found: list[Chances] = [defaultdict(float) for _ in self.outcomes]
         for starts, count in products:
             weights, each = self._weights(starts), self._each(starts)
@@ -166,7 +167,7 @@ class _Split:
                     _add(total, reduce(_sum_of, rest, dependence), weight * len(alike))
         return found
 
-    def _multiplied_out(self, products: Sequence[Product], work: float) -> list[Chances]:
+    def _multiplied_out(self, products: Sequence[SignedStarts], work: float) -> list[Chances]:
         shoe, (own,) = self.masses.weights.shoe, self.hands
         by_outcome: list[list[_Terms]] = []
 

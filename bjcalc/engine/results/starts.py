@@ -32,7 +32,7 @@ def extras_in_use(plan: Plan) -> range:
     return range(most_extra(plan.limit[times_split(plan) != 0].max(initial=0)) + 1)
 
 
-def split_starts(plan: Plan, extra: int) -> Array:
+def split_hands_begun(plan: Plan, extra: int) -> Array:
     """The split hands of a round that begin with `extra` more pair cards out."""
     game, weights, times = plan.masses.game, plan.masses.weights, times_split(plan)
     columns = plan.choice.shape[1]
@@ -49,5 +49,5 @@ def split_starts(plan: Plan, extra: int) -> Array:
 
 def all_starts(plan: Plan, extra: int) -> Array:
     """Every hand of a round that begins with `extra` more pair cards out."""
-    begun = split_starts(plan, extra)
+    begun = split_hands_begun(plan, extra)
     return begun if extra else begun + deal_starts(plan)

@@ -7,7 +7,7 @@ import numpy as np
 from bjcalc.engine.compile.kinds import SPLIT
 from bjcalc.engine.kernel.multisets import distinct
 from bjcalc.engine.play.plan import Plan
-from bjcalc.engine.results.starts import deal_starts, extras_in_use, split_starts, times_split
+from bjcalc.engine.results.starts import deal_starts, extras_in_use, split_hands_begun, times_split
 from bjcalc.numeric import Array, Number
 
 
@@ -26,7 +26,7 @@ def _raised(plan: Plan) -> Number:
         return raised + (times_split(plan) * plan.split_stakes).sum()
     graph, starts = plan.masses.game.graph, distinct(plan.masses.game.splits.state)
     for extra in extras_in_use(plan):
-        begun = split_starts(plan, extra)
+        begun = split_hands_begun(plan, extra)
         raised += _placed(plan, starts, begun[starts] * graph.stake[starts, None], extra)
         raised += _doubles(plan, begun, extra)
     return raised

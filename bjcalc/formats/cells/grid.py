@@ -69,7 +69,7 @@ class _Scanner:
                 break
             self.read(place, number, cells)
         if self.header and self.unread:
-            more = f" and {len(self.unread) - 1:,} more" * (len(self.unread) > 1)
+            more = f" and {len(self.unread) - 1:,} more" if len(self.unread) > 1 else ""
             self.notes.append(f"not read: {self.unread[0]}{more}")
         return [block for block in self.found if block.rows]
 
@@ -94,10 +94,8 @@ class _Scanner:
 
     def begin(self, text: str, *, always: bool = False) -> None:
         """Titles in a row add up. In a table of values, one that names no action keeps the last."""
-        last, kind = (
-            self.found[-1],
-            labels.section(labels.without_actions(text)) or labels.section(text),
-        )
+        last = self.found[-1]
+        kind = labels.section(labels.without_actions(text)) or labels.section(text)
         telling = kind or labels.names_surrenders(text)
         if not last.rows:
             joined = self.wanted.values and not (len(self.found) > 1 and labels.actions_in(text))
@@ -143,12 +141,10 @@ class _Scanner:
             return None
         hand, found = self.parts(cells, sparse=True)
         marked = _SURRENDER_ROW.match(hand)
-        hand, plays = (
-            hand[marked.end() if marked else 0 :],
-            [self.wanted.play(t or "-") for _, t in found],
-        )
+        hand = hand[marked.end() if marked else 0 :]
+        plays = [self.wanted.play(t or "-") for _, t in found]
         said = marked or labels.names_surrenders(self.found[-1].title)
-        yes = [("surrender",), *[("split",)] * bool(said)]  # `Y`, as in rows of pairs
+        yes = [("surrender",), ("split",)] if said else [("surrender",)]  # `Y`, as in rows of pairs
         only = all(play == () or play in yes for play in plays) and (
             said or (any(plays) and () in plays)
         )

@@ -6,7 +6,7 @@ from itertools import groupby, pairwise, takewhile
 from typing import NamedTuple
 
 from bjcalc.formats import labels
-from bjcalc.formats.sheets import Line, trimmed
+from bjcalc.formats.sheets import Line, trimmed, without_margin
 from bjcalc.game.cards import RANKS, UPCARDS, card_name
 from bjcalc.game.chart import Cell
 from bjcalc.game.rows import COLUMNS
@@ -93,12 +93,7 @@ def strips(lines: list[Line], ranks: Collection[int]) -> list[list[Line]]:
         [Line(n, own) for n, cells in lines if (own := trimmed(cells[start:stop]))]
         for start, stop in pairwise([0, *sorted(cuts), None])
     )
-    return [_without_margin(part) for part in parts if part]
-
-
-def _without_margin(lines: list[Line]) -> list[Line]:
-    margin = min(list(map(bool, line.cells)).index(True) for line in lines)
-    return [Line(number, cells[margin:]) for number, cells in lines]
+    return [without_margin(part) for part in parts if part]
 
 
 def assumed_header(lines: list[Line], play: Callable[[str], Cell | None]) -> Header | None:

@@ -44,7 +44,8 @@ def roles_of(cells: list[str], wanted: Wanted) -> list[str] | None:
     if named & {*_VALUES[1:]}:
         unread |= {"action"} if wanted.values else {*_VALUES} if "action" in roles else {"value"}
     roles = ["" if role in unread else role for role in roles]
-    return roles if set(roles) & {*_VALUES, *["action"] * (not wanted.values)} else None
+    answers = {*_VALUES} if wanted.values else {*_VALUES, "action"}
+    return roles if set(roles) & answers else None
 
 
 def _role(title: str) -> str:

@@ -49,7 +49,7 @@ def labelled_cells(
     for sheet in sheets:
         found = list(_in_sheet(sheet, sheet.name if len(sheets) > 1 else stem, wanted, notes))
         if not found and any(is_number(cell) for line in sheet.lines for cell in line.cells):
-            notes += [f"the sheet {sheet.name!r} is not read"] * bool(sheet.name)
+            notes += [f"the sheet {sheet.name!r} is not read"] if sheet.name else []
         cells += (c._replace(place=f"{sheet.name}, {c.place}") if sheet.name else c for c in found)
     return cells
 

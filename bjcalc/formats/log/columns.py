@@ -122,7 +122,9 @@ class Columns:
         found = [name for name in free if re.fullmatch(FIELDS[field], name)]
         if field in _A_CARD_EACH:
             each = [name for name in free if re.fullmatch(_A_CARD_EACH[field], name)]
-            found = [name for name in found if self._mostly(name, _is_cards)] or found * (not each)
+            with_cards = [name for name in found if self._mostly(name, _is_cards)]
+            if with_cards or each:
+                found = with_cards
             if not found:
                 return sorted(each, key=lambda name: (len(name), name))
         if field == "net":

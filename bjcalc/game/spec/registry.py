@@ -6,7 +6,7 @@ from fractions import Fraction
 from functools import cached_property, lru_cache, partial
 from typing import Any, Literal
 
-from bjcalc.errors import InputError, unknown
+from bjcalc.errors import ConflictError, unknown
 from bjcalc.game.cards import RANK_OF
 from bjcalc.game.dealer import Dealer
 from bjcalc.game.deck import Deck
@@ -257,7 +257,7 @@ def read_settings(given: Mapping[str, object]) -> Settings:
     settings = {rule_named(name).name: rule_named(name).word(given[name]).value for name in given}
     if settings.get("peek") == "OBBO":
         if not settings.setdefault("doubles_returned", True):
-            raise InputError("OBBO and doubles_returned=false conflict; give one of them")
+            raise ConflictError("OBBO and doubles_returned=false conflict; give one of them")
         settings["peek"] = "ENHC"
     return settings
 

@@ -16,7 +16,7 @@ _unsigned = partial(np.ascontiguousarray, dtype=np.uint32)
 """An index without a sign spares the loops a test for counting from the end."""
 
 
-class Moves(NamedTuple):
+class LoopTables(NamedTuple):
     levels: Array
     """The first state of each, and the end."""
     split: Array
@@ -42,11 +42,11 @@ class Moves(NamedTuple):
     """By column: the plane in which a stake is settled. The compiler knows a tuple's length."""
 
     @staticmethod
-    def of(graph: Graph, payoffs: Payoffs) -> "Moves":
+    def of(graph: Graph, payoffs: Payoffs) -> "LoopTables":
         kinds, actions = graph.kinds, np.arange(len(ACTIONS))
         offers = kinds.legal.any(2).T & (actions != SPLIT)
         slots = np.arange(1, kinds.children.shape[-1] + 1) * (kinds.children != BUST)
-        return Moves(
+        return LoopTables(
             levels=_unsigned([*(level.states.start for level in graph.levels), graph.count]),
             split=_unsigned(np.flatnonzero(graph.split_from)),
             kind=_unsigned(graph.kind),
