@@ -34,7 +34,7 @@ def unknown(kind: str, given: object, known: Iterable[str], accepted: str = "") 
     from difflib import get_close_matches
 
     names = {name.lower(): name for name in known}
-    nearest = get_close_matches(str(given).lower()[:60], names, n=1, cutoff=0.5)
+    nearest = get_close_matches(str(given).lower()[:60], names, n=1, cutoff=0.6)
     hint = f" (did you mean {names[nearest[0]]}?)" if nearest else ""
     accepted = accepted or "use one of " + ", ".join(names.values())
     return InputError(f"unknown {kind} {quote(given)}{hint}; {accepted}")

@@ -69,9 +69,10 @@ def test_the_example_of_the_peek(peek, lost):
     assert bjcalc.settle(rules, "8 8 7 T 3 9", "T A", "split hit double").net == -lost
 
 
-def test_the_example_game_is_shown_whole():
-    shown = blocks(ROOT / "docs/mathematicians.md", "toml")
-    assert shown == [(ROOT / "docs/examples/house.toml").read_text("utf-8")]
+def test_the_mathematicians_game():
+    (shown,) = blocks(ROOT / "docs/mathematicians.md", "toml")
+    rules = bjcalc.Game.from_toml(shown).rules
+    assert bjcalc.settle(rules, "7 7 7", "9 T", "hit").net == 3
 
 
 @pytest.mark.slow

@@ -24,7 +24,7 @@ from bjcalc.game.spec.rule import Flag
 from bjcalc.render.report import Report
 from bjcalc.render.terminal import terminal_text
 from bjcalc.render.words import assumed_note
-from bjcalc.written import one_line, read_amount, read_count, read_share, read_whole
+from bjcalc.written import number_in, one_line, read_amount, read_count, read_share, read_whole
 
 
 def option(*names: str, metavar: str | None = None, help: str, panel: str | None = None) -> Any:
@@ -67,9 +67,19 @@ def _rule(names: str, help: str, metavar: str | None = None) -> Any:
 
 Exact = Annotated[bool, option("--exact", help="Also give true fractions.")]
 Verify = Annotated[bool, option("--verify", help="Recompute with the slow, plain recursion.")]
-Penetration = Annotated[
-    str | None, option("--penetration", metavar="75%|CARDS", help="Deal to a cut card (sampled).")
-]
+
+
+def penetration_option(help: str) -> Any:
+    return typer.Option("--penetration", metavar="75%|CARDS", help=help, parser=_note_cards)
+
+
+def _note_cards(given: str) -> str:
+    if 50 <= (number_in(given) or 0) < 100:
+        note(f"--penetration {given} is a number of cards; for a share of the shoe, write {given}%")
+    return given
+
+
+Penetration = Annotated[str | None, penetration_option("Deal to a cut card (sampled).")]
 Samples = Annotated[
     int | None, whole_option("--samples", help="With a penetration: the shoes to deal.")
 ]

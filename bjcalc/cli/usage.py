@@ -56,12 +56,15 @@ class Command(TyperCommand):
 
 
 def usage_message(error: typer.TyperException) -> str:
-    """The parser's complaint, and the first example from that command's help."""
+    """The parser's complaint, and the aptest example from that command's help."""
     context = getattr(error, "ctx", None)
-    example = context and re.search(r"(?m)^ *(bjcalc .*)", context.command.help or "")
+    examples = re.findall(r"(?m)^ *(bjcalc .*)", context.command.help or "") if context else []
     message = error.format_message()
+    wanted = re.findall(r"--[\w-]+", message)
     if "extra argument" in message:
         message += "; each value follows its option, in quotes if it has spaces"
-    if not example:
+        wanted = ['"']
+    if not examples:
         return message
-    return f"{message}{'' if message[-1] in '.?' else '.'} For example: {example[1]}"
+    example = max(examples, key=lambda line: any(part in line for part in wanted))
+    return f"{message}{'' if message[-1] in '.?' else '.'} For example: {example}"

@@ -71,7 +71,8 @@ def naming(source: object) -> Iterator[None]:
     except InputError as error:
         raise type(error)(f"{name_of(source)}: {error}") from None
     except UnicodeDecodeError:
-        raise InputError(f"{name_of(source)}: not UTF-8 text; save it as UTF-8") from None
+        advice = "save it as UTF-8 (in Excel, as CSV UTF-8)"
+        raise InputError(f"{name_of(source)}: not UTF-8 text; {advice}") from None
     except BrokenPipeError:
         raise
     except OSError as error:

@@ -1,6 +1,6 @@
 """One hand against what the dealer shows, and whether it can arise."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 
@@ -155,7 +155,7 @@ def _situation(
 
 
 def read_shown(rules: Rules, up: UpLike) -> Shown:
-    text = up if isinstance(up, str | int | None) else " ".join(map(str, up))
+    text = " ".join(map(str, up)) if isinstance(up, Iterable) and not isinstance(up, str) else up
     if text is None or str(text).strip() in ("", shown_name(())):
         if rules.dealer_shows:
             example = "--up 9" if rules.dealer_shows == 1 else "--up T5"

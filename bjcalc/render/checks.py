@@ -27,6 +27,7 @@ from bjcalc.render.report import (
 )
 from bjcalc.render.values import STRATEGIES
 
+_ANYTHING_FITS = 0.95
 SHOWN = 10
 """Long lists stop here for people. JSON has the rest."""
 _LONGER = "hands of three cards or more, or after a split"
@@ -159,7 +160,9 @@ def result_check_report(check: ResultCheck) -> Report:
     blocks += [Text(f"This assumes one box{fresh}.", "note"), *map(_suspect, check.suspects)]
     if check.slip:
         blocks.append(Text(f"The figure would pass as {check.slip}.", "strong"))
-    if check.search and check.explanations:
+    if check.search and check.search.chance_fit >= _ANYTHING_FITS:
+        blocks.append(Text("Many other rules would fit a mean this noisy; --json lists some."))
+    elif check.search and check.explanations:
         blocks += search_blocks(check.search, [signed(e.value, 8) for e in check.explanations])
     names = "agrees strategy measured rounds expected standard_error z rounds_needed slip"
     data = {name: getattr(check, name) for name in names.split()}

@@ -95,8 +95,10 @@ def _by_count(counting: Counting, dealing: Dealing) -> list[Block]:
     ]
     header = [name, "frequency", "player's edge", "variance", "bet"]
     title = f"By {name}, dealing {dealing.penetration} of {counting.shoe.size} cards (sampled)"
+    lacks = Text(f"This game lacks {len(dealing.ignored)} of the plays asked for.", "strong")
     return [
         Text(title, "heading"),
+        *([lacks] if dealing.ignored else []),
         Table(rows, header, ">").without_empty_columns(),
         Text(" ".join(_how_dealt(dealing)), "note"),
     ]
@@ -107,8 +109,6 @@ def _how_dealt(dealing: Dealing) -> Iterator[str]:
     insures = any(play.row == INSURANCE for play in dealing.plays)
     insurance = "with insurance" if insures else "with no insurance (see --indices)"
     yield f"Playing {STRATEGIES[dealing.strategy]}{plays}, {insurance}."
-    if dealing.ignored:
-        yield f"This game lacks {len(dealing.ignored)} of the plays asked for."
     start = "per deck unseen" if dealing.true_count else f"from {dealing.irc:g}"
     yield f"The count is {start}, {_ROUNDED[dealing.rounding]}."
     yield f"± is one standard error, over {dealing.shoes:,} shoes (seed {dealing.seed})"
@@ -124,6 +124,7 @@ def _betting(betting: Betting) -> list[Block]:
         Text(f"Betting {'the best' if betting.best else 'this'} ramp (sampled)", "heading"),
         Text(f"Bet {ramp} from a count of {short(betting.ramp_from)} or less upwards.{wong}"),
         Table(rows, align="<><", strong=0),
+        *_in_money(betting),
         *([] if betting.n0 else [loses]),
         Text(
             "In smallest bets, over all rounds dealt. N0 is the rounds after which the expected "
@@ -132,6 +133,14 @@ def _betting(betting: Betting) -> list[Block]:
             "note",
         ),
     ]
+
+
+def _in_money(betting: Betting) -> Iterator[Text]:
+    if betting.unit != 1:
+        said = f"These figures are in units of your smallest bet, {betting.unit:,g}"
+        if bankroll := betting.bankroll:
+            said += f", so the bankroll is {bankroll * betting.unit:,.12g} in money"
+        yield Text(f"{said}.", "strong")
 
 
 def _figures(betting: Betting) -> Iterator[tuple[str, str, str]]:

@@ -79,7 +79,8 @@ def _edge_by_count(panel: Axes, counting: Counting, dealing: Dealing) -> None:
     counts, errors = [row.count for row in rows], [row.ev_error for row in rows]
     panel.errorbar(counts, [row.ev for row in rows], errors, fmt="o-", color=_LOSS, markersize=4)
     behind.bar(counts, [row.frequency for row in rows], color=_PUSH, alpha=0.4)
-    behind.set(ylabel="Frequency (bars)")
+    behind.set(ylabel="Frequency (bars)", zorder=-1)
+    panel.set_facecolor("none")
     behind.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
     behind.spines["top"].set_visible(False)
     name = count_name(true_count=dealing.true_count)

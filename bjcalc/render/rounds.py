@@ -20,6 +20,7 @@ from bjcalc.render.report import (
     signed,
 )
 
+_FEW_ROUNDS = 1000
 _SHUFFLES = {
     "every round": "This assumes a fresh shoe each round; if it is dealt down, see --penetration.",
     "counted": "Each round is held to its shoe's counts.",
@@ -79,7 +80,7 @@ def _fairness(check: RoundsCheck) -> list[Block]:
     worths = [[w.cards, signed(w.luck, 1), signed(w.z, 1), _alarm(w.alarm)] for w in check.worths]
     bound = "at most about" if check.shuffles == "unplaced" else "at most"
     return [
-        Text(f"The cards look {'fair' if check.fair else 'unfair'}", "heading"),
+        Text(_on_the_cards(check), "heading"),
         *left_out,
         Table(counts, ["furthest off", "seen", "expected", "z", ""], "<>>><"),
         *([Table(worths, ["worth of", "above expected", "z", ""], "<>><")] if worths else []),
@@ -89,6 +90,15 @@ def _fairness(check: RoundsCheck) -> list[Block]:
             "note",
         ),
     ]
+
+
+def _on_the_cards(check: RoundsCheck) -> str:
+    if not check.fair:
+        return "The cards look unfair"
+    if check.rounds - sum(check.left_out.values()) < _FEW_ROUNDS:
+        return "The cards raise no alarm, but so few rounds can show little"
+    with_dealer = any(found.event.startswith("dealer") for found in check.frequencies)
+    return "The cards look fair" if with_dealer else "The player's cards look fair"
 
 
 def _misplays(check: RoundsCheck) -> list[Block]:

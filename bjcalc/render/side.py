@@ -8,6 +8,7 @@ from fractions import Fraction
 from typing import TYPE_CHECKING, Any
 
 from bjcalc.game.side.files import pay_in_words
+from bjcalc.numeric import TIE
 from bjcalc.render.report import (
     Block,
     Report,
@@ -119,6 +120,8 @@ def _bet_blocks(bet: SideBet) -> list[Block]:
     if bet.break_even:
         rows.append(["breaks even at", decimal(bet.break_even, 2), _short_fraction(bet.break_even)])
     blocks.append(Table(rows, align="<><").without_empty_columns())
+    if bet.lines and bet.ev is not None and bet.ev > 0:
+        blocks.append(Text("This pay table favours the player, with these cards.", "strong"))
     return blocks + [
         Text(f"{name} with d decks = {form}") for name, form in (bet.formulas or {}).items()
     ]
@@ -126,7 +129,9 @@ def _bet_blocks(bet: SideBet) -> list[Block]:
 
 def _count_blocks(bet: SideBet) -> list[Block]:
     blocks: list[Block] = []
-    if bet.removal:
+    if bet.removal and max(map(abs, bet.removal.values())) < TIE:
+        blocks.append(Text("Removing one card, of any rank, does not change its value."))
+    elif bet.removal:
         blocks += [Text("Removing one card changes its value by:"), _by_rank(bet.removal)]
     if found := bet.counter:
         wins = f"{decimal(found.win_per_100, 3)} {margin(found.standard_error, 3)}"

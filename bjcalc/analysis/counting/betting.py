@@ -49,6 +49,8 @@ class Betting:
     n0_error: float
     risk_of_ruin_error: float
     bankroll_for_risk_error: float
+    unit: float
+    """The smallest bet, as it was given."""
 
     def bet_at(self, count: int) -> float:
         if self.wong_in is not None and count < self.wong_in:
@@ -65,6 +67,7 @@ class Bets(NamedTuple):
     wong_in: int | None
     bankroll: float | None
     risk: float
+    unit: float
 
     @staticmethod
     def read(
@@ -84,22 +87,27 @@ class Bets(NamedTuple):
             if wong_in is None and bankroll is None:
                 return None
             ramp = (1,)
-        widest = None if spread is None else _spread(spread)
-        return Bets(widest, () if ramp is None else _ramp(ramp), ramp_from, wong_in, bankroll, risk)
+        if ramp is not None:
+            bets = _ramp(ramp)
+            unit = min(filter(None, bets))
+            in_units = tuple(bet / unit for bet in bets)
+            return Bets(None, in_units, ramp_from, wong_in, bankroll, risk, unit)
+        unit, largest = _spread(str(spread))
+        return Bets(largest / unit, (), ramp_from, wong_in, bankroll, risk, unit)
 
 
-def _spread(given: str | float) -> float:
-    ends = re.fullmatch(r"(?:(\d[^-:t]*)(?:[-:]|to) ?)?(\d[\d.,' ]*)", plain(str(given).strip()))
+def _spread(given: str) -> tuple[float, float]:
+    ends = re.fullmatch(r"(?:(\d[^-:t]*)(?:[-:]|to) ?)?(\d[\d.,' ]*)", plain(given.strip()))
     low, high = (float(read_amount("a bet", end)) for end in ends.groups("1")) if ends else (0, 0)
     if not 0 < low <= high <= MAX_SPREAD * low:
         raise InputError(
             f"a spread is the smallest and the largest bet, as in 1-12, up to 1-{MAX_SPREAD}; "
             f"not {quote(given)}"
         )
-    return high / low
+    return low, high
 
 
-def _ramp(given: str | Iterable[float]) -> tuple[float, ...]:
+def _ramp(given: str | Iterable[float]) -> list[float]:
     texts = re.findall(r"[^\s,;/]+", given) if isinstance(given, str) else list(map(str, given))
     bets = [float(bet) for bet in map(number_in, texts) if bet is not None]
     in_range = all(bet == 0 or 1e-9 <= bet < 1e6 for bet in bets)
@@ -108,8 +116,7 @@ def _ramp(given: str | Iterable[float]) -> tuple[float, ...]:
             "a ramp is the bets at counts of 0 or less, 1, 2 and so on, as in 1,2,4,8,12; "
             f"not {quote(','.join(texts))}"
         )
-    smallest = min(filter(None, bets))
-    return tuple(bet / smallest for bet in bets)
+    return bets
 
 
 def _moments(estimate: Estimate, bets: Array) -> tuple[Array, Array]:
@@ -176,4 +183,5 @@ def betting(table: ByCount, asked: Bets, bets: Array, *, true_count: bool) -> Be
         n0_error=n0 * score_error / score if n0 else 0,
         risk_of_ruin_error=risk_of_ruin ** max(1 - doubt, 0) - risk_of_ruin if risk_of_ruin else 0,
         bankroll_for_risk_error=needed * doubt if needed else 0,
+        unit=asked.unit,
     )

@@ -17,7 +17,8 @@ def strategy_name(strategy: Strategy) -> str:
     if isinstance(strategy, Chart):
         return "chart"
     if str(strategy).lower() not in NAMES:
-        raise unknown("strategy", strategy, NAMES, f"use {', '.join(NAMES)} or a chart")
+        advice = "use optimal (best play), basic (the best chart), mimic, never-bust or a chart"
+        raise unknown("strategy", strategy, NAMES, advice)
     return strategy.lower()
 
 

@@ -39,6 +39,8 @@ class Judge:
         """Rounds whose cards cannot be tested, by why."""
         self.rounds, self.net, self.bets, self.wagered = 0, 0.0, 0.0, 0.0
         self.saw_suits = self.saw_words = self.guessed = False
+        self._with_stake = 0
+        """The rounds whose net is too high by just the bet."""
         self.misplays = Misplays(rules, shoe)
         self._full = shoe == Shoe.of(rules)
         self._decks = rules.decks if self._full else float("inf")
@@ -88,6 +90,8 @@ class Judge:
     def assumptions(self) -> Iterator[str]:
         if self.guessed:
             yield "the log has no actions, so a round passes if any legal ones fit it"
+        if self._with_stake > self.rounds / 2:
+            yield "a net is the gain alone, but most here seem to include the stake"
         if self.saw_words:
             yield "results in words say who won, so the amounts are not checked"
         if self.rules.paytable.sees_suits and not self.saw_suits:
@@ -101,6 +105,8 @@ class Judge:
         faults = list(self._faults(logged, replayed, pays_right=bool(fitting)))
         for kind, message in faults:
             self.fault(line, kind, message)
+        if faults and logged.net - self._right_net(logged, replayed) == logged.bet:
+            self._with_stake += 1
         if self.expected:
             self.expected.add(line, logged, replayed)
         self.net += self._right_net(logged, replayed) if logged.sign_only else logged.net

@@ -14,6 +14,7 @@ from bjcalc.cli.options import (
     chart_in,
     command,
     option,
+    penetration_option,
     share_option,
 )
 from bjcalc.cli.usage import Command
@@ -90,7 +91,7 @@ def rounds(
     ] = 0.001,
     penetration: Annotated[
         str | None,
-        option("--penetration", metavar="75%|CARDS", help="How deep, if no shuffle is marked."),
+        penetration_option("How deep, if no shuffle is marked."),
     ] = None,
     column: Annotated[
         list[str] | None,

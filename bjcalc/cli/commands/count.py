@@ -20,6 +20,7 @@ from bjcalc.cli.options import (
     indices_in,
     option,
     output_option,
+    penetration_option,
     share_option,
     whole_option,
     write_output,
@@ -39,9 +40,7 @@ def count(
     shoe: Shoe,
     strategy: Strategy | None,
     system: SystemName = "hi-lo",
-    penetration: Annotated[
-        str | None, option("--penetration", metavar="75%|CARDS", help="How deep; 75% by default.")
-    ] = None,
+    penetration: Annotated[str | None, penetration_option("How deep; 75% by default.")] = None,
     indices: IndexSet = None,
     spread: Spread = None,
     ramp: Annotated[

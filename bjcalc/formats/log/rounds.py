@@ -19,6 +19,7 @@ from bjcalc.game.round import SWITCH_STEPS, Step
 from bjcalc.written import number_in, plain
 
 _HEAD = 200
+_CURRENCY = re.compile(r"\s*[$€£¥]\s*")
 _LARGEST, _LONGEST = 1e18, 1000
 _LIST_MARKS = str.maketrans("[]()", "    ", "'\"")
 _SWITCH_STEPS = {str(step): step for step in SWITCH_STEPS}
@@ -195,7 +196,7 @@ def _truth(name: str, value: object) -> bool:
 def _number(name: str, value: Any) -> float:
     if type(value) in (int, float) and abs(value) < _LARGEST:
         return float(value)
-    text = plain(str(value))
+    text = _CURRENCY.sub("", plain(str(value)))
     if text.startswith("="):
         raise InputError(f"the {name} is a formula with no saved value; {UNSAVED}")
     if re.fullmatch(r"[+-]?[1-9]\d{0,2},\d{3}", text):

@@ -126,5 +126,6 @@ def side_bet_names() -> tuple[str, ...]:
 def shipped_bet(name: str) -> SideBetDefinition:
     stem = re.sub(r"[\s_]+", "-", name.strip().lower()).replace("+", "plus")
     if stem not in side_bet_names():
-        raise unknown("side bet", name, side_bet_names())
+        advice = f"use one of {', '.join(side_bet_names())}; or name none, for insurance too"
+        raise unknown("side bet", name, side_bet_names(), advice)
     return parse_side_bet((_SHIPPED / f"{stem}.toml").read_text(encoding="utf-8"), stem)

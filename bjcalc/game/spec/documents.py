@@ -50,7 +50,8 @@ def parse_toml(text: str) -> dict[str, Any]:
     try:
         return tomllib.loads(text, parse_float=Decimal)
     except (ValueError, RecursionError) as error:
-        raise InputError(f"not valid TOML: {error}") from None
+        advice = 'words go in quotes, as in "H17" or "3:2", but for true and false'
+        raise InputError(f"not valid TOML: {error}; {advice}") from None
 
 
 def top_level(text: str, keys: Collection[str], advice: str) -> dict[str, Any]:

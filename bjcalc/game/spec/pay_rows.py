@@ -125,7 +125,8 @@ def read_fields(written: object, readers: Mapping[str, Callable[[object], Any]])
     for key, given in written.items():
         name = str(key).lower().replace("-", "_").replace("color", "colour")
         if name not in readers:
-            raise unknown("condition", key, readers)
+            advice = f"use one of {', '.join(readers)}; a rule goes above the first [[pays]]"
+            raise unknown("condition", key, readers, advice)
         if name in fields:
             raise InputError(f"{name} is given twice")
         try:

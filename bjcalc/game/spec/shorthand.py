@@ -45,7 +45,13 @@ def read_word(text: str) -> Word:
         if re.fullmatch(pattern, text.upper()):
             return RULES[rule].word(text)
     key = text.lower().replace("-", "_")
-    advice = f"write {key}=VALUE" if key in RULES else "`bjcalc rules` lists the words and presets"
+    if name := next((name for name in (key, key.removeprefix("no")) if name in RULES), ""):
+        words = [named.word for named in RULES[name].values if named.word]
+        advice = f"write {name}=VALUE" + (f", or one of {', '.join(words)}" if words else "")
+        raise unknown("rule word", text, [], advice)
+    if text.isdigit():
+        raise unknown("rule word", text, [], "write the decks as 6D, and a payout as 3:2")
+    advice = "`bjcalc rules` lists the words and presets"
     raise unknown("rule word", text, [*_rule_by_word(), *preset_names()], advice)
 
 
