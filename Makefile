@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: run test test-all lint bench tables clean
+.PHONY: run test test-slow test-all lint bench tables clean
 
 run: $(VENV)/.run
 	$(BIN)/bjcalc ev --hand A7 --up 9
@@ -11,8 +11,10 @@ run: $(VENV)/.run
 test: $(VENV)/.dev
 	$(BIN)/pytest -n auto -m "not slow"
 
-test-all: $(VENV)/.dev
-	$(BIN)/pytest -n auto
+test-slow: $(VENV)/.dev
+	$(BIN)/pytest -n auto -m slow
+
+test-all: test test-slow
 
 lint: $(VENV)/.dev
 	$(BIN)/ruff check .

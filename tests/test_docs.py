@@ -34,6 +34,7 @@ def test_python(cli, page):
     assert doctest.DocTestRunner(optionflags=doctest.ELLIPSIS).run(test).failed == 0
 
 
+@pytest.mark.slow
 def test_the_tables_of_presets():
     pages = "".join(page.read_text(encoding="utf-8") for page in PAGES)
     for name in bjcalc.preset_names():

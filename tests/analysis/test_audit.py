@@ -40,6 +40,7 @@ def test_two_changes_explain_a_figure():
     assert {"H17", "NDAS"} in [set(e.changes) for e in found if e.fits]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("extension", ["html", "md"])
 def test_the_report_reproduces_itself(cli, extension):
     Path("game.toml").write_text("name = '<b>Mine</b>'\ndecks = 1\nmax_hands = 2\nopen = ['das']")
@@ -79,6 +80,7 @@ def test_bad_input(cli, line, cause):
     assert cli(f"audit {line}").refused(cause)
 
 
+@pytest.mark.slow
 def test_a_basis_or_an_edge(cli):
     assert cli("audit --edge 0.41").status == 0
     assert cli("audit --rtp 99.64 --open das").status == 0
@@ -92,6 +94,7 @@ def test_an_edge_given_as_an_rtp_is_named(cli):
     assert (ran.status, "give --edge 0.62%" in ran.out) == (1, True)
 
 
+@pytest.mark.slow
 def test_a_cut_card_moves_every_figure():
     rules = Rules.parse("2D H17 DAS SPL1")
     top, cut = (audit(rules, rtp="99.5", penetration=depth) for depth in (None, "60%"))
@@ -104,6 +107,7 @@ def test_the_chance_of_a_fit_by_chance():
     assert covered_share([0.99, 0.99005, 0.9925, 0.5], 0.99, 0.00005) == close(0.02 / 0.5)
 
 
+@pytest.mark.slow
 def test_an_audit_says_how_much_it_tried(cli):
     loose, fine = (cli(f"audit -r progressive --rtp {rtp}") for rtp in ("99.37", "99.371234"))
     assert "little evidence" in " ".join(loose.out.split())
@@ -111,6 +115,7 @@ def test_an_audit_says_how_much_it_tried(cli):
     assert re.search(r"Tried: \d+ changes of one rule and \d+ of two", fine.out)
 
 
+@pytest.mark.slow
 def test_rules_that_pages_leave_out_come_first():
     found = audit(Rules(surrender="NS"), rtp="99.4").explanations
     flags = [explanation.often_unstated for explanation in found]

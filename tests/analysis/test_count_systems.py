@@ -94,7 +94,7 @@ def test_a_chart_says_why_it_declines_insurance_above_its_index(cli):
         ("count --system '1 2 3'", "ten numbers"),
         ("count --system '1 1 1 1 1 1 1 1 1 1'", "alike"),
         ("chart --true-count 90", "out of reach"),
-        ("chart --true-count nan", "out of reach"),
+        ("chart --true-count nan", "a number such as"),
     ],
 )
 def test_bad_input(cli, line, cause):

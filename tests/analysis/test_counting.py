@@ -39,6 +39,7 @@ def tables(*quick):
     return [pytest.param(n, marks=[pytest.mark.slow] * (n not in quick)) for n in SIMULATED]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", tables("2d-indices"))
 def test_each_count_agrees_with_a_plain_simulation(name):
     expected, rounds = simulated(name), SIMULATED[name][2]
@@ -110,6 +111,7 @@ def test_no_ramp_nearby_beats_the_best():
         assert score(np.clip(best + step / 2, 1, 12)) <= score(best) * (1 + 1e-6)
 
 
+@pytest.mark.slow
 def test_the_error_is_the_scatter_between_seeds():
     rules = Rules.parse("1D SPL0 NS")
     options = {"shoe": "4 0 0 0 4 4 4 0 0 16", "penetration": 12, "ramp": "1,4", "samples": 1000}
@@ -118,6 +120,7 @@ def test_the_error_is_the_scatter_between_seeds():
     assert 0.5 < scatter / np.mean([run.win_error for run in runs]) < 2
 
 
+@pytest.mark.slow
 def test_an_index_play_gains_what_dealing_every_round_says():
     """One round a shoe, and an index that every count reaches."""
     rules, shoe = Rules.parse("1D SPL1 NS"), Shoe((0, 0, 0, 0, 3, 6, 0, 0, 0, 16))
@@ -157,6 +160,7 @@ def test_ko_starts_at_its_usual_running_count():
     assert counter.at(np.array([0, 7]), np.array([312, 100])).tolist() == [-20, -13]
 
 
+@pytest.mark.slow
 def test_the_report_says_what_is_sampled_and_left_out(cli):
     out = " ".join(cli(f"count {SMALL} -r 6:5 --ramp 1 --bankroll 100 -o count.png").out.split())
     for words in (
@@ -169,7 +173,8 @@ def test_the_report_says_what_is_sampled_and_left_out(cli):
         assert words in out
     assert Path("count.png").read_bytes().startswith(b"\x89PNG")
     out = " ".join(cli(f"count {SMALL} -r NS --indices i18+fab4 --all-indices").out.split())
-    assert "18 index plays, with insurance. This game lacks 4" in out
+    assert "18 index plays, with insurance." in out
+    assert "This game lacks 4" in out
     assert "25 of" not in out
 
 

@@ -74,6 +74,7 @@ def test_equals_dealing_every_round(words, shoe):
     agrees_with_dealing(rules, Shoe.of(rules, shoe))
 
 
+@pytest.mark.slow
 @settings(max_examples=10)
 @given(mixed_games(ranks=3, copies=2, lowest=5, max_hands=2, suits=False))
 def test_mixes_equal_dealing_every_round(game):
@@ -172,6 +173,7 @@ def test_every_section_is_in_every_file(cli, extension):
     assert ("<b>Mine" in text) == (extension == "pdf")
 
 
+@pytest.mark.slow
 def test_no_table_overflows_a_phone(cli, phone):
     cli(f"audit {SMALL} -r 'free-bet SPL1' --rtp 99.123 --open das -o audit.html")
     phone.goto(Path("audit.html").resolve().as_uri())

@@ -50,12 +50,14 @@ def agrees_with_dealing(rules, shoe, strategy, player):
     assert result.distribution == close(dict(dealt))
 
 
+@pytest.mark.slow
 @settings(max_examples=10)
 @given(small_games(ranks=3, copies=3), any_charts())
 def test_any_chart_equals_dealing_every_round(game, chart):
     agrees_with_dealing(*game, chart, chart_player(chart))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("words", "shoe"),
     [
@@ -129,7 +131,7 @@ def test_the_command(cli):
     ("line", "cause"),
     [
         ("--rounds 0", "whole number"),
-        ("--rounds nan", "whole number"),
+        ("--rounds nan", "a number such as"),
         ("--boxes 8", "1 to 7"),
         ("--bankroll 50", "number of rounds"),
         ("--rounds 9 --bankroll -1", "positive"),

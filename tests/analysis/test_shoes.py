@@ -21,6 +21,7 @@ from tests.brute_force import chart_player, every_deal, every_round, mean, net
 from tests.support import TEXTBOOK, any_charts, any_rules, close
 
 
+@pytest.mark.slow
 @settings(max_examples=4)
 @given(any_rules(), any_charts(), st.sampled_from([8, 1, "INF"]))
 def test_a_compiled_chart_equals_the_engine(rules, chart, decks):
@@ -40,6 +41,7 @@ def test_a_compiled_chart_gives_an_outside_figure_and_checks_its_shoes():
             compiled.ev(bad)
 
 
+@pytest.mark.slow
 def test_the_cut_card_at_three_quarters():
     # -0.0184% +- 0.0004% comes from a separate implementation, over 20,000 shoes.
     edge = cut_card_edge(penetration="75%", strategy=TEXTBOOK, samples=1500)
@@ -101,6 +103,7 @@ def test_bad_input(cli, line, cause):
     assert cli(line).refused(cause)
 
 
+@pytest.mark.slow
 def test_a_shallow_cut_card_equals_dealing_every_shoe():
     """With few cards left, the EV is far from linear in them. Two rounds start within five."""
     rules = Rules(max_hands=1)

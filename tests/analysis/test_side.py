@@ -47,7 +47,7 @@ def test_ev_against_an_ace_shows_insurance(cli):
 @pytest.mark.parametrize(
     ("line", "cause"),
     [
-        ("--jackpot -5", "0 or more"),
+        ("--jackpot -5", "from 0 to"),
         ("--perfect-pairs 25/12", "takes 3 figures"),
         ("--21plus3 9/9/9/9/x", "plain number"),
         ("--bet 10", "needs a jackpot"),

@@ -81,6 +81,7 @@ def test_a_charlie_chart_counts_cards():
     assert chart.cells[Row("soft", 20), 6] == ("stand",)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "game",
     [
@@ -101,6 +102,7 @@ def test_no_single_cell_improves_the_best_chart(game):
                 assert ev <= played.by_upcard[up] + 1e-14, (row, cell)
 
 
+@pytest.mark.slow
 @settings(max_examples=10)
 @given(small_games(ranks=3, copies=3), any_charts())
 def test_any_chart_equals_dealing_every_round(game, chart):

@@ -49,6 +49,7 @@ def reads_back(found, folder):
         assert chart == found.chart or solve(one_hand, chart=chart).ev == close(ev), kind
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("words", [*VARIANTS, "CHARLIE6", "1D SPL0 LS H17"])
 def test_a_presets_chart_costs_little_and_reads_back(words, tmp_path):
     found = valued(words)
@@ -67,6 +68,7 @@ def test_a_random_games_chart_reads_back(seed, tmp_path):
     reads_back(found, tmp_path)
 
 
+@pytest.mark.slow
 @settings(max_examples=15)
 @given(mixed_games(ranks=3, copies=2, lowest=5, max_hands=2), st.sampled_from(["basic", "mimic"]))
 def test_a_charts_value_equals_dealing_every_round(game, strategy):
@@ -146,6 +148,7 @@ def test_each_prints_on_one_page(words, tmp_path):
         assert "against best play" in page.extract_text()
 
 
+@pytest.mark.slow
 def test_a_chart_for_another_game_is_priced_or_refused():
     classic = best_chart(Rules.parse("6D H17 DAS"))
     check = check_chart(classic, variant("free-bet").amend(max_hands=2))

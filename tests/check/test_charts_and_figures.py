@@ -58,6 +58,7 @@ def table(rules, layout="long", splits="cdp1"):
     return "My table\n\nPlayer;Dealer;Action;EV\n" + "".join(lines)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("layout", ["long", "best", "percent"])
 def test_layouts_and_precision(cli, layout):
     text = table("", layout)
@@ -72,6 +73,7 @@ def test_layouts_and_precision(cli, layout):
     assert len(check_evs("evs.csv").mismatches) == 1
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("rules", "layout", "splits", "says"),
     [
@@ -140,6 +142,7 @@ def test_noise_and_a_bug(cli):
     assert (bug.status, bug.json["explanations"][0]["changes"]) == (1, ["NDAS"])
 
 
+@pytest.mark.slow
 def test_a_chart_or_a_cut_card_is_suspected_before_a_rule(cli):
     ran = cli("check result --decks 1 --ev 0.001479 --rounds 1e9 --json")
     assert (ran.status, ran.json["explanations"]) == (1, [])
@@ -149,6 +152,7 @@ def test_a_chart_or_a_cut_card_is_suspected_before_a_rule(cli):
     assert "a cut card after 234 cards" in " ".join(out.split())
 
 
+@pytest.mark.slow
 def test_a_mean_is_held_against_the_edge_with_a_cut_card(cli):
     line = "--ev -0.651% --rounds 1e9 -r '6D H17 DAS' --strategy basic --penetration 75% --json"
     data = cli(f"check result {line}").json

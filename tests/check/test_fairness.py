@@ -42,6 +42,7 @@ def redraws(occasions, totals, share):
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", HONEST)
 def test_an_honest_table_passes(kind):
     result = checked(kind, 2500, seed=1)
@@ -71,6 +72,7 @@ def test_one_deck_dealt_down_for_long():
     assert (unplaced.shuffles, unplaced.agrees) == ("unplaced", True)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "kind", ["six seats", "shoes by id", "a cut card", "a cut card that moves"]
 )
@@ -87,6 +89,7 @@ def test_doubles_that_are_drawn_again_raise_the_alarm(kind):
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("occasion", "totals", "cards"),
     [

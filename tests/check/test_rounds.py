@@ -42,6 +42,7 @@ def passes_the_deals(engine):
     return all(map(plays, stacked(NDAS)))
 
 
+@pytest.mark.slow
 def test_a_sound_engine_passes(check):
     assert passes_the_deals(Engine(das=False))
     result = check(Engine(das=False).log(60_000, seed=1))
@@ -55,6 +56,7 @@ def test_each_fault_is_caught(check, fault):
     assert check(Engine(fault, das=False).log(6000, seed=2)).faults
 
 
+@pytest.mark.slow
 def test_a_dealer_saved_from_one_bust_in_ten_raises_the_alarm(check):
     result = check(Engine(das=False).log(30_000, seed=3, rescues=0.1))
     assert not result.faults
@@ -163,6 +165,7 @@ def test_csv_as_people_save_it(check, tmp_path, delimiter):
     assert ours.frequencies == theirs.frequencies
 
 
+@pytest.mark.slow
 def test_deals_reach_the_corners_of_other_rules(check):
     rules = Rules.parse("1D H17 DAS SPL3 RSA HSA ES ENHC DAN CHARLIE7 6:5")
     dealt = deals(rules)

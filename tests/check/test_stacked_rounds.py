@@ -21,6 +21,7 @@ def test_a_round_is_held_to_its_shoe():
     assert [(fault.line, fault.kind) for fault in result.faults] == [(1, "wrong_cards")]
 
 
+@pytest.mark.slow
 def test_stacked_rounds_are_neither_tested_nor_misplays_even_if_faulty():
     short = {
         "shoe": "T T 2 9",
@@ -51,6 +52,7 @@ def test_orders_of_dealing(order, together, shoe):
     assert " ".join(dealing.shoe([card.face for card in player], "6T5", draws)) == shoe
 
 
+@pytest.mark.slow
 def test_deals_in_another_order_are_the_same_rounds(cli):
     assert cli("deals --order PDDP").refused("one of PDPD")
     cli("deals --order ppdd --splits-together -o own.jsonl")

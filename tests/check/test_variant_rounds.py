@@ -38,6 +38,7 @@ def rows_reached(rules, path):
                 yield min(rules.paytable.matching(hand, outcome.ending), default=None)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "name",
     [
@@ -127,6 +128,7 @@ class Dealt:
         return {**cards, "actions": self.actions, "net": self.net}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("words", ["double-exposure 1D SPL0", "pontoon 1D SPL0"])
 @pytest.mark.parametrize("rigged", [False, True])
 def test_the_cards_are_tested_whatever_the_dealer_shows(words, rigged, log):

@@ -51,6 +51,7 @@ def test_a_killed_worker(cli):
         assert "a worker process was killed" in failure_of(sweep)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("sent", "status"), [(signal.SIGTERM, 143), (signal.SIGKILL, -9)])
 def test_workers_end_with_their_sweep(cli, sent, status):
     save_shoes(5000)

@@ -25,6 +25,7 @@ def test_the_version():
     assert start("--version").communicate()[0].decode().split() == ["bjcalc", bjcalc.__version__]
 
 
+@pytest.mark.slow
 @linux
 @pytest.mark.parametrize("line", ["edge", "deals", "sweep --vary decks --vary peek --jobs 2"])
 def test_a_closed_pipe_is_no_disagreement(line):

@@ -14,7 +14,7 @@ import bjcalc
         ("edge -r '6D DAS SURRENDER'", "'SURRENDER'; write surrender=VALUE, or one of"),
         ("edge -r '6D NOSURRENDER'", "NS"),
         ("edge -r '6D 6/5'", "a payout as 3:2"),
-        ("edge -r 6D H17 DAS", '--rules "6D'),
+        ("edge -r 6D H17 DAS", '--rules "2D H17 DAS"'),
         ("edge --strategy best", "optimal (best play)"),
         ("risk --rounds 100 --bankroll lots", "--bankroll 50"),
         ("side insurance", "name none"),

@@ -95,6 +95,7 @@ def test_what_has_no_effect_gets_a_note(cli, words, note):
     assert not any(cli(f"rules -r {name}").err for name in preset_names())
 
 
+@pytest.mark.slow
 def test_decks_that_lack_a_rank_are_counted_without_it(cli):
     data = cli("count -r power --json").json
     assert "9" not in data["removal"]
@@ -114,6 +115,7 @@ def test_an_audit_and_a_sweep_know_the_keys(cli):
     assert Rules.parse(rows[0]["rules"]) == Rules.parse("power double_to=2")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["power", "pontoon"])
 def test_a_variants_tables_pass_its_own_checks(cli, name):
     assert cli(f"tables -r {name} --out t").status == 0

@@ -47,6 +47,7 @@ def test_many_whole_games_equal_the_recursion(game, splits):
     whole_games_agree(game, splits)
 
 
+@pytest.mark.slow
 @settings(max_examples=100)
 @given(small_games(ranks=6), SPLITS, st.booleans(), st.data())
 def test_hands_equal_the_recursion(game, splits, after_split, data):
@@ -100,6 +101,7 @@ def test_splits_equal_dealing_every_round(words, shoe, pair, up, splits, peek):
         assert value * (1 - natural) - natural == max(dealt)
 
 
+@pytest.mark.slow
 @settings(max_examples=8)
 @given(small_games(max_hands=2, ranks=4), SPLITS)
 def test_rounds_equal_dealing_every_round(game, splits):

@@ -108,6 +108,7 @@ def test_sight_gains_nothing_from_an_infinite_shoe():
     assert (full.ev, full.average_wager) == close((usual.ev, usual.average_wager))
 
 
+@pytest.mark.slow
 def test_the_audit_quotes_the_bound(cli):
     game = "--shoe '1 0 0 0 2 0 0 3 0 5' --splits full --json"
     assert cli(f"audit {game}").json["bound"] == close(cli(f"edge {game}").json["rtp"])

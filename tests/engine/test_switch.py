@@ -33,6 +33,7 @@ def agrees_with_dealing(rules, shoe, with_variance=True):
         assert (found.ev, found.sd**2) == close((float(edge.ev), float(square - edge.ev**2)))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("words", "shoe"),
     [

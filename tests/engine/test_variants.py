@@ -58,6 +58,7 @@ def all_three_agree(rules, shoe, splits):
     return rounds
 
 
+@pytest.mark.slow
 @settings(max_examples=25)
 @given(mixed_games(copies=3, lowest=3), SPLITS)
 def test_mixes_equal_the_recursion(game, splits):
@@ -71,6 +72,7 @@ def test_larger_mixes_equal_the_recursion(game, splits):
     equals_the_recursion(*game, splits)
 
 
+@pytest.mark.slow
 @settings(max_examples=5)
 @given(mixed_games(ranks=3, lowest=4), SPLITS)
 def test_mixes_on_infinite_shoes_equal_the_recursion(game, splits):
@@ -105,6 +107,7 @@ def test_mixes_equal_dealing_real_suits(game, splits):
     all_three_agree(*game, splits)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("words", "shoe"),
     [
@@ -127,6 +130,7 @@ def test_suited_sevens_equal_dealing_real_suits():
     all_three_agree(rules, Shoe.of(rules, "0 0 0 0 0 0 4 0 0 5"), "cdp1")
 
 
+@pytest.mark.slow
 @settings(max_examples=80)
 @given(mixed_games(ranks=5), SPLITS, st.data())
 def test_hands_equal_the_recursion(game, splits, data):
@@ -149,6 +153,7 @@ def test_hands_equal_the_recursion(game, splits, data):
     assert looked_up.ev == close({action: float(ev) for action, ev in values.ev.items()})
 
 
+@pytest.mark.slow
 @settings(max_examples=8)
 @given(mixed_games(ranks=3, lowest=4, max_hands=2))
 def test_full_splits_are_never_worse_and_gain_nothing_from_an_infinite_shoe(game):

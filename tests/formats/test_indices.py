@@ -70,6 +70,7 @@ def test_a_bad_file(tmp_path, row, cause):
         read_indices(path)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("extension", ["txt", "csv", "md", "html", "svg"])
 def test_a_chart_prints_indices_in_their_cells(cli, extension):
     path = Path(f"chart.{extension}")

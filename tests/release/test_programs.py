@@ -57,7 +57,12 @@ def assert_holds(found, released, place):
         assert found == released, place
 
 
-@pytest.mark.parametrize("line", RELEASED["reports"])
+def timed(line):
+    searches = line.startswith(("audit", "check result")) or "--verify" in line
+    return pytest.param(line, marks=[pytest.mark.slow] if searches else [])
+
+
+@pytest.mark.parametrize("line", list(map(timed, RELEASED["reports"])))
 def test_json(line):
     released = RELEASED["reports"][line] | CORRECTED.get(line, {})
     assert_holds(surface.report(line), released, "report")

@@ -28,6 +28,7 @@ def test_the_terminals_chart_reads_back(cli):
     assert cli("edge --strategy chart.txt --json").json["ev"] == close(-0.004108836136926)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("paper", "width"), [("a4", 595), ("letter", 612), ("pocket", 210)])
 def test_the_pdf_is_one_page(cli, paper, width):
     cli(f"chart {CROWDED} --paper {paper} -o chart.pdf")
@@ -76,5 +77,6 @@ def test_a_failure_leaves_the_old_file_whole(cli, monkeypatch):
 
     Path("chart.csv").write_text("old")
     monkeypatch.setattr(Path, "write_bytes", fill_the_disk)
-    assert cli("chart -o chart.csv").refused("No space")
+    ran = cli("chart -o chart.csv")
+    assert (ran.status, ran.err) == (3, "bjcalc: chart.csv: No space left on device\n")
     assert [path.read_text() for path in Path().iterdir()] == ["old"]

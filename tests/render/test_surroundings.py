@@ -33,6 +33,7 @@ def test_a_notebook_and_a_matplotlibrc_change_nothing(cli):
     assert round(PdfReader("set.pdf").pages[0].mediabox.height) == 842
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("line", ["chart -o out.png", "par -o out.pdf"])
 def test_letters_that_the_font_lacks_get_a_note(cli, line):
     save_game("Казино 二十一")

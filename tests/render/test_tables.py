@@ -2,6 +2,7 @@ import csv
 import re
 from pathlib import Path
 
+import pytest
 from pypdf import PdfReader
 
 from tests.support import ROOT, close, reference
@@ -19,6 +20,7 @@ def files(folder):
     return sorted(path.relative_to(folder) for path in folder.rglob("*.*"))
 
 
+@pytest.mark.slow
 def test_the_committed_tables_are_current(cli):
     assert cli("tables").status == 0
     assert files(Path("tables")) == files(ROOT / "tables"), "run `make tables`"
@@ -41,6 +43,7 @@ def test_the_two_card_table_agrees_with_farmers():
         assert float(ours["double"]) == close(row["double"])
 
 
+@pytest.mark.slow
 def test_any_game_gets_the_full_set(cli):
     assert cli("tables -r '1D SPL0 ENHC' --out one").status == 0
     assert files(Path("one")) == [name for name in files(ROOT / "tables") if len(name.parts) == 1]

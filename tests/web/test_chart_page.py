@@ -48,6 +48,7 @@ def test_it_says_what_its_labels_are(cli, desktop):
     assert all(words in text for words in ("Dealer's upcard", "18 A,7", "gains a round"))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("options", ["", CROWDED, "--indices i18+fab4", "-r free-bet"])
 def test_it_prints_on_one_page(cli, desktop, options):
     visit(desktop, cli, options)

@@ -86,6 +86,7 @@ def test_users_text_stays_text(site, desktop):
     assert desktop.locator("#game b").count() == 0
 
 
+@pytest.mark.slow
 def test_the_chart_keeps_its_cell_and_has_a_pdf(site, desktop):
     desktop.goto(f"{site}/?view=chart")
     desktop.locator("tr", has_text="8,8").locator(".cell").nth(8).click()
