@@ -10,8 +10,8 @@ import bjcalc
 from benchmarks.inputs import GAMES, log_check, random_shoes, sweep
 from benchmarks.measure import (
     best_of,
+    caller,
     command,
-    each_call,
     peer_seconds,
     process,
     python,
@@ -24,11 +24,12 @@ def solves(options):
     """Only tables that no shoe changes are kept between solves."""
     for game, (name, rules) in enumerate(GAMES.items()):
         work = f"rules = bjcalc.Rules.parse('{rules}'); work = lambda: bjcalc.solve(rules)"
-        turns = [
-            [each_call(work, fast=False), each_call(work, fast=True)]
-            + [peer_seconds(line)[game] for _, line in options.peer]
-            for _ in range(5)
-        ]
+        with caller(work) as plain, caller(work, fast=True) as fast:
+            turns = [
+                [min(side() for _ in range(7)) for side in (plain, fast)]
+                + [peer_seconds(line)[game] for _, line in options.peer]
+                for _ in range(9)
+            ]
         plain, fast, *peers = map(min, zip(*turns, strict=True))
         show(f"whole solve, {name}", f"{plain * 1000:.1f} ms; with numba {fast * 1000:.1f} ms")
         for (peer, _), time in zip(options.peer, peers, strict=True):

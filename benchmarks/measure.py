@@ -6,6 +6,8 @@ import shlex
 import subprocess
 import sys
 import time
+from contextlib import contextmanager
+from subprocess import PIPE
 
 
 def seconds(work):
@@ -20,20 +22,33 @@ def best_of(turns, *rivals):
     return [min(column) for column in zip(*times, strict=True)]
 
 
-def python(*arguments, executable=sys.executable, **settings):
+def python(*arguments, executable=sys.executable):
     """`-P` keeps the working folder's bjcalc from hiding the installed one."""
-    line, environment = [executable, "-P", *arguments], os.environ | settings
-    return subprocess.run(line, check=True, capture_output=True, text=True, env=environment)
+    line = [executable, "-P", *arguments]
+    return subprocess.run(line, check=True, capture_output=True, text=True)
 
 
 def command(line, executable=sys.executable):
     return lambda: python("-m", "bjcalc", *shlex.split(line), executable=executable)
 
 
-def each_call(setup, executable=sys.executable, *, fast=False):
-    """The best time, in a new process, of the function `work` that `setup` defines."""
-    script = f"import timeit, bjcalc; {setup}; print(min(timeit.repeat(work, number=1, repeat=5)))"
-    return float(python("-c", script, executable=executable, BJCALC_FAST=str(int(fast))).stdout)
+@contextmanager
+def caller(setup, executable=sys.executable, *, fast=False):
+    """A function that times one call of `work`, which `setup` defines in a process of its own."""
+    script = f"import sys, timeit, bjcalc; {setup}; work()\n"
+    script += "for _ in sys.stdin: print(timeit.timeit(work, number=1), flush=True)"
+    line, environment = (
+        [executable, "-P", "-c", script],
+        os.environ | {"BJCALC_FAST": str(int(fast))},
+    )
+    with subprocess.Popen(line, stdin=PIPE, stdout=PIPE, text=True, env=environment) as child:
+
+        def timed():
+            print(file=child.stdin, flush=True)
+            return float(child.stdout.readline())
+
+        timed()
+        yield timed
 
 
 def process(line, executable=sys.executable):

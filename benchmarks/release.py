@@ -5,9 +5,9 @@ from functools import partial
 from statistics import median
 
 from benchmarks.inputs import GAMES, log_check, random_decisions, random_shoes, sweep
-from benchmarks.measure import command, each_call, process, seconds, show
+from benchmarks.measure import caller, command, process, seconds, show
 
-_SHOES, _DECISIONS, _SWEPT = 20, 400, 2000
+_SHOES, _DECISIONS, _SWEPT = 5, 100, 2000
 
 
 def release_calls(options):
@@ -15,7 +15,7 @@ def release_calls(options):
         return
     for name, rules in GAMES.items():
         given = f"rules, shoes = bjcalc.Rules.parse('{rules}'), {random_shoes(_SHOES).tolist()}"
-        work = f"{given}; work = lambda: [bjcalc.solve(rules, shoe=shoe) for shoe in shoes]"
+        work = f"{given}; work = lambda: [bjcalc.solve(rules, shoe=shoe).ev for shoe in shoes]"
         _calls(f"solve, {name}", _SHOES, work, work, options.release)
     given = f"rules = bjcalc.Rules(); hands, ups, shoes = {random_decisions(_DECISIONS)}"
     each = "[bjcalc.solve_hand(rules, h, up, shoe=s) for h, up, s in zip(hands, ups, shoes)]"
@@ -42,10 +42,8 @@ def release_commands(options):
 
 
 def _calls(what, count, ours, theirs, release):
-    turns = [
-        (each_call(ours, fast=False), each_call(ours, fast=True), each_call(theirs, release))
-        for _ in range(5)
-    ]
+    with caller(ours) as plain, caller(ours, fast=True) as fast, caller(theirs, release) as old:
+        turns = [(plain(), fast(), old()) for _ in range(41)]
     _against(what, [(plain / count, old / count) for plain, _, old in turns])
     _against("  with numba", [(fast / count, old / count) for _, fast, old in turns])
 

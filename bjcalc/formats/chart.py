@@ -13,7 +13,7 @@ from bjcalc.formats.cells.source import Source, labelled_cells
 from bjcalc.formats.chart_gaps import whole_chart
 from bjcalc.formats.codes import Codes
 from bjcalc.formats.files import name_of, naming
-from bjcalc.game.cards import ACE, RANKS, UPCARDS
+from bjcalc.game.cards import ACE, RANKS
 from bjcalc.game.chart import Cell, Cells, Chart, code, covering
 from bjcalc.game.hand import highest_choice
 from bjcalc.game.rows import ROWS, Column, Family, Row, column_name, example_of, total_rows
@@ -40,13 +40,6 @@ class _Written(NamedTuple):
 
     def __str__(self) -> str:
         return f"{self.place}, {self.row} against {column_name(self.up)}"
-
-
-def format_of(chart: Chart) -> int:
-    """The first format that can hold it."""
-    classic = chart.columns == UPCARDS and all(row._replace(cards=2) in ROWS for row in chart.rows)
-    raises = any({"triple", "quadruple"} & {*cell} for cell in chart.cells.values())
-    return 1 if classic and not raises else 2
 
 
 @public

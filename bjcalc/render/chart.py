@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-from bjcalc.formats.chart import format_of
+from bjcalc.game.cards import UPCARDS
 from bjcalc.game.chart import Chart, code
 from bjcalc.game.dealer import as_shown, shown_name
 from bjcalc.game.indices import departures
-from bjcalc.game.rows import Row, column_name, row_order
+from bjcalc.game.rows import ROWS, Row, column_name, row_order
 from bjcalc.render.chart_page import chart_page
 from bjcalc.render.indices import plays_data
 from bjcalc.render.markup import markdown
@@ -75,7 +75,7 @@ def _codes(chart: Chart, row: Row) -> dict[str, str]:
 def chart_data(valued: ValuedChart, sheet: Sheet) -> dict[str, Any]:
     chart = valued.chart
     data = {
-        "format": format_of(chart),
+        "format": _format_of(chart),
         "title": sheet.title,
         **game_report("", valued.rules, valued.shoe).data,
         "strategy": valued.strategy,
@@ -132,3 +132,10 @@ def _csv(valued: ValuedChart, sheet: Sheet) -> str:
     if table := exceptions_table(valued):
         notes += ["Exception: {} against {}: {}, not {}, gains {}".format(*r) for r in table.rows]
     return csv_text([*rows, []]) + csv_text(([note] for note in notes), quote_all=True)
+
+
+def _format_of(chart: Chart) -> int:
+    """The first format that can hold it."""
+    classic = chart.columns == UPCARDS and all(row._replace(cards=2) in ROWS for row in chart.rows)
+    raises = any({"triple", "quadruple"} & {*cell} for cell in chart.cells.values())
+    return 1 if classic and not raises else 2

@@ -1,6 +1,5 @@
 """The strategies that have a name."""
 
-from bjcalc.analysis.strategy.search import improved_chart
 from bjcalc.engine.solve import Solution, solve, under_strategy
 from bjcalc.errors import unknown
 from bjcalc.game.chart import Chart, mimic_chart
@@ -28,9 +27,8 @@ def chart_for(rules: Rules, shoe: Shoe, strategy: Strategy) -> Chart | None:
     if name == "optimal":
         return None
     if name in _SEARCHED:
-        return improved_chart(
-            solve(rules.amend(switch=False), shoe=shoe), never_bust=name == "never-bust"
-        )
+        best = solve(rules.amend(switch=False), shoe=shoe)
+        return _searched(best, never_bust=name == "never-bust")
     return strategy if isinstance(strategy, Chart) else mimic_chart(rules)
 
 
@@ -38,5 +36,11 @@ def solve_for(rules: Rules, shoe: Shoe, strategy: Strategy, splits: Splits = "cd
     """A strategy played out in floats."""
     if strategy_name(strategy) == "basic" and not rules.switch:
         best = solve(rules, shoe=shoe)
-        return under_strategy(best, improved_chart(best), splits)
+        return under_strategy(best, _searched(best), splits)
     return solve(rules, shoe=shoe, splits=splits, chart=chart_for(rules, shoe, strategy))
+
+
+def _searched(best: Solution, *, never_bust: bool = False) -> Chart:
+    from bjcalc.analysis.strategy.search import improved_chart  # which `bjcalc edge` need not load
+
+    return improved_chart(best, never_bust=never_bust)
