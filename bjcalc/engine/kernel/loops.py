@@ -26,7 +26,7 @@ def fill_planes(
             plane, column = divmod(group, columns)
             start, stop, low_count, high_count = rows.spans[block, plane]
             if start < stop:
-                grid = _grid(low, low_count, high, high_count, terms, group)
+                grid = _grid(low, _in_vectors(low_count), high, high_count, terms, group)
                 for row in range(start, stop):
                     planes[plane, row, column] = grid[rows.high[row], rows.low[row]]
 
@@ -56,13 +56,23 @@ def _grid(low: Array, lows: int, high: Array, highs: int, terms: Terms, group: i
 
 @compiled
 def _joint(factors: Array, theirs: Array, ours: Array) -> Array:
-    product, beside = np.ones((len(theirs), len(ours))), np.empty((MOST_CARDS + 1, len(ours)))
+    width = _in_vectors(len(ours))
+    beside = np.zeros((len(factors), MOST_CARDS + 1, width))
     for factor in range(len(factors)):
         for held in range(theirs[:, factor].max() + 1):
             for own in range(len(ours)):
-                beside[held, own] = factors[factor, held + ours[own, factor]]
-        for other in range(len(theirs)):
+                beside[factor, held, own] = factors[factor, held + ours[own, factor]]
+    product = np.empty((len(theirs), width))
+    for other in range(len(theirs)):
+        product[other] = 1
+        for factor in range(len(factors)):
             held = theirs[other, factor]
-            for own in range(len(ours)):
-                product[other, own] *= beside[held, own]
+            for own in range(width):
+                product[other, own] *= beside[factor, held, own]
     return product
+
+
+@compiled
+def _in_vectors(count: int) -> int:
+    """Rounded up to whole vectors of the processor, as a loop's leftovers cost more than those."""
+    return (count + 7) // 8 * 8
