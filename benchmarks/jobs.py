@@ -1,9 +1,11 @@
 """The time and memory of each job that users wait for."""
 
+import os
 import re
 import subprocess
 import sys
 from functools import partial
+from unittest.mock import patch
 from urllib.request import urlopen
 
 import bjcalc
@@ -18,6 +20,9 @@ from benchmarks.measure import (
     seconds,
     show,
 )
+
+in_numpy = patch.dict(os.environ, BJCALC_FAST="0")
+"""Or else numba would be loaded partway through."""
 
 
 def solves(options):
@@ -37,6 +42,7 @@ def solves(options):
             show(f"  {peer}", f"{time * 1000:.1f} ms: bjcalc is {ratios}")
 
 
+@in_numpy
 def variants(_):
     for name in bjcalc.preset_names():
         if (rules := bjcalc.preset(name).rules).variant_rules:
@@ -46,6 +52,7 @@ def variants(_):
             show(name, f"{solve}; edge takes {elapsed:.1f} s, {peak:.0f} MB")
 
 
+@in_numpy
 def switch(_):
     rules = bjcalc.preset("switch").rules
     plain = rules.amend(switch=False)
@@ -73,6 +80,7 @@ def commands(_):
         show(line, "{:.1f} s, {:.0f} MB".format(*process(line)))
 
 
+@in_numpy
 def charts(_):
     for name, rules in GAMES.items():
         solve, chart = best_of(9, partial(bjcalc.solve, rules), partial(bjcalc.best_chart, rules))

@@ -33,7 +33,7 @@ After = Callable[[Array], Array]
 """What is still to come once a hand ends with these cards out."""
 
 PAYOUT, STAKED = CHANNELS = range(2)
-_VALUES_AT_ONCE = 25_000_000
+_VALUES_AT_ONCE = 20_000_000
 """States times columns in one pass, which bounds the memory."""
 
 
