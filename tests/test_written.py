@@ -36,6 +36,7 @@ def test_a_point_before_three_digits():
     assert read_share("it", "2.500") == read_share("it", "2,500") == read_share("it", "250%") == 2.5
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "line",
     [

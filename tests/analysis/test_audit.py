@@ -26,6 +26,7 @@ def test_more_digits_tell_the_figures_apart():
     assert audit(Rules(), rtp="99.589").readings[0].fits == ("basic",)
 
 
+@pytest.mark.slow
 def test_a_published_figure_for_the_wrong_game(cli):
     ran = cli("audit -r '1D H17 DOA NDAS SPL1 CHARLIE6' --rtp 99.83123 --json")
     assert (ran.status, ran.json["agrees"]) == (1, False)

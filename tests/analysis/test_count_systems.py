@@ -50,6 +50,7 @@ def test_a_true_count_that_whole_cards_can_make():
     assert valued.insurance > 0
 
 
+@pytest.mark.slow
 def test_own_tags_and_the_plot(cli):
     assert System.of("Hi-Opt II").tags == System.of("0,1,1,2,2,1,1,0,0,-2").tags
     result = cli(

@@ -178,6 +178,7 @@ def test_the_report_says_what_is_sampled_and_left_out(cli):
     assert "25 of" not in out
 
 
+@pytest.mark.slow
 def test_a_games_own_best_indices(cli):
     plays = cli(f"count {SMALL} --spread 1-4 --indices 3 --json").json["dealing"]["plays"]
     assert [play["hand"] for play in plays][:1] == ["insurance"]

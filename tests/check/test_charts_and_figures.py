@@ -23,6 +23,7 @@ def test_mistakes_come_dearest_first():
     assert not result.agrees
 
 
+@pytest.mark.slow
 def test_an_h17_chart_is_recognised(cli):
     cli("chart --h17 -o h17.csv")
     ran = cli("check chart h17.csv --json")
@@ -128,6 +129,7 @@ def test_tables_typed_by_hand(tmp_path, lines, compared, wrong, assumed):
     assert [assumed in text for text in result.assumptions] == [True] * bool(assumed)
 
 
+@pytest.mark.slow
 def test_a_house_edge_given_as_the_mean(cli):
     ran = cli("check result --ev 0,0041 --rounds 10,000,000 --json")
     assert (ran.status, ran.json["rounds"]) == (1, 10**7)
@@ -160,6 +162,7 @@ def test_a_mean_is_held_against_the_edge_with_a_cut_card(cli):
     assert data["standard_error"] ** 2 - data["cut_card_error"] ** 2 == close(1.35e-9, 2e-11)
 
 
+@pytest.mark.slow
 def test_a_wrong_fallback_concerns_longer_hands(cli):
     assert check_chart(TEXTBOOK).mistakes[0].fallback_only
     (mistake,) = (

@@ -42,6 +42,7 @@ def failure_of(process):
     return line
 
 
+@pytest.mark.slow
 def test_a_killed_worker(cli):
     save_shoes(5000)
     with running(*SWEEP, "--jobs", "2", stderr=subprocess.PIPE, text=True) as sweep:

@@ -102,6 +102,7 @@ def test_never_less_than_cdp1(game):
     assert all(full.by_upcard[up] >= ev - 1e-12 for up, ev in usual.by_upcard.items())
 
 
+@pytest.mark.slow
 def test_sight_gains_nothing_from_an_infinite_shoe():
     rules, shoe = Rules(decks="INF", peek="PEEKA"), [1, 0, 1, 0, 0, 1, 0, 1, 0, 4]
     full, usual = (solve(rules, shoe=shoe, splits=splits) for splits in ("full", "cdp1"))

@@ -14,6 +14,7 @@ FOLDER = ROOT / "tests" / "samples"
 SAMPLES = list(csv.DictReader((FOLDER / "expected.csv").read_text().splitlines()))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("sample", SAMPLES, ids=lambda sample: sample["command"].split()[2])
 def test_the_planted_error_is_found(cli, sample):
     _, kind, name, *_ = sample["command"].split()

@@ -43,6 +43,7 @@ def test_shorthand_round_trips_in_any_order_and_case(rules):
     assert Rules.parse("/".join(str(rules).lower().split()[::-1])) == rules
 
 
+@pytest.mark.slow
 @given(st.integers(0, 10**6))
 def test_any_variant_has_one_string_that_reads_back(seed):
     rules = mixed_rules(Random(seed))

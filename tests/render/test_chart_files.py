@@ -43,6 +43,7 @@ def test_the_fills_differ_in_grey():
     assert all(lighter - darker > 30 for lighter, darker in pairwise(greys))
 
 
+@pytest.mark.slow
 def test_a_games_name_stays_text(cli):
     Path("game.toml").write_text(f"name = '{NAME}'\ndecks = 2")
     for extension in ("csv", "md", "html", "svg", "pdf"):

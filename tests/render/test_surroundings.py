@@ -24,6 +24,7 @@ def save_game(name):
     Path("game.toml").write_text(f"name = {json.dumps(name)}\ndecks = 1\n")
 
 
+@pytest.mark.slow
 def test_a_notebook_and_a_matplotlibrc_change_nothing(cli):
     cli(f"chart -r '{GAME}' -o plain.pdf")
     Path("matplotlibrc").write_text("savefig.bbox: tight\ntext.usetex: True\nfont.family: serif\n")

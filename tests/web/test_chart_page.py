@@ -15,6 +15,7 @@ def visit(page, cli, options=""):
     return page.locator(".values:visible")
 
 
+@pytest.mark.slow
 def test_by_keyboard(cli, desktop):
     requests = []
     desktop.on("request", lambda request: requests.append(request.url))

@@ -68,6 +68,7 @@ def test_a_slow_answer_never_overwrites_a_newer_one(site, desktop):
     assert "'A 7 2 A'" in desktop.locator("#plays").inner_text()
 
 
+@pytest.mark.slow
 def test_a_rule_shows_its_worth_and_then_changes_the_game(site, desktop):
     desktop.goto(f"{site}/?view=rules")
     no_das = desktop.locator("label", has_text="No double after split")
