@@ -93,7 +93,8 @@ def test_the_figures_follow_from_the_table(cli):
         "risk_of_ruin": math.exp(-2 * win * 300 / variance),
         "bankroll_for_risk": math.log(10) * variance / (2 * win),
     }
-    assert data["betting"]["ramp"] == [1, 2, 4]
+    expected["n0_error"] = expected["n0"] * data["betting"]["score_error"] / expected["score"]
+    assert (data["betting"]["ramp"], data["betting"]["unit"]) == ([1, 2, 4], 5)
     assert {key: data["betting"][key] for key in expected} == pytest.approx(expected)
 
 

@@ -184,3 +184,9 @@ def test_a_row_for_long_hands_that_the_best_chart_lacks():
     )
     check = check_chart(chart, rules)
     assert {mistake.row for mistake in check.mistakes} == {Row("doubled hard", 20, 4)}
+
+
+@pytest.mark.parametrize(("value", "status"), [("-0.099039", 0), ("-0.099139", 1)])
+def test_one_wrong_value_fails_the_table(cli, value, status):
+    Path("evs.csv").write_text(f"hand,up,hit\nA7,9,{value}")
+    assert cli("check evs evs.csv").status == status

@@ -110,6 +110,7 @@ def test_a_rig_that_waits_for_large_bets():
     result = check_rounds(log, Rules.parse(f"6D {GAME}"))
     worst = min(result.worths, key=lambda worth: worth.z)
     assert (worst.cards, worst.alarm) == ("all cards, by the bet", True)
+    assert (result.faults, result.agrees) == ((), False)
 
 
 def test_ids_that_mark_no_shuffle_are_not_followed():
