@@ -136,7 +136,7 @@ def _verdicts(valued: ValuedChart, indices: CountedPlays | None) -> Iterator[str
     if table:
         cost = decimal(100 * (valued.ev - table.ev), 4)
         yield "Switch if that raises the sum of your two hands' points."
-        yield f"Going by them adds {about}{cost} points to the edge of the best switches."
+        yield f"That costs {about}{cost} percentage points against the best switches."
     if valued.rules.dealer_shows == 1:
         yield (indices and insurance_index(indices)) or _insurance(valued)
     if indices:
