@@ -7,7 +7,7 @@ import numpy as np
 from bjcalc.blas import one_thread
 from bjcalc.engine.compile.game import CompiledGame
 from bjcalc.engine.compile.payoffs import NATURAL, REMAINDER
-from bjcalc.engine.kernel.multisets import LOW_RANKS, Factored, distinct, key_of
+from bjcalc.engine.kernel.multisets import LOW_RANKS, UNIT, Factored, distinct, key_of
 from bjcalc.engine.play.plan import Plan
 from bjcalc.engine.results.final_hands import FinalHands, box_hands, settling
 from bjcalc.numeric import Array
@@ -78,12 +78,41 @@ def _terms(game: CompiledGame, column: int, box: FinalHands) -> tuple[Array, Arr
     terms = [(box.keys + key_of(shown), orders * net[:, REMAINDER])]
     for hole in natural_holes:
         terms.append((box.keys + key_of(shown + hole), orders * otherwise[:, NATURAL]))
+    sums = _Sums(dealer.keys, box.keys)
     for outcome, (hands, _) in enumerate(dealer.by_outcome):
         rows = np.flatnonzero(otherwise[:, outcome])
-        keys = box.keys[rows] + dealer.keys[hands, None]
-        factors = np.outer(dealer.orderings[hands], otherwise[rows, outcome])
-        terms.append((keys.ravel(), factors.ravel()))
-    return _collected(terms)
+        sums.add(hands, rows, np.outer(dealer.orderings[hands], otherwise[rows, outcome]))
+    return _collected([*terms, sums.terms()])
+
+
+class _Sums:
+    """Terms whose cards are one of `first` plus one of `second`.
+
+    They are many, so they are added up in a grid of low parts by high parts, and never sorted.
+    """
+
+    def __init__(self, first: Array, second: Array) -> None:
+        low = UNIT[LOW_RANKS] - 1
+        self._parts = [_joined(first & mask, second & mask) for mask in (low, ~low)]
+        self._grid = np.zeros([len(keys) for keys, _, _ in self._parts])
+
+    def add(self, firsts: slice, seconds: Array, factors: Array) -> None:
+        low, high = (places[firsts].take(own[seconds], 1) for _, places, own in self._parts)
+        np.add.at(self._grid.ravel(), (low * self._grid.shape[1] + high).ravel(), factors.ravel())
+
+    def terms(self) -> tuple[Array, Array]:
+        (lows, _, _), (highs, _, _) = self._parts
+        low, high = np.nonzero(self._grid)
+        return lows[low] + highs[high], self._grid[low, high]
+
+
+def _joined(first: Array, second: Array) -> tuple[Array, Array, Array]:
+    """The distinct sums; their places by [first, distinct second]; and each second's place."""
+    (firsts, of_first), (seconds, of_second) = (
+        np.unique(keys, return_inverse=True) for keys in (first, second)
+    )
+    sums, places = np.unique(np.add.outer(firsts, seconds), return_inverse=True)
+    return sums, places.reshape(len(firsts), len(seconds))[of_first], of_second
 
 
 def _collected(terms: list[tuple[Array, Array]]) -> tuple[Array, Array]:
