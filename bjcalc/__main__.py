@@ -1,9 +1,11 @@
 """The `bjcalc` command as a process."""
 
+import atexit
 import gc
 import os
 import signal
 import sys
+from contextlib import suppress
 
 from bjcalc.processes import keep_freed_memory
 
@@ -18,22 +20,35 @@ def main() -> None:
     keep_freed_memory()
     gc.set_threshold(200_000)  # imports make many objects and no garbage
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(_TERMINATED))  # so that clean-ups run
+    sys.stdout = sys.stdout or open(os.devnull, "w")  # noqa: SIM115
+    status = _OUR_FAULT
+    atexit.register(lambda: _leave(status))  # first, so that it runs after all other handlers
+    status = _run()
+    sys.exit(status)
+
+
+def _run() -> int:
     try:
         from bjcalc.cli.app import run
 
-        status = run(sys.argv[1:])
+        return run(sys.argv[1:])
     except KeyboardInterrupt:
-        status = _INTERRUPTED
+        return _INTERRUPTED
+    except SystemExit as stop:
+        return int(stop.code or 0)
     except Exception as error:
         if sys.flags.dev_mode:
-            raise
+            sys.excepthook(*sys.exc_info())
         advice = "set PYTHONDEVMODE=1 to see where, and please report it"
         print(f"bjcalc: a fault in bjcalc itself, {error!r:.200}; {advice}", file=sys.stderr)
-        status = _OUR_FAULT
-    if status > 2:  # stdout may be closed or full, and Python would try again to flush it
-        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
-    gc.freeze()  # nor is a last collection worth waiting for
-    sys.exit(status)
+        return _OUR_FAULT
+
+
+def _leave(status: int) -> None:
+    """Without Python's taking every module apart, which is a twentieth of a short command."""
+    with suppress(OSError):  # stdout may be closed or full, which `status` already says
+        sys.stdout.flush()
+    os._exit(status)
 
 
 if __name__ == "__main__":
