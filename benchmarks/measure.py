@@ -37,10 +37,8 @@ def caller(setup, executable=sys.executable, *, fast=False):
     """A function that times one call of `work`, which `setup` defines in a process of its own."""
     script = f"import sys, timeit, bjcalc; {setup}; work()\n"
     script += "for _ in sys.stdin: print(timeit.timeit(work, number=1), flush=True)"
-    line, environment = (
-        [executable, "-P", "-c", script],
-        os.environ | {"BJCALC_FAST": str(int(fast))},
-    )
+    line = [executable, "-P", "-c", script]
+    environment = os.environ | {"BJCALC_FAST": str(int(fast))}
     with subprocess.Popen(line, stdin=PIPE, stdout=PIPE, text=True, env=environment) as child:
 
         def timed():

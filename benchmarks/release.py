@@ -34,6 +34,7 @@ def release_commands(options):
     jobs = {
         "edge --exact": partial(process, "edge --exact"),
         "edge --splits full": partial(process, "edge --splits full"),
+        "edge --penetration 75%": partial(process, "edge --penetration 75%"),
         "check rounds, 100,000": partial(log_check, 100_000),
         f"sweep of {_SWEPT:,} shoes, on one core": partial(sweep, _SWEPT, "--jobs 1"),
     }

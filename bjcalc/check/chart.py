@@ -111,8 +111,8 @@ def _mistakes(solved: Solution, chart: Chart, best: Chart) -> tuple[Mistake, ...
             shortest = row._replace(cards=2)  # which a chart must have, to have this row
             lines = {shortest: _line(best, shortest), row: theirs}
             changed = {
-                (own, up): cell
-                for own, line in lines.items()
+                (place, up): cell
+                for place, line in lines.items()
                 for up, cell in zip(best.columns, line, strict=True)
             }
             costs = (own - by_column(Chart({**best.cells, **changed}))).tolist()

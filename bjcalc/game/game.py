@@ -41,7 +41,8 @@ class Game:
     @public
     def amend(self, changes: Mapping[str, object]) -> "Game":
         """A rule that is set is no longer open or assumed; a changed game loses its name."""
-        rules, named = self.rules.amend(**changes), parse_open(list(changes))
+        rules = self.rules.amend(**changes)
+        named = {rule_named(name).name for name in changes}
         return replace(
             self,
             rules=rules,

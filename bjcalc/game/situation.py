@@ -9,7 +9,7 @@ from bjcalc.game.cards import ACE, TEN, Card, Cards, card_name, hand_name, parse
 from bjcalc.game.dealer import Shown, Up, as_shown, as_up, shown_name
 from bjcalc.game.draws import as_switched, with_cards
 from bjcalc.game.hand import BLACKJACK, Hand
-from bjcalc.game.moves import Action, Draw, Effect, moves, split_of
+from bjcalc.game.moves import Action, Draw, Effect, moves, offered, split_of
 from bjcalc.game.rules import Rules
 from bjcalc.game.shoe import Shoe
 
@@ -112,7 +112,7 @@ class Situation:
         }
 
     def moves(self, rules: Rules) -> dict[Action, Effect]:
-        return dict(_moves(rules, self.hand, self.shown, 2 if self.after_split else 1))
+        return dict(_moves(rules, self.hand, self.shown))
 
     def legal_actions(self, rules: Rules) -> tuple[Action, ...]:
         return tuple(self.moves(rules))
@@ -137,7 +137,7 @@ class Situation:
             raise ImpossibleError(f"the peek rules this out: {cause}")
 
 
-_moves = lru_cache(maxsize=4096)(moves)
+_moves = lru_cache(maxsize=4096)(offered)
 
 
 @lru_cache(maxsize=4096)

@@ -154,13 +154,14 @@ def betting(table: ByCount, asked: Bets, bets: Array, *, true_count: bool) -> Be
         last = max(changes[-1] + 1 if len(changes) else 0, first)
         ramp, ramp_from = tuple(bets[first : last + 1].tolist()), int(table.counts[first])
     ruin = 2 * win / variance if win > 0 else 0
+    win_error = float(error(wins))
     score = 1e6 * max(win, 0) ** 2 / variance
     score_error = float(error(1e6 * np.maximum(wins, 0) ** 2 / np.maximum(variances, 1e-300)))
     n0 = variance / win**2 if win > 0 else None
     risk_of_ruin = None if asked.bankroll is None else math.exp(-ruin * asked.bankroll)
     needed = -math.log(asked.risk) / ruin if ruin else None
     # N0 goes as one over SCORE, and a bankroll nearly as one over the win.
-    doubt = float(error(wins)) / max(abs(win), 1e-300)
+    doubt = win_error / max(abs(win), 1e-300)
     return Betting(
         ramp=ramp,
         ramp_from=ramp_from,
@@ -170,7 +171,7 @@ def betting(table: ByCount, asked: Bets, bets: Array, *, true_count: bool) -> Be
         average_bet=float(table.whole.frequency @ bets),
         average_bet_error=float(error(table.parts.frequency @ bets)),
         win_per_100=100 * win,
-        win_error=100 * float(error(wins)),
+        win_error=100 * win_error,
         sd_per_100=10 * math.sqrt(variance),
         sd_error=10 * float(error(np.sqrt(np.maximum(variances, 0)))),
         n0=n0,

@@ -96,6 +96,7 @@ class Kinds:
         self.shares = exact_array(places)
 
 
+@lru_cache(maxsize=20_000)
 def _offered(rules: Rules, hand: Hand, shown: Shown) -> dict[int, Effect]:
     return {ACTIONS.index(name): effect for name, effect in offered(rules, hand, shown).items()}
 

@@ -7,6 +7,7 @@ it takes that back, so some counts are negative.
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
+from hashlib import sha256
 from typing import NamedTuple
 
 import numpy as np
@@ -132,7 +133,7 @@ def split_pairings(plans: Sequence[Plan]) -> dict[int, list[tuple[FinalHands, Fi
             hands = hands_of(place, column)
             terms = game.split_terms(limit, 2)[place].astype(float) * times[place, column] / 2
             for first, with_it in zip(hands, terms, strict=True):
-                name = (column, first.keys.tobytes() + first.ways.tobytes())
+                name = (column, sha256(first.keys.tobytes() + first.ways.tobytes()).digest())
                 firsts.setdefault(name, first)
                 more = [
                     hands[start].times(with_it[start, extra], other + extra * UNIT[pair - 1])

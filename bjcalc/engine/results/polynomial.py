@@ -78,7 +78,7 @@ def _terms(game: CompiledGame, column: int, box: FinalHands) -> tuple[Array, Arr
     terms = [(box.keys + key_of(shown), orders * net[:, REMAINDER])]
     for hole in natural_holes:
         terms.append((box.keys + key_of(shown + hole), orders * otherwise[:, NATURAL]))
-    sums = _Sums(dealer.keys, box.keys)
+    sums = _Sums(dealer.parts, Factored(box.keys))
     for outcome, (hands, _) in enumerate(dealer.by_outcome):
         rows = np.flatnonzero(otherwise[:, outcome])
         sums.add(hands, rows, np.outer(dealer.orderings[hands], otherwise[rows, outcome]))
@@ -91,28 +91,26 @@ class _Sums:
     They are many, so they are added up in a grid of low parts by high parts, and never sorted.
     """
 
-    def __init__(self, first: Array, second: Array) -> None:
-        low = UNIT[LOW_RANKS] - 1
-        self._parts = [_joined(first & mask, second & mask) for mask in (low, ~low)]
-        self._grid = np.zeros([len(keys) for keys, _, _ in self._parts])
+    def __init__(self, first: Factored, second: Factored) -> None:
+        self._first, self._second = first, second
+        self._lows, self._low = _joined(first.lows, second.lows)
+        self._highs, self._high = _joined(first.highs, second.highs)
+        self._grid = np.zeros((len(self._lows), len(self._highs)))
 
     def add(self, firsts: slice, seconds: Array, factors: Array) -> None:
-        low, high = (places[firsts].take(own[seconds], 1) for _, places, own in self._parts)
-        np.add.at(self._grid.ravel(), (low * self._grid.shape[1] + high).ravel(), factors.ravel())
+        low = self._low[self._first.low[firsts]].take(self._second.low[seconds], 1)
+        high = self._high[self._first.high[firsts]].take(self._second.high[seconds], 1)
+        np.add.at(self._grid.ravel(), (low * len(self._highs) + high).ravel(), factors.ravel())
 
     def terms(self) -> tuple[Array, Array]:
-        (lows, _, _), (highs, _, _) = self._parts
         low, high = np.nonzero(self._grid)
-        return lows[low] + highs[high], self._grid[low, high]
+        return self._lows[low] + self._highs[high], self._grid[low, high]
 
 
-def _joined(first: Array, second: Array) -> tuple[Array, Array, Array]:
-    """The distinct sums; their places by [first, distinct second]; and each second's place."""
-    (firsts, of_first), (seconds, of_second) = (
-        np.unique(keys, return_inverse=True) for keys in (first, second)
-    )
-    sums, places = np.unique(np.add.outer(firsts, seconds), return_inverse=True)
-    return sums, places.reshape(len(firsts), len(seconds))[of_first], of_second
+def _joined(first: Array, second: Array) -> tuple[Array, Array]:
+    """The keys of all sums of two parts, and each sum's place among them by [first, second]."""
+    keys, places = np.unique(np.add.outer(first @ UNIT, second @ UNIT), return_inverse=True)
+    return keys, places.reshape(len(first), len(second))
 
 
 def _collected(terms: list[tuple[Array, Array]]) -> tuple[Array, Array]:
