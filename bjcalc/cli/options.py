@@ -65,6 +65,7 @@ def _rule(names: str, help: str, metavar: str | None = None) -> Any:
     return option(*names.split(), metavar=metavar, help=help, panel="The game")
 
 
+FileArgument = Annotated[str, typer.Argument(metavar="FILE", show_default=False)]
 Exact = Annotated[bool, option("--exact", help="Also give true fractions.")]
 Verify = Annotated[bool, option("--verify", help="Recompute with the slow, plain recursion.")]
 

@@ -103,17 +103,14 @@ def read_text(file: File) -> str:
 
 
 def stream_text(file: File) -> Iterator[str]:
-    """Any file, or stdin for `-`, line by line. A line that is too long comes in pieces.
-
-    A byte that is not UTF-8 spoils just its line.
-    """
+    """Any file, or stdin for `-`, line by line. A line that is too long comes in pieces."""
     if isinstance(file, str | PathLike):
         with open(0 if file == "-" else file, "rb", closefd=file != "-") as opened:
             yield from stream_text(opened)
     elif isinstance(file.read(0), str):
         yield from iter(lambda: str(file.readline(MAX_LINE + 2)).removeprefix("\ufeff"), "")
     else:
-        text = io.TextIOWrapper(file, ENCODING, "replace")  # type: ignore[type-var]
+        text = io.TextIOWrapper(file, ENCODING)  # type: ignore[type-var]
         try:
             yield from iter(lambda: text.readline(MAX_LINE + 2), "")
         finally:

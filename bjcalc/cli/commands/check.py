@@ -6,15 +6,14 @@ import typer
 
 import bjcalc
 from bjcalc.analysis.strategy.named import Strategy
+from bjcalc.cli.commands.check_rounds import rounds
 from bjcalc.cli.options import (
     Codes,
+    FileArgument,
     Penetration,
     amount_option,
-    assignments,
     chart_in,
     command,
-    option,
-    penetration_option,
     share_option,
 )
 from bjcalc.cli.usage import Command
@@ -27,7 +26,6 @@ from bjcalc.render.checks import (
     result_check_report,
 )
 from bjcalc.render.report import Report
-from bjcalc.render.rounds import rounds_check_report
 
 check = typer.Typer(
     help="""Check another program's chart, EVs, rounds or result. Exits 1 on a fault.
@@ -36,7 +34,6 @@ check = typer.Typer(
       bjcalc check chart strategy.csv --rules "6D H17 DAS"
     """
 )
-File = Annotated[str, typer.Argument(metavar="FILE", show_default=False)]
 
 
 @check.command(cls=Command)
@@ -68,7 +65,7 @@ def chart(
 
 @check.command(cls=Command)
 @command
-def evs(game: Game, shoe: Shoe, splits: Splits, file: File) -> Report:
+def evs(game: Game, shoe: Shoe, splits: Splits, file: FileArgument) -> Report:
     """Compare a table of hand values, and diagnose a pattern of mismatches.
 
     Example:
@@ -77,49 +74,7 @@ def evs(game: Game, shoe: Shoe, splits: Splits, file: File) -> Report:
     return evs_check_report(bjcalc.check_evs(file, game.rules, shoe=shoe, splits=splits))
 
 
-@check.command(cls=Command)
-@command
-def rounds(
-    game: Game,
-    shoe: Shoe,
-    file: File,
-    false_alarms: Annotated[
-        float,
-        share_option(
-            "--false-alarms", metavar="RATE", help="How often fair cards may look unfair."
-        ),
-    ] = 0.001,
-    penetration: Annotated[
-        str | None,
-        penetration_option("How deep, if no shuffle is marked."),
-    ] = None,
-    column: Annotated[
-        list[str] | None,
-        option("--column", metavar="FIELD=NAMES", help="Where a field is: player=c1,c2."),
-    ] = None,
-    against: Annotated[
-        str | None, option("--against", metavar="FILE", help="The deals that it should hold.")
-    ] = None,
-) -> Report:
-    """Replay a log of rounds: the rules, the payouts, the cards and the player's choices.
-
-    Examples:
-      bjcalc check rounds log.jsonl --rules "6D H17 DAS"
-      my-engine | bjcalc check rounds -
-
-    A round is a JSON object on one line, or a CSV row:
-      {"player": "8 8 3 9 T", "dealer": "6 T 5", "actions": "split double stand", "net": -3}
-    """
-    result = bjcalc.check_rounds(
-        file,
-        game.rules,
-        shoe=shoe,
-        false_alarms=false_alarms,
-        penetration=penetration,
-        columns=assignments(column),
-        against=against,
-    )
-    return rounds_check_report(result)
+check.command(cls=Command)(rounds)
 
 
 @check.command(cls=Command)
