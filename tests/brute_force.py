@@ -14,6 +14,7 @@ from bjcalc.game.dealer import as_up
 from bjcalc.game.hand import Hand
 from bjcalc.game.moves import hand_limit
 from bjcalc.game.round import play_round
+from bjcalc.game.seen import with_seen
 from bjcalc.game.situation import Situation
 
 
@@ -47,7 +48,7 @@ class StackedTable:
     def player_card(self):
         rules, hand = self.rules, self.drawing
         suits = rules and rules.paytable.sees_suits
-        suited = suits and (hand is None or rules.paytable.suit_that_counts(hand))
+        suited = suits and (hand is None or rules.paytable.suit_counts(hand))
         return self.next_card(suited, rules and rules.pairs == "rank" and hand is None)
 
     def dealer_card(self):
@@ -78,7 +79,7 @@ class StackedTable:
 
 def every_deal(rules, shoe, player, first=(), boxes=1):
     """Each way to deal on from the ranks `first`: its chance, its ranks, each box's outcome."""
-    pending = [(tuple(PLAIN_CARDS[rank] for rank in first), (), Fraction(1))]
+    pending = [(tuple(PLAIN_CARDS[rank] for rank in first), shoe.seen, Fraction(1))]
     while pending:
         cards, real, chance = pending.pop()
         table, outcomes = StackedTable(cards, player, rules), []
@@ -106,7 +107,11 @@ def identities(rules, rank, real, suited, faced):
     faces = faces if rules.pairs == "rank" else faces[:1] * len(faces)
     suits = SUITS if rules.paytable.sees_suits else [""] * len(SUITS)
     left = Counter([Card(face, suit) for face in faces for suit in suits] * rules.decks)
-    left -= Counter(real)
+    left -= Counter(
+        Card(card.face if card.face in faces else faces[0], card.suit if suits[0] else "")
+        for card in real
+        if card.rank == rank
+    )
     return [(card, (card,), Fraction(count, left.total())) for card, count in left.items()]
 
 
@@ -128,7 +133,9 @@ def wager(rounds):
 
 def best_player(rules, shoe, splits="cdp1", always_split=False):
     """Chooses as the recursion does."""
-    games = cache(lambda shown: Recursion(rules, shoe, shown, splits, exact=True))
+    games = cache(
+        lambda shown: Recursion(with_seen(rules, shoe.seen), shoe, shown, splits, exact=True)
+    )
 
     @cache
     def limit(pair, out, shown):

@@ -1,6 +1,7 @@
 """The options that commands share, declared once."""
 
 import inspect
+import os
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import wraps
@@ -14,17 +15,16 @@ from bjcalc.cli.streams import note, show
 from bjcalc.errors import InputError, quote
 from bjcalc.formats.files import names_a_file
 from bjcalc.formats.rules import read_game
-from bjcalc.game.cards import parse_cards
 from bjcalc.game.game import Game
-from bjcalc.game.rules import Splits, parse_splits
+from bjcalc.game.rules import DEFAULT_RULES, Rules, Splits, parse_splits
 from bjcalc.game.shoe import Shoe
 from bjcalc.game.spec.idle import idle_notes
 from bjcalc.game.spec.registry import RULES
 from bjcalc.game.spec.rule import Flag
 from bjcalc.render.report import Report
 from bjcalc.render.terminal import terminal_text
-from bjcalc.render.words import assumed_note
-from bjcalc.written import number_in, one_line, read_amount, read_count, read_share, read_whole
+from bjcalc.render.words import assumed_words
+from bjcalc.written import one_line, read_amount, read_count, read_share, read_whole
 
 
 def option(*names: str, metavar: str | None = None, help: str, panel: str | None = None) -> Any:
@@ -71,13 +71,7 @@ Verify = Annotated[bool, option("--verify", help="Recompute with the slow, plain
 
 
 def penetration_option(help: str) -> Any:
-    return typer.Option("--penetration", metavar="75%|CARDS", help=help, parser=_note_cards)
-
-
-def _note_cards(given: str) -> str:
-    if 50 <= (number_in(given) or 0) < 100:
-        note(f"--penetration {given} is a number of cards; for a share of the shoe, write {given}%")
-    return given
+    return typer.Option("--penetration", metavar="75%|CARDS", help=help)
 
 
 Penetration = Annotated[str | None, penetration_option("Deal to a cut card (sampled).")]
@@ -124,8 +118,6 @@ def _game(rules: str | None, **flags: str | bool | None) -> Game:
         if given is not None
     }
     game = read_game(rules or "").amend(changes)
-    if assumed := assumed_note(game):
-        note(assumed)
     for idle in idle_notes(game.rules):
         note(idle)
     return game
@@ -233,6 +225,7 @@ def command(function: Callable[..., Report | None]) -> Callable[..., None]:
 
     @wraps(function)
     def run(**given: Any) -> None:
+        _protect_inputs(given)
         for name, group in groups.items():
             given[name] = _SHARED[name](**{key: given[key] for key in group})
         if given.get("splits", "cdp1") != "cdp1" and given.get("strategy") not in (None, "optimal"):
@@ -247,20 +240,31 @@ def command(function: Callable[..., Report | None]) -> Callable[..., None]:
     return run
 
 
+def _protect_inputs(given: dict[str, Any]) -> None:
+    """Refuse an output that any other option names too, by whatever path or link."""
+    output = given.get("output")
+    if output is None or not os.path.exists(output):
+        return
+    for name, value in given.items():
+        for path in value if isinstance(value, list | tuple) else [value]:
+            is_input = name != "output" and isinstance(path, str | Path) and os.path.exists(path)
+            if is_input and os.path.samefile(path, output):
+                raise InputError(f"{output}: the command reads this file; write to another")
+
+
+def note_assumed(rules: Rules, but: Sequence[str] = ()) -> None:
+    """For output that has no heading to say it under. The default game needs no note."""
+    assumed = [word.meaning for word in assumed_words(rules) if word.rule not in but]
+    if assumed and rules != DEFAULT_RULES:
+        note(f"assumed: {', '.join(assumed)}")
+
+
 def indices_in(source: str, game: Game) -> "str | tuple[bjcalc.IndexPlay, ...]":
     return bjcalc.read_indices(source, game.rules) if names_a_file(source) else source
 
 
 def named(game: Game, name: str | None) -> Game:
     return replace(game, name=one_line(name)) if name else game
-
-
-def before_seen(shoe: Shoe, seen: str | None) -> Shoe:
-    """The shoe that `--seen` took its cards from. Side bets need to know which cards those were."""
-    ranks = parse_cards(seen or "")
-    return replace(
-        shoe, counts=tuple(n + ranks.count(rank) for rank, n in enumerate(shoe.counts, 1))
-    )
 
 
 def write_output(path: Path, content: str | bytes, names: str = "") -> None:

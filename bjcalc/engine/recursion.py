@@ -20,6 +20,7 @@ from bjcalc.game.draws import Shares, deals, draws, pairs_again, two_cards
 from bjcalc.game.hand import Hand, orders
 from bjcalc.game.moves import Action, Draw, Effect, Split, hand_limit, moves, net, split_of
 from bjcalc.game.rules import Rules, Splits
+from bjcalc.game.seen import with_seen
 from bjcalc.game.shoe import Shoe
 from bjcalc.game.situation import Situation
 from bjcalc.numeric import Number
@@ -245,6 +246,7 @@ class Recursion:
 def define_hand(
     rules: Rules, shoe: Shoe, situation: Situation, splits: Splits, *, exact: bool
 ) -> HandValues:
+    rules = with_seen(rules, shoe.seen + situation.up_cards)
     game = Recursion(rules, shoe, situation.shown, splits, exact=exact)
 
     def values(hand: Situation) -> HandValues:
@@ -256,6 +258,7 @@ def define_hand(
 def define_ev(
     rules: Rules, shoe: Shoe, splits: Splits, chart: Chart | None, *, exact: bool
 ) -> Number:
+    rules = with_seen(rules, shoe.seen)
     total: Number = 0
     for shown in track([s for s in rules.dealer.showings if shoe.chance(s)], "Recursion"):
         game = Recursion(rules, shoe, shown, splits, exact=exact, chart=chart)

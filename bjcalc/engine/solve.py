@@ -1,7 +1,9 @@
 """The door to the engine: solve a game or one hand, and ask more of a solution."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
+from fractions import Fraction
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from bjcalc.arguments import public
@@ -46,7 +48,26 @@ class Solution:
     """The player's expected gain on a round, with no insurance taken."""
     by_upcard: Mapping[str, Number]
     """The same, given each thing that the dealer can show, before any peek."""
-    _play: "Play | SwitchPlay" = field(repr=False, compare=False)
+    chart: Chart | None = field(default=None, repr=False)
+    """The chart that is played; None for best play."""
+
+    @cached_property
+    def _play(self) -> "Play | SwitchPlay":
+        """The engine's arrays. They are not pickled, so a copy solves again when it needs them."""
+        masses = _masses(self.rules, self.shoe, exact=self._exact)
+        return _player(self.rules)(masses, self.splits, self.chart)
+
+    def __getstate__(self) -> dict[str, object]:
+        return {field.name: getattr(self, field.name) for field in fields(self)}
+
+    @property
+    def _exact(self) -> bool:
+        return isinstance(self.ev, Fraction)
+
+    @property
+    def approximate(self) -> bool:
+        """Whether it splits a pair in some suits only, which is valued as over all suits."""
+        return self.rules.sees_cards and self._play.beside(()).splits_by_suit()
 
     @property
     def average_wager(self) -> Number:
@@ -77,6 +98,10 @@ class Solution:
             free=free,
             other=other,
         )
+        if situation.up_cards:  # their suits change the chances that the game was solved for
+            return _solve_situation(
+                self.rules, self.shoe, situation, self.splits, self.chart, exact=self._exact
+            )
         return values_of(self, situation)
 
 
@@ -92,15 +117,14 @@ def solve(
     """Value every hand against every upcard, under best play or under `chart`."""
     shoe, splits = Shoe.of(rules, shoe), splits_for(rules, splits, exact=exact)
     shoe.require_game(rules)
-    game = compile_game(rules)
-    masses = Masses(game, Weights(shoe, exact=exact, depth=game.depth))
-    return _solution(rules, masses, splits, chart)
+    return _solution(rules, _masses(rules, shoe, exact=exact), splits, chart)
 
 
 def solve_mix(rules: Rules, shoe: Shoe, mix: Sequence[float]) -> Solution:
     """Best play for expected counts, which need not be whole but sum to the shoe's."""
     shoe.require_game(rules)
-    return _solution(rules, Masses(compile_game(rules), Weights(shoe, mix=mix)), "cdp1", None)
+    masses = Masses(compile_game(rules, shoe.seen), Weights(shoe, mix=mix))
+    return _solution(rules, masses, "cdp1", None)
 
 
 def under_strategy(
@@ -112,7 +136,7 @@ def under_strategy(
 
 def values_of(solved: Solution, situation: Situation) -> HandValues:
     rules, beside = solved.rules, solved._play.beside
-    return with_switch(rules, situation, lambda hand: _look_up(rules, beside(hand.other), hand))
+    return with_switch(rules, situation, lambda hand: _look_up(beside(hand.other), hand))
 
 
 def without_switch(solved: Solution) -> Solution:
@@ -120,12 +144,12 @@ def without_switch(solved: Solution) -> Solution:
     if not solved.rules.switch:
         return solved
     rules = solved.rules.amend(switch=False)
-    masses = Masses(compile_game(rules), solved._play.masses.weights)
-    return _solution(rules, masses, solved.splits, chart_of(solved))
+    masses = Masses(compile_game(rules, solved.shoe.seen), solved._play.masses.weights)
+    return _solution(rules, masses, solved.splits, solved.chart)
 
 
 def chart_of(solved: Solution) -> Chart | None:
-    return solved._play.chart
+    return solved.chart
 
 
 @public
@@ -147,11 +171,22 @@ def solve_hand(
     situation = Situation.read(
         rules, shoe, cards, up, after_split=after_split, doubled=doubled, free=free, other=other
     )
+    return _solve_situation(rules, shoe, situation, splits, None, exact=exact)
 
+
+def _solve_situation(
+    rules: Rules,
+    shoe: Shoe,
+    situation: Situation,
+    splits: Splits,
+    chart: Chart | None,
+    *,
+    exact: bool,
+) -> HandValues:
     def values(hand: Situation) -> HandValues:
-        game = compile_hand(rules, hand)
+        game = compile_hand(rules, shoe.seen, hand)
         masses = Masses(game, Weights(shoe, exact=exact, depth=game.depth))
-        return _look_up(rules, Play(masses, splits), hand)
+        return _look_up(Play(masses, splits, chart), hand)
 
     return with_switch(rules, situation, values)
 
@@ -194,6 +229,11 @@ def splits_for(rules: Rules, splits: str, *, exact: bool = False) -> Splits:
     return parse_splits(splits)
 
 
+def _masses(rules: Rules, shoe: Shoe, *, exact: bool) -> Masses:
+    game = compile_game(rules, shoe.seen)
+    return Masses(game, Weights(shoe, exact=exact, depth=game.depth))
+
+
 def _solution(rules: Rules, masses: Masses, splits: Splits, chart: Chart | None) -> Solution:
     if chart:
         chart.require_game(rules)
@@ -203,14 +243,16 @@ def _solution(rules: Rules, masses: Masses, splits: Splits, chart: Chart | None)
         for shown, mass in zip(masses.game.showings, play.by_column, strict=True)
         if (weight := weights.of(shown))
     }
-    return Solution(
+    solution = Solution(
         rules=rules,
         shoe=weights.shoe,
         splits=splits,
         ev=play.ev,
         by_upcard=FrozenDict(by_upcard),
-        _play=play,
+        chart=chart,
     )
+    object.__setattr__(solution, "_play", play)
+    return solution
 
 
 def _player(rules: Rules) -> "type[Play | SwitchPlay]":
@@ -221,7 +263,7 @@ def _player(rules: Rules) -> "type[Play | SwitchPlay]":
     return SwitchPlay
 
 
-def _look_up(rules: Rules, play: Play, situation: Situation) -> HandValues:
+def _look_up(play: Play, situation: Situation) -> HandValues:
     if situation.after_split and play.full:
         raise InputError("under full splits, a split hand depends on the other; use cdp1 or cdz")
     masses, ratio = play.masses, play.masses.weights.ratio
@@ -229,8 +271,8 @@ def _look_up(rules: Rules, play: Play, situation: Situation) -> HandValues:
     column, alone = play.game.showings.index(situation.shown), slice(state, state + 1)
     dealt, live = masses.planes[: LIVE + 1, masses.rows(alone)[0], column].tolist()
     by_action = dict(zip(ACTIONS, play.hand_masses(alone)[:, 0, column].tolist(), strict=True))
-    legal = situation.moves(rules)
+    legal = situation.moves(play.game.rules)
     if situation.after_split and "split" in legal:
         by_action["split"] = play.resplit_mass(state)[column]
     played = {action: ratio(by_action[action], dealt) for action in legal}
-    return hand_values(rules, situation, played, ratio(dealt - live, dealt))
+    return hand_values(play.game.rules, situation, played, ratio(dealt - live, dealt))

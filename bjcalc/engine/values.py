@@ -6,6 +6,7 @@ from functools import lru_cache
 
 from bjcalc.frozen import FrozenDict
 from bjcalc.game.dealer import Ending
+from bjcalc.game.draws import split_depends_on_cards
 from bjcalc.game.moves import Action, GiveUp, Stand, meets_peeked_natural, net, sure_net
 from bjcalc.game.pays import Ratio
 from bjcalc.game.rules import Rules
@@ -28,18 +29,23 @@ class HandValues:
     """With early surrender: the values of `surrender` and of `play`, before any peek."""
     switch: Mapping[str, Number] | None = None
     """With the other hand of Switch: the mean of both hands' values, by `keep` and `switch`."""
+    switch_plays: Mapping[str, tuple[Action, ...]] | None = None
+    """By `keep` and `switch` too: the best play of each of the two hands."""
+    approximate: tuple[Action, ...] = ()
+    """The actions whose values are not exact: a split, where the pair's suits can be paid for."""
 
 
 def with_switch(
     rules: Rules, situation: Situation, values: Callable[[Situation], HandValues]
 ) -> HandValues:
     """A situation's values and, if its cards may be switched, what either choice is worth."""
-    choices = {
-        choice: sum(found.ev[found.best] for found in map(values, hands)) / len(hands)
-        for choice, hands in situation.pairings(rules).items()
-    }
     own = values(situation)
-    return replace(own, switch=FrozenDict(choices)) if choices else own
+    choices = {name: list(map(values, both)) for name, both in situation.pairings(rules).items()}
+    if not choices:
+        return own
+    means = {name: sum(hand.ev[hand.best] for hand in both) / 2 for name, both in choices.items()}
+    plays = {name: tuple(hand.best for hand in both) for name, both in choices.items()}
+    return replace(own, switch=FrozenDict(means), switch_plays=FrozenDict(plays))
 
 
 def before_the_peek(
@@ -76,6 +82,9 @@ def hand_values(
     deciding = before if early and best == "surrender" else ev
     rivals = [value for action, value in deciding.items() if action != best]
     playing = [value for action, value in before.items() if action != "surrender"]
+    rough_split = "split" in ev and split_depends_on_cards(
+        rules, situation.hand.pair, suits_given=situation.suits_given
+    )
     return HandValues(
         situation=situation,
         ev=FrozenDict(ev),
@@ -83,6 +92,7 @@ def hand_values(
         margin=max(deciding[best] - max(rivals), 0 * natural) if rivals else None,
         after_peek=peeked,
         before_peek=FrozenDict(surrender=ev["surrender"], play=max(playing)) if early else None,
+        approximate=("split",) if rough_split else (),
     )
 
 

@@ -22,8 +22,11 @@ class Game:
     """The claimed return as a fraction of the bet, with as many digits as were stated."""
     open: tuple[str, ...] = ()
     """The rules that the rules page leaves open."""
-    assumed: tuple[str, ...] = ()
-    """The rules that nobody named, taken from the plain game."""
+
+    @property
+    def assumed(self) -> tuple[str, ...]:
+        """The rules that nobody named, taken from the plain game or the default one."""
+        return self.rules.assumed
 
     @staticmethod
     @public
@@ -48,7 +51,6 @@ class Game:
             rules=rules,
             name=self.name if rules == self.rules else "",
             open=tuple(name for name in self.open if name not in named),
-            assumed=tuple(name for name in self.assumed if name not in named),
         )
 
 
@@ -60,11 +62,10 @@ def preset(name: str) -> Game:
 def _game(document: Document) -> Game:
     about = document.about
     return Game(
-        rules=Rules(**document.settings),
+        rules=Rules.from_document(document),
         name=one_line(about.get("name", "")),
         stated_rtp=parse_rtp(about["stated_rtp"]) if "stated_rtp" in about else None,
         open=parse_open(about.get("open", ())),
-        assumed=document.assumed,
     )
 
 

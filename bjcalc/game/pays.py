@@ -143,12 +143,14 @@ class Paytable:
         """All that `net` goes by: hands that agree in this are paid alike."""
         return self.rows_for_hand(hand), hand.total, hand.natural, hand.stake, hand.free
 
-    def suit_that_counts(self, hand: Hand) -> str:
-        """The hand's suit while a row may yet pay for it. Suits that no row names count as one."""
-        if not (hand.suit and any(row.within_reach(hand) for row in self._suited)):
-            return ""
-        unnamed = [suit for suit in SUITS if all(row.suit != suit for row in self._suited)]
-        return unnamed[0] if hand.suit in unnamed else hand.suit
+    def suit_counts(self, hand: Hand) -> bool:
+        """Whether a row may yet pay for the hand's suit."""
+        return bool(hand.suit) and any(row.within_reach(hand) for row in self._suited)
+
+    def pays_split_by_suit(self, pair: int) -> bool:
+        """Whether a hand that is split from this pair may be paid for its suit."""
+        rows = [row for row in self._suited if not row.natural and row.split is not False]
+        return any(row.within_reach(Hand().add(pair, suit)) for row in rows for suit in SUITS)
 
     def ranks_count(self, hand: Hand) -> bool:
         """Whether a row may yet pay for just which cards the hand holds."""

@@ -1,8 +1,9 @@
 """How deep a shoe is dealt, and how many such shoes are sampled."""
 
+import re
 from decimal import Decimal
 
-from bjcalc.errors import InputError, quote
+from bjcalc.errors import AmbiguousError, InputError, quote
 from bjcalc.game.shoe import Shoe
 from bjcalc.written import figure_in, read_amount
 
@@ -10,9 +11,11 @@ MAX_SAMPLES = 10**7
 
 
 def cards_to_cut(penetration: str | float, shoe: Shoe) -> int:
-    """Read `"75%"`, `0.75` or a number of cards."""
+    """Read `"75%"`, `0.75` or a number of cards. Nobody cuts a large shoe after 50 to 99 cards."""
     if shoe.infinite:
         raise InputError("an infinite shoe (INF) has no cut card")
+    in_cards = re.fullmatch(r"(?i)(.*?)\s*cards", str(penetration).strip())
+    penetration = in_cards[1] if in_cards else penetration
     figure = figure_in(penetration)
     if figure and (figure.percent or abs(figure.value) < 1):
         cut = Decimal(round(figure.value * shoe.size))
@@ -22,6 +25,8 @@ def cards_to_cut(penetration: str | float, shoe: Shoe) -> int:
         raise InputError(
             f"a penetration is a share or cards, as in 75% or 312, not {quote(penetration)}"
         )
+    if figure and not (figure.percent or in_cards) and 50 <= figure.value < min(100, shoe.size / 3):
+        raise AmbiguousError(f"a penetration of {cut} may be {cut}% or '{cut} cards'; write which")
     return int(cut)
 
 

@@ -1,5 +1,6 @@
 """The rules of a table."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from functools import cached_property
 from typing import Any, Literal
@@ -11,6 +12,7 @@ from bjcalc.game.cards import ACE, SUITS, TEN
 from bjcalc.game.dealer import Ending, Up, as_shown
 from bjcalc.game.hand import Hand
 from bjcalc.game.moves import Action
+from bjcalc.game.spec.documents import Document
 from bjcalc.game.spec.idle import never_doubles
 from bjcalc.game.spec.registry import CLASSIC_RULES, RULES, Spec, read_settings
 from bjcalc.game.spec.rule import Word
@@ -42,7 +44,20 @@ class Rules(Spec):
     def parse(shorthand: str) -> "Rules":
         """Read shorthand such as `"6D H17 DAS"` or `"spanish-21 S17"`."""
         base, changes = read_shorthand(shorthand)
-        return Rules(**base.settings).amend(**changes)
+        return Rules.from_document(base).amend(**changes)
+
+    @staticmethod
+    def from_document(document: Document) -> "Rules":
+        return Rules(**document.settings)._assuming(document.assumed)
+
+    @cached_property
+    def assumed(self) -> tuple[str, ...]:
+        """The classic rules that nobody named. Reports list them; they change no figure."""
+        return tuple(name for name in CLASSIC_RULES if getattr(self, name) == RULES[name].default)
+
+    def _assuming(self, names: Iterable[str]) -> "Rules":
+        object.__setattr__(self, "assumed", tuple(names))
+        return self
 
     def amend(self, **changes: Any) -> "Rules":
         settings = read_settings(changes)
@@ -51,7 +66,7 @@ class Rules(Spec):
         amended = replace(self, **settings)
         if "natural_pays" in settings and "pays" not in settings:
             _require_natural_pays(amended)
-        return amended
+        return amended._assuming(name for name in self.assumed if name not in settings)
 
     def word(self, name: str) -> Word:
         return RULES[name].word(getattr(self, name))
@@ -94,8 +109,13 @@ class Rules(Spec):
         """Rules are the key of many caches."""
         return super().__hash__()
 
-    def __getstate__(self) -> dict[str, Any]:
+    @property
+    def settings(self) -> dict[str, Any]:
+        """Every rule's value, by name."""
         return {name: getattr(self, name) for name in RULES}
+
+    def __getstate__(self) -> dict[str, Any]:
+        return self.settings | {"assumed": self.assumed}
 
     def dealer_draws(self, total: int, soft: bool) -> bool:
         return self.dealer.draws(total, soft)

@@ -3,14 +3,14 @@
 import math
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from operator import mul
 from typing import Any
 
 from bjcalc.arguments import public
 from bjcalc.errors import ImpossibleError, InputError, quote
-from bjcalc.game.cards import RANKS, TEN, Cards, card_name, parse_cards
+from bjcalc.game.cards import RANKS, TEN, Card, Cards, card_name, parse_faces
 from bjcalc.game.dealer import STANDS_ON, Shown, natural_holes
 from bjcalc.game.deck import Deck
 from bjcalc.game.hand import highest_choice
@@ -26,6 +26,8 @@ class Shoe:
     """The cards of each rank, ace to ten."""
     infinite: bool = False
     """Whether cards are drawn with replacement; the counts are then proportions."""
+    seen: tuple[Card, ...] = field(default=(), compare=False, repr=False)
+    """The cards that `without` took out, for the games and bets that look at suits or faces."""
 
     def __post_init__(self) -> None:
         given = self.counts if isinstance(self.counts, Iterable) else [self.counts]
@@ -65,10 +67,17 @@ class Shoe:
     @public
     def without(self, cards: Cards) -> "Shoe":
         """The shoe with these cards taken out."""
-        ranks = parse_cards(cards)
-        if self.infinite and ranks:
+        seen = tuple(parse_faces(cards))
+        if self.infinite and seen:
             raise ImpossibleError("an infinite shoe (INF) is not changed by cards seen")
-        return replace(self, counts=self.left_after(ranks))
+        counts = self.left_after([card.rank for card in seen])
+        return replace(self, counts=counts, seen=self.seen + seen)
+
+    @property
+    def before_seen(self) -> "Shoe":
+        """The shoe that the seen cards came out of."""
+        ranks = [card.rank for card in self.seen]
+        return Shoe(tuple(self.count(rank) + ranks.count(rank) for rank in RANKS), self.infinite)
 
     def left_after(self, dealt: Sequence[int]) -> tuple[int, ...]:
         """The counts once these cards are dealt, which leaves an infinite shoe as it is."""

@@ -1,16 +1,26 @@
 """One hand against what the dealer shows, and whether it can arise."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 
 from bjcalc.errors import ImpossibleError, InputError, quote
-from bjcalc.game.cards import ACE, TEN, Card, Cards, card_name, hand_name, parse_card, parse_hand
+from bjcalc.game.cards import (
+    ACE,
+    TEN,
+    Card,
+    Cards,
+    hand_name,
+    parse_card,
+    parse_faces,
+    parse_hand,
+)
 from bjcalc.game.dealer import Shown, Up, as_shown, as_up, shown_name
 from bjcalc.game.draws import as_switched, with_cards
 from bjcalc.game.hand import BLACKJACK, Hand
 from bjcalc.game.moves import Action, Draw, Effect, moves, offered, split_of
 from bjcalc.game.rules import Rules
+from bjcalc.game.seen import telling_cards
 from bjcalc.game.shoe import Shoe
 
 UpLike = int | Cards | None
@@ -36,6 +46,10 @@ class Situation:
     """In Switch, the other hand's two cards, in the order dealt."""
     switched: bool = False
     """Whether it is an ace and ten made by a switch, where that is no natural."""
+    suits_given: bool = field(default=False, compare=False)
+    """Whether any of its cards was given with a suit, in a game that looks at suits."""
+    up_cards: tuple[Card, ...] = ()
+    """The dealer's cards, where they were given with a suit or a face that the game looks at."""
 
     @staticmethod
     def read(
@@ -54,8 +68,16 @@ class Situation:
         beside = _other_hand(rules, other)
         situation = _situation(rules, written, shown, beside, after_split, doubled, free)
         situation._require_shoe(rules, shoe)
-        situation._require_suit(rules)
-        return situation
+        if not rules.sees_cards:
+            return situation
+        up_cards = parse_faces(_as_text(up)) if shown else []
+        out = telling_cards(rules, (*shoe.seen, *up_cards, *written))
+        rules.deck._replace(seen=out).require_seen()
+        return replace(
+            situation,
+            suits_given=any(card.suit for card in telling_cards(rules, written)),
+            up_cards=tuple(up_cards) if telling_cards(rules, up_cards) else (),
+        )
 
     @staticmethod
     def of(hand: Hand, shown: Shown, other: tuple[int, ...] = ()) -> "Situation":
@@ -117,14 +139,6 @@ class Situation:
     def legal_actions(self, rules: Rules) -> tuple[Action, ...]:
         return tuple(self.moves(rules))
 
-    def _require_suit(self, rules: Rules) -> None:
-        for rank in set(self.cards) if self.suit else ():
-            held = self.cards.count(rank)
-            if not rules.deck.same_suit(rank, held - 1):
-                raise ImpossibleError(
-                    f"the rules' decks do not hold {held} of rank {card_name(rank)} in {self.suit}"
-                )
-
     def _require_shoe(self, rules: Rules, shoe: Shoe) -> None:
         left, pair = shoe.left_after(self.out), self.hand.pair
         splits = min(rules.hand_limit(pair), shoe.count(pair)) if pair else 1
@@ -155,8 +169,8 @@ def _situation(
 
 
 def read_shown(rules: Rules, up: UpLike) -> Shown:
-    text = " ".join(map(str, up)) if isinstance(up, Iterable) and not isinstance(up, str) else up
-    if text is None or str(text).strip() in ("", shown_name(())):
+    text = _as_text(up)
+    if text.strip() in ("", shown_name(())):
         if rules.dealer_shows:
             example = "--up 9" if rules.dealer_shows == 1 else "--up T5"
             raise InputError(f"say what the dealer shows, as in {example}")
@@ -166,12 +180,18 @@ def read_shown(rules: Rules, up: UpLike) -> Shown:
     if rules.dealer_shows == 1:
         return (parse_card(text),)
     try:
-        first, second = parse_hand(str(text))
+        first, second = parse_hand(text)
     except ValueError:
         raise InputError(
             f"the dealer shows two cards in this game, as in --up T5, not {quote(text)}"
         ) from None
     return as_shown((first.rank, second.rank))
+
+
+def _as_text(up: UpLike) -> str:
+    if isinstance(up, Iterable) and not isinstance(up, str):
+        return " ".join(map(str, up))
+    return "" if up is None else str(up)
 
 
 def _is_sure_natural(shoe: Shoe, left: Sequence[int], shown: Shown) -> bool:

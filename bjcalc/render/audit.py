@@ -193,15 +193,19 @@ def _fit(audit: Audit, reading: Reading) -> str:
 
 def _verdict(audit: Audit) -> str:
     stated = f"The stated {_stated(audit)}"
+    if audit.stated_as_edge:
+        stated = f"The stated house edge of {(1 - audit.stated).scaleb(2):f}%"
     if audit.edge_slip:
         advice = f"{audit.stated} is surely a house edge: give --edge {audit.stated}%"
         return f"An RTP of {_stated(audit)} cannot hold. {advice}."
     dealt = " with the cut card" if audit.cut_card else ""
     if not audit.agrees:
-        rtp = _rtp(audit, audit.readings[0].figures[audit.headline])
+        rtp = audit.readings[0].figures[audit.headline]
+        name, figure = ("house edge", 1 - rtp) if audit.stated_as_edge else ("RTP", rtp)
         where = "on any basis" if audit.basis == FIGURES else f"for {_in_words(audit.basis)}"
         headline = _in_words([audit.headline])
-        return f"{stated} does not hold{dealt} {where}. The RTP is {rtp} for {headline}."
+        truth = f"The {name} is {_rtp(audit, figure)} for {headline}"
+        return f"{stated} does not hold{dealt} {where}. {truth}."
     fitting = [reading for reading in audit.readings if reading.fits]
     holds = f"{stated} holds{dealt} for {_in_words([name for r in fitting for name in r.fits])}"
     if not audit.game.open:
@@ -237,13 +241,21 @@ def _command(audit: Audit, extension: str) -> str:
         "--rtp": _stated(audit),
         "--open": ",".join(game.open).replace("_", "-"),
         "--basis": "" if audit.basis == FIGURES else audit.basis_words,
-        "--penetration": str(audit.cut_card.penetration) if audit.cut_card else "",
-        "--shoe": "" if audit.shoe == Shoe.of(game.rules) else str(audit.shoe),
+        "--penetration": f"{audit.cut_card.penetration} cards" if audit.cut_card else "",
+        **_shoe_options(game.rules, audit.shoe),
         "--splits": "" if splits == "cdp1" else splits,
         "-o": f"audit.{extension}",
     }
     given = (word for option in options.items() if option[1] for word in option)
     return shlex.join(["bjcalc", "audit", *given])
+
+
+def _shoe_options(rules: Rules, shoe: Shoe) -> dict[str, str]:
+    whole = shoe.before_seen
+    return {
+        "--shoe": "" if whole == Shoe.of(rules) else str(whole),
+        "--seen": " ".join(map(str, shoe.seen)),
+    }
 
 
 def _shortest(rules: Rules) -> str:

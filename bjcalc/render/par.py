@@ -4,6 +4,7 @@ from dataclasses import asdict
 from typing import Any
 
 from bjcalc.analysis.audit.par import LEVELS, ROUNDS, ParSheet
+from bjcalc.analysis.risk.outcomes import SPLIT
 from bjcalc.game.game import Game
 from bjcalc.game.rules import SPLITS
 from bjcalc.game.spec.pay_rows import conditions_in_words, result_in_words
@@ -17,14 +18,15 @@ from bjcalc.render.report import (
     game_report,
     numeral,
     percent,
+    rtp_places,
     sentence,
     signed,
 )
 from bjcalc.render.risk import distribution_blocks
 from bjcalc.render.sheet import sheet
 from bjcalc.render.side import bets_report
-from bjcalc.render.values import STRATEGIES, dealer_blocks, switch_note
-from bjcalc.render.words import assumed_in_words, handle, rules_in_words
+from bjcalc.render.values import STRATEGIES, dealer_blocks, suits_note, switch_note
+from bjcalc.render.words import handle, rules_in_words
 
 _ONE_OF_TWO = Text("In Switch, this is for one of the round's two hands.", "note")
 
@@ -58,8 +60,6 @@ def par_sections(par: ParSheet) -> list[Block]:
 
 def _rules(game: Game) -> list[Block]:
     blocks: list[Block] = [Text(f"{rules_in_words(game.rules)}.")]
-    if assumed := assumed_in_words(game):
-        blocks.append(Text(f"Not stated, and so assumed: {assumed}."))
     if pays := [[conditions_in_words(row), result_in_words(row)] for row in game.rules.pays]:
         blocks.append(Table(pays, ["an unbusted hand, by the first row that fits", ""], "<"))
     method = (
@@ -81,12 +81,17 @@ def _returns(par: ParSheet) -> list[Block]:
     header = ["strategy", "house edge", "RTP per initial bet", "per total wagered", "average wager"]
     return [
         Table(rows, header, strong=0),
+        *suits_note(par.edges["optimal"]),
         Text(sentence(f"under best play, {SPLITS[par.splits]}"), "note"),
     ]
 
 
 def _outcomes(par: ParSheet) -> list[Block]:
-    rows = [[o.event, decimal(o.probability, 9), signed(o.contribution, 9)] for o in par.outcomes]
+    rows = [
+        [outcome.event, decimal(outcome.probability, places), signed(outcome.contribution, places)]
+        for outcome in par.outcomes
+        for places in [6 if par.approximated and outcome.event.startswith(SPLIT) else 9]
+    ]
     chance, share = (
         sum(o.probability for o in par.outcomes),
         sum(o.contribution for o in par.outcomes),
@@ -120,7 +125,10 @@ def _volatility(par: ParSheet) -> list[Block]:
             for verb, bets in most.items()
         ),
     ]
-    bounds = {(i.rounds, i.level): (percent(i.low, 3), percent(i.high, 3)) for i in par.intervals}
+    bounds = {
+        (i.rounds, i.level): [percent(end, rtp_places(i.rounds)) for end in (i.low, i.high)]
+        for i in par.intervals
+    }
     rows = [[decimal(n, 0), *(end for level in LEVELS for end in bounds[n, level])] for n in ROUNDS]
     header = ["rounds", *(f"{level:.0%} {end}" for level in LEVELS for end in ("low", "high"))]
     return [

@@ -38,8 +38,9 @@ def risk_plot(risk: Risk, extension: str) -> bytes:
     if session := risk.session:
         nets, density = map(list, zip(*session.curve, strict=True))
         panels[-1].bar(nets, density, nets[1] - nets[0], color=list(map(_colour, nets)), snap=False)
-        title = f"{plural(session.rounds, 'round')}: ahead {percent(session.ahead, 1)} of the time"
-        label = f"Net result, in bets\n{session_method(session)}"
+        ahead = percent(session.ahead, 1 if risk.distribution else 0)
+        title = f"{plural(session.rounds, 'round')}: ahead {ahead} of the time"
+        label = f"Net result, in bets\n{session_method(risk, session)}"
         panels[-1].set(title=title, xlabel=label, ylabel="Chance per bet")
     return figure_bytes(figure, extension)
 

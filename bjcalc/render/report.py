@@ -6,8 +6,15 @@ from fractions import Fraction
 from typing import Any, Literal, NamedTuple
 
 from bjcalc.game.rules import Rules
+from bjcalc.game.seen import telling_cards
 from bjcalc.game.shoe import Shoe
-from bjcalc.render.words import handle, pays_in_words, rules_in_words
+from bjcalc.render.words import (
+    assumed_in_words,
+    assumed_words,
+    handle,
+    pays_in_words,
+    rules_in_words,
+)
 
 Number = float | Fraction
 Tone = Literal["plain", "heading", "strong", "note", "good", "bad", "code"]
@@ -77,6 +84,7 @@ def game_report(title: str, rules: Rules, shoe: Shoe, *, words: bool = True) -> 
     """How every report starts: what it is about, and the rules and shoe in force."""
     name, shorthand = handle(rules)
     lines = [Text(title, "heading"), Text(f"Rules: {shorthand}", "note")]
+    lines += assumed_lines(rules)
     if words and rules.variant_rules:
         pays = f"`bjcalc rules` gives its {len(rules.pays)} special payoffs."
         pays = pays if len(rules.pays) > _MOST_PAYS_SAID else pays_in_words(rules)
@@ -84,7 +92,20 @@ def game_report(title: str, rules: Rules, shoe: Shoe, *, words: bool = True) -> 
         lines.append(Text(f"{name}: {said}" if name else said, "note"))
     if shoe != Shoe.of(rules):
         lines.append(Text(f"Shoe, ace to ten: {shoe}", "note"))
-    return Report(lines, {"rules": str(rules), "shoe": shoe.counts})
+    data = {"rules": str(rules), "assumed": assumed_data(rules), "shoe": shoe.counts}
+    if telling_cards(rules, shoe.seen):
+        data["seen"] = " ".join(map(str, shoe.seen))
+        lines.append(Text(f"Seen: {data['seen']}", "note"))
+    return Report(lines, data)
+
+
+def assumed_lines(rules: Rules) -> list[Text]:
+    assumed = assumed_in_words(rules)
+    return [Text(f"Assumed: {assumed}.", "note")] if assumed else []
+
+
+def assumed_data(rules: Rules) -> list[str]:
+    return [word.text for word in assumed_words(rules)]
 
 
 def with_exact(values: Mapping[str, Any]) -> dict[str, Any]:
@@ -130,6 +151,19 @@ def short(value: float) -> str:
 
 def percent(value: Number, places: int = 4, sign: str = "") -> str:
     return numeral(decimal(100 * value, places, sign) + "%", value, places)
+
+
+def rough_chance(chance: float) -> str:
+    """A chance that is good to about a point, or to one digit where it is near 0% or 100%."""
+    nearer_end = min(chance, 1 - chance)
+    if nearer_end < 1e-4:
+        return "under 0.01%" if chance < 0.5 else "over 99.99%"
+    return f"about {percent(chance, 0 if nearer_end >= 0.01 else 1 if nearer_end >= 0.001 else 2)}"
+
+
+def rtp_places(bets: int) -> int:
+    """The decimals that an approximate percentile of an RTP has: it may be off by a bet in all."""
+    return min(max(len(str(bets)) - 3, 0), 3)
 
 
 def margin(error: float, places: int, *, in_percent: bool = False) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import asdict
 
 from bjcalc.analysis.risk.round import Risk
-from bjcalc.analysis.risk.session import Ruin, Session
+from bjcalc.analysis.risk.session import Session
 from bjcalc.render.report import (
     Block,
     Report,
@@ -15,6 +15,8 @@ from bjcalc.render.report import (
     numeral,
     percent,
     plural,
+    rough_chance,
+    rtp_places,
     short,
     signed,
 )
@@ -44,7 +46,7 @@ def risk_report(risk: Risk) -> Report:
         "approximated": risk.approximated,
     }
     if risk.session:
-        blocks += _session_blocks(risk.session, risk.ruin)
+        blocks += _session_blocks(risk, risk.session)
         data["session"] = {k: v for k, v in asdict(risk.session).items() if k != "curve"}
     if risk.ruin:
         data["ruin"] = asdict(risk.ruin)
@@ -54,37 +56,59 @@ def risk_report(risk: Risk) -> Report:
 
 
 def distribution_blocks(distribution: Mapping[float, float], approximated: float) -> list[Block]:
-    rows = [[short(net), _chance(chance)] for net, chance in distribution.items()]
+    rows = [
+        [short(net), chance_text(chance, rough=bool(approximated))]
+        for net, chance in distribution.items()
+    ]
     rough = (
-        f"Not exact for {percent(approximated)} of rounds, which have many hands: their nets are "
-        "built from one hand's and two hands' exact chances. The mean and deviation are exact."
+        f"Not exact for {percent(approximated, 2)} of rounds, which have many hands: their nets "
+        "are built from one hand's and two hands' exact chances. The mean and deviation are exact."
     )
     return [Table(rows, ["net", "chance"], ">"), *([Text(rough, "note")] if approximated else [])]
 
 
-def _chance(chance: float) -> str:
-    return decimal(chance, 9) if chance > 1e-9 else numeral(f"{chance:.1e}", chance)
+def chance_text(chance: float, *, rough: bool) -> str:
+    """With resplits, a chance is good to six places."""
+    places = 6 if rough else 9
+    if chance > 10**-places:
+        return decimal(chance, places)
+    return numeral(f"{chance:.{0 if rough else 1}e}", chance)
 
 
-def session_method(session: Session) -> str:
+def session_method(risk: Risk, session: Session) -> str:
     if session.normal:
-        return "Approximate: a normal distribution with the exact mean and deviation"
-    return f"{'Exact' if session.exact else 'Nearly exact'}, by convolving one round's distribution"
+        return "Approximate: a normal distribution with the exact mean and standard deviation"
+    if risk.distribution is None:
+        return "Approximate: hands taken as independent given the dealer's"
+    how = "Exact" if session.exact else "Nearly exact"
+    return f"{how}, by convolving one round's distribution"
 
 
-def _session_blocks(session: Session, ruin: Ruin | None) -> list[Block]:
-    low, high = (percent(rtp, 3) for rtp in session.rtp_band)
-    rows = [[f"{100 * share:g}%", signed(net, 1)] for share, net in session.percentiles.items()]
+def _session_blocks(risk: Risk, session: Session) -> list[Block]:
+    rough = session.normal or risk.distribution is None
+    places = 3 if session.exact else rtp_places(session.rounds)
+    low, high = (percent(rtp, places) for rtp in session.rtp_band)
+    nets = {share: round(net, 0 if rough else 1) for share, net in session.percentiles.items()}
+    rows = [
+        [f"{100 * share:g}%", signed(net, 0 if rough else 1) if net else "0"]
+        for share, net in nets.items()
+    ]
+    ahead = _session_chance(session.ahead, exact=session.exact, rough=rough)
     blocks: list[Block] = [
         Text(f"After {plural(session.rounds, 'round')}, each from a fresh shoe", "heading"),
-        Text(f"{session_method(session)}.", "note"),
+        Text(f"{session_method(risk, session)}.", "note"),
         Table(rows, ["percentile", "net"], ">"),
-        Text(f"Chance of being ahead: {percent(session.ahead)}", "strong"),
+        Text(f"Chance of being ahead: {ahead}", "strong"),
         Text(f"An honest game's measured RTP falls between {low} and {high}, 95 times in 100."),
     ]
-    if ruin:
-        how = "exact" if ruin.exact else "nearly exact"
+    if ruin := risk.ruin:
+        how = "exact" if ruin.exact else "approximate" if rough else "nearly exact"
         how = "approximate, as a Brownian motion" if ruin.brownian else how
-        lost = f"Chance of losing {ruin.bankroll:,g} bets on the way: {percent(ruin.chance)}"
-        blocks.append(Text(f"{lost} ({how})", "strong"))
+        chance = _session_chance(ruin.chance, exact=ruin.exact, rough=rough or ruin.brownian)
+        lost = f"Chance of losing {ruin.bankroll:,g} bets on the way: {chance} ({how})"
+        blocks.append(Text(lost, "strong"))
     return blocks
+
+
+def _session_chance(chance: float, *, exact: bool, rough: bool) -> str:
+    return rough_chance(chance) if rough else percent(chance, 4 if exact else 1)

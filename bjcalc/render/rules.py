@@ -7,7 +7,7 @@ from bjcalc.game.spec.pay_rows import CONDITIONS, conditions_in_words, result_in
 from bjcalc.game.spec.registry import CLASSIC_RULES, RULES
 from bjcalc.game.spec.rule import Rule, Word
 from bjcalc.game.spec.values import listed
-from bjcalc.render.report import Block, Report, Table, Text
+from bjcalc.render.report import Block, Report, Table, Text, assumed_data, assumed_lines
 from bjcalc.render.words import handle, words_in_force
 
 
@@ -16,6 +16,7 @@ def rules_report(game: Game, *, with_lists: bool) -> Report:
     blocks: list[Block] = [
         Text(game.name or handle(rules).title or "The game in force", "heading"),
         Text(f"Rules: {handle(rules).shorthand}", "note"),
+        *assumed_lines(rules),
         Table([[word.text, word.meaning] for word in words_in_force(rules)], align="<"),
     ]
     pays = [[result_in_words(row), conditions_in_words(row)] for row in rules.pays]
@@ -30,6 +31,7 @@ def rules_report(game: Game, *, with_lists: bool) -> Report:
         blocks.append(Text("`bjcalc rules` lists the presets, the shorthand and the keys.", "note"))
     data = {
         "rules": str(rules),
+        "assumed": assumed_data(rules),
         "name": game.name,
         "meanings": [word.meaning for word in rules.words if not word.unsaid],
         "presets": {name: str(preset(name).rules) for name in preset_names()},

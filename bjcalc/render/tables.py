@@ -25,6 +25,21 @@ _PRESETS_ROW = (
 )
 
 
+def table_names(presets: Iterable[str]) -> list[str]:
+    """The files of a set, which can be known before any of them is computed."""
+    own = [
+        "README.md",
+        "edge.json",
+        "dealer.csv",
+        "two_card_hands.csv",
+        "best_play.csv",
+        "deals.jsonl",
+    ]
+    stems = ["chart", *(f"presets/{name}" for name in presets)]
+    charts = [f"{stem}.{kind}" for stem in stems for kind in ("csv", "pdf")]
+    return [*own, *charts, *(["presets/edges.csv"] if stems[1:] else [])]
+
+
 def table_files(
     tables: ReferenceTables, name: str, presets: Mapping[str, tuple[ValuedChart, Edge]]
 ) -> Files:

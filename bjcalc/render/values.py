@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
-from bjcalc.game.cards import hand_name
+from bjcalc.game.cards import SUITS, hand_name
 from bjcalc.game.dealer import shown_name
 from bjcalc.game.hand import orders
 from bjcalc.game.rules import SPLITS, Rules, Splits
 from bjcalc.game.shoe import Shoe
-from bjcalc.numeric import TIE, Number
+from bjcalc.numeric import TIE
 from bjcalc.render.report import (
     Block,
     Report,
@@ -37,6 +36,10 @@ if TYPE_CHECKING:
 
 
 _VARIANT_KEYS = ("suit", "stake", "free", "doubles")
+_ROUGH_PLACES = 2
+_ROUGH_SPLIT = (
+    "A split is valued over all suits and faces of the pair, and not for these very cards."
+)
 STRATEGIES = {
     "optimal": "best play",
     "basic": "the best chart",
@@ -50,19 +53,32 @@ def hand_report(values: HandValues, rules: Rules, shoe: Shoe, splits: Splits) ->
     situation = values.situation
     cards, up = hand_name(situation.cards), shown_name(situation.shown)
     rows = [
-        [action, signed(value, 12), "best" if action == values.best else ""]
+        [
+            action,
+            signed(value, _ROUGH_PLACES if action in values.approximate else 12),
+            _remark(values, action),
+        ]
         for action, value in values.ev.items()
     ]
     blocks: list[Block] = [Table(rows, align="<><", strong=list(values.ev).index(values.best))]
     if early := values.before_peek:
         surrender, play = signed(early["surrender"], 12), signed(early["play"], 12)
         blocks.append(Text(f"Before the peek: surrender {surrender}, play {play}."))
-    lead = "the only play" if values.margin is None else f"by {decimal(values.margin)} of the bet"
-    blocks.append(Text(f"Best: {values.best}, {lead}.", "strong"))
-    if values.switch:
-        blocks += _switch_blocks(situation, values.switch, rules)
+    lead = "the only play"
+    if values.margin is not None:
+        lead = f"by {decimal(values.margin, _ROUGH_PLACES if values.approximate else 6)} of the bet"
+    best = "Best as dealt" if values.switch else "Best"
+    blocks.append(Text(f"{best}: {values.best}, {lead}.", "plain" if values.switch else "strong"))
+    blocks += _switch_blocks(values, rules)
     given = ", given that the peek found no natural" if values.after_peek else ""
     blocks.append(Text(f"Values are per initial bet{given}.", "note"))
+    if values.approximate:
+        blocks.append(Text(_ROUGH_SPLIT, "note"))
+    if _taken_as_mixed(situation, rules):
+        but = ", and of any suits if it is split" if "split" in values.ev else ""
+        blocks.append(
+            Text(f"The hand is taken as of mixed suits{but}. Give suits as in 7s8s.", "note")
+        )
     if "split" in values.ev or situation.after_split:
         blocks.append(strategy_note("optimal", splits))
     figures: dict[str, object] = {"ev": values.ev, "margin": values.margin}
@@ -77,26 +93,47 @@ def hand_report(values: HandValues, rules: Rules, shoe: Shoe, splits: Splits) ->
         **({"other": hand_name(situation.other)} if situation.other else {}),
         "after_peek": values.after_peek,
         "best": values.best,
+        "approximate": values.approximate,
+        **({"switch_plays": values.switch_plays} if values.switch_plays else {}),
         **with_exact(figures),
     }
+    fractions = {
+        f"{action} (approximate)" if action in values.approximate else action: value
+        for action, value in values.ev.items()
+    } | dict(values.switch or {})
     return game_report(_hand_title(situation), rules, shoe).extended(
-        Report([*blocks, *exact_lines({**values.ev, **(values.switch or {})})], data)
+        Report([*blocks, *exact_lines(fractions)], data)
     )
 
 
-def _switch_blocks(situation: Situation, values: Mapping[str, Number], rules: Rules) -> list[Block]:
-    best = "switch" if values["switch"] > values["keep"] + TIE else "keep"
+def _remark(values: HandValues, action: str) -> str:
+    remarks = {"best": action == values.best, "approximate": action in values.approximate}
+    return ", ".join(remark for remark, holds in remarks.items() if holds)
+
+
+def _taken_as_mixed(situation: Situation, rules: Rules) -> bool:
+    suited = (situation.hand._replace(suit=suit) for suit in SUITS)
+    return not situation.suits_given and any(map(rules.paytable.suit_counts, suited))
+
+
+def _switch_blocks(values: HandValues, rules: Rules) -> list[Block]:
+    means, plays = values.switch, values.switch_plays
+    if not (means and plays):
+        return []
+    best = "switch" if means["switch"] > means["keep"] + TIE else "keep"
+    pairings = values.situation.pairings(rules)
     rows = [
-        [choice, " and ".join(hand_name(hand.cards) for hand in hands), signed(values[choice], 12)]
-        for choice, hands in situation.pairings(rules).items()
+        [choice, " and ".join(hand_name(hand.cards) for hand in hands), signed(means[choice], 12)]
+        for choice, hands in pairings.items()
     ]
-    lead = decimal(abs(values["switch"] - values["keep"]))
+    lead = decimal(abs(means["switch"] - means["keep"]))
+    then = " and ".join(
+        f"{play} {hand_name(hand.cards)}"
+        for play, hand in zip(plays[best], pairings[best], strict=True)
+    )
     return [
-        Table(rows, ["both hands", "", "mean value"], "<<>", strong=list(values).index(best)),
-        Text(
-            f"Best: {best}, by {lead} of the bet. The plays above are for the hand as dealt.",
-            "strong",
-        ),
+        Table(rows, ["both hands", "", "mean value"], "<<>", strong=list(means).index(best)),
+        Text(f"Best: {best}, by {lead} of the bet. Then {then}.", "strong"),
     ]
 
 
@@ -166,6 +203,7 @@ def edge_report(edge: Edge) -> Report:
     figures = {name: getattr(edge, name) for name in names}
     blocks: list[Block] = [
         Table(headline, strong=0),
+        *suits_note(edge),
         *([Table(upcards, header, ">")] if edge.rules.dealer_shows else []),
         Text("One round off the top of the shoe, with no insurance taken.", "note"),
         strategy_note(edge.strategy, edge.splits),
@@ -175,6 +213,7 @@ def edge_report(edge: Edge) -> Report:
     data = {
         "strategy": edge.strategy,
         "splits": edge.splits,
+        "approximate": edge.approximate,
         **with_exact({**figures, "by_upcard": edge.by_upcard}),
     }
     return game_report(
@@ -194,6 +233,14 @@ def verification_report(check: Verification) -> Report:
     ]
     data = {"recursion": check.recursion, "difference": check.difference, "agrees": check.agrees}
     return Report(blocks, {"verify": data}, check.agrees)
+
+
+def suits_note(edge: Edge) -> list[Text]:
+    note = (
+        "Approximate in the last digits: a pair is split in some suits only, and a split is valued "
+        "over all suits."
+    )
+    return [Text(note, "note")] if edge.approximate else []
 
 
 def switch_note(rules: Rules) -> list[Text]:

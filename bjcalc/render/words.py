@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from bjcalc.errors import InputError
-from bjcalc.game.game import Game, preset
+from bjcalc.game.game import preset
 from bjcalc.game.rules import Rules
 from bjcalc.game.spec.documents import preset_names
 from bjcalc.game.spec.idle import idle_rules
@@ -64,16 +64,10 @@ def pays_in_words(rules: Rules) -> str:
     )
 
 
-def _assumed(game: Game) -> list[Word]:
-    return [word for word in game.rules.words if word.rule in game.assumed and not word.unsaid]
+def assumed_words(rules: Rules) -> list[Word]:
+    return [word for word in words_in_force(rules) if word.rule in rules.assumed]
 
 
-def assumed_note(game: Game) -> str:
-    """What was taken from the plain game, or nothing."""
-    words = " ".join(word.text for word in _assumed(game))
-    return words and f"assuming {words}"
-
-
-def assumed_in_words(game: Game) -> str:
-    in_force = words_in_force(game.rules)
-    return ", ".join(word.meaning for word in _assumed(game) if word in in_force)
+def assumed_in_words(rules: Rules) -> str:
+    """The rules in force that nobody named, or nothing."""
+    return ", ".join(word.meaning for word in assumed_words(rules))

@@ -126,3 +126,14 @@ def test_rules_that_pages_leave_out_come_first():
 
 def test_a_figure_finer_than_floats(cli):
     assert cli("audit --rtp 99.5900374331194045 --open das").status == 0
+
+
+@pytest.mark.slow
+def test_a_house_edge_is_per_initial_bet_unless_the_basis_says_otherwise(cli):
+    """The game's edge is 0.615% per initial bet, and 0.54% per total wagered."""
+    line = "audit -r '6D H17 DAS' --edge"
+    wrong = cli(f"{line} 0.54% --basis best")
+    assert wrong.status == 1
+    assert "The house edge is 0.6154%" in " ".join(wrong.out.split())
+    assert cli(f"{line} 0.54% --basis total").status == 0
+    assert cli(f"{line} 0.62%").status == 0

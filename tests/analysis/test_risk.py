@@ -1,14 +1,20 @@
+import re
 from collections import Counter
+from functools import cache
 from itertools import accumulate, product
 from math import prod
 from pathlib import Path
+from random import Random
 
+import numpy as np
 import pytest
 from hypothesis import given, settings
 
 from bjcalc import Rules, Shoe, best_chart, risk, solve
+from bjcalc.analysis.risk.grid import sum_of_boxes
 from bjcalc.analysis.risk.session import Walk
-from tests.brute_force import best_player, chart_player, every_round, net
+from bjcalc.game.round import play_round
+from tests.brute_force import StackedTable, best_player, chart_player, every_round, net
 from tests.support import TEXTBOOK, any_charts, close, reference, small_games
 
 
@@ -108,12 +114,72 @@ def test_a_short_session_equals_listing_every_sequence():
     assert walk.ruin(3, 6).chance == close(sum(p for path, p in paths if min(path) < -3 + 1e-9))
 
 
-def test_approximations_say_so_and_come_near():
-    exact, rough = Walk(-0.02, 0.9998, {-1: 0.51, 1: 0.49}), Walk(-0.02, 0.9998, None)
-    assert not (rough.session(2001, 1).exact or rough.ruin(60, 2001).exact)
-    assert rough.session(2001, 1).ahead == close(exact.session(2001, 1).ahead, 1e-3)
-    assert rough.ruin(60, 2001).chance == close(exact.ruin(60, 2001).chance, 1e-3)
-    assert exact.ruin(1e6, 10**12).chance == 1
+def test_long_sessions_say_that_they_are_approximate_and_come_near(monkeypatch):
+    coin = Walk(-0.02, 0.9998, {-1: 0.51, 1: 0.49})
+    session, ruin = coin.session(2001, 1), coin.ruin(60, 2001)
+    monkeypatch.setattr("bjcalc.analysis.risk.session._MOST_POINTS", 0)
+    monkeypatch.setattr("bjcalc.analysis.risk.session._MOST_WORK", 0)
+    assert not (coin.session(2001, 1).exact or coin.ruin(60, 2001).exact)
+    assert coin.session(2001, 1).ahead == close(session.ahead, 1e-3)
+    assert coin.ruin(59.5, 2001).chance == close(ruin.chance, 1e-3)  # steps of 1 never overshoot
+    assert coin.ruin(1e6, 10**12).chance == 1
+
+
+def test_a_short_session_is_followed_even_on_a_very_fine_grid():
+    """Three rounds lose 2 if the first two lose, and never otherwise."""
+    ruin = Walk(0.1, 1.1, {-1: 0.5, 1.2345678: 0.5}).ruin(2, 3)
+    assert (ruin.chance, ruin.exact, ruin.brownian) == (close(0.25), False, False)
+
+
+def dealt_sessions(rules, boxes, rounds, count):
+    """[session, round]: the net so far, from shuffling and dealing each round by the chart."""
+    shoe, random = Shoe.of(rules), Random(1)
+    cards = [rank for rank in range(1, 11) for _ in range(shoe.count(rank))]
+    player = chart_player(best_chart(rules))
+    if rules.switch:
+        solved = solve(rules, chart=best_chart(rules))
+
+        @cache
+        def switches(first, second, shown):
+            values = solved.hand(first, shown, other=second).switch
+            return values["switch"] > values["keep"]
+
+        player.switches = switches
+
+    def one_round():
+        table, net = StackedTable(random.sample(cards, 20 + 10 * boxes), player), 0
+        for _ in range(boxes):
+            table.new_box()
+            net += play_round(rules, table).net / rules.hands_dealt
+        return net
+
+    return np.array([one_round() for _ in range(count * rounds)]).reshape(count, -1).cumsum(1)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("words", "boxes", "rounds", "bankroll"),
+    [("", 3, 10, 6), ("4D H17 DAS SPL1 6:5", 7, 2, 7), ("switch SPL0", 1, 5, 2)],
+)
+def test_several_hands_come_within_two_points_of_dealing(words, boxes, rounds, bankroll):
+    rules = Rules.parse(words)
+    found = risk(rules, strategy="basic", boxes=boxes, rounds=rounds, bankroll=bankroll)
+    dealt = dealt_sessions(rules, boxes, rounds, 10_000)
+    assert found.ruin.chance == close((dealt.min(1) < 1e-9 - bankroll).mean(), 0.02)
+    assert found.session.ahead == close((dealt[:, -1] > 1e-9).mean(), 0.02)
+
+
+def test_boxes_share_the_dealer():
+    """Against a bust both boxes win, and otherwise both lose: the sum is never 0."""
+    assert sum_of_boxes([{1: 0.4}, {-1: 0.6}], 2, -0.4, 3.84) == close({2: 0.4, -2: 0.6})
+    tighter = sum_of_boxes([{1: 0.5, -1: 0.5}], 2, 0, 1)
+    assert tighter == close({-2: 0.125, 0: 0.75, 2: 0.125}, 1e-9)
+
+
+def test_an_approximate_chance_has_no_spare_digits(cli):
+    out = cli("risk --boxes 2 --rounds 5 --bankroll 3 -r SPL0 --shoe '4 0 0 0 4 4 0 4 4 16'").out
+    assert re.search(r"on the way: about \d\d% \(approximate\)", out)
+    assert re.search(r"being ahead: about \d\d%\n", out)
 
 
 def test_the_command(cli):
@@ -144,7 +210,7 @@ def test_bad_input(cli, line, cause):
 
 
 def test_the_band_for_a_measured_rtp_holds_95_in_100():
-    rough = Walk(-0.01, 1.1, None).session(10_000, boxes=1)
-    assert rough.rtp_band == close((0.99 - 1.959964 * 0.011, 0.99 + 1.959964 * 0.011), 1e-8)
+    rough = Walk(-0.01, 1.1, {-1.11: 0.5, 1.09: 0.5}).session(10**12, boxes=1)
+    assert rough.rtp_band == close((0.99 - 1.959964 * 1.1e-6, 0.99 + 1.959964 * 1.1e-6))
     # Of 100 fair tosses, 39 or fewer are won with chance 1.8%, and 40 or fewer with 2.8%.
     assert Walk(0, 1, {-1: 0.5, 1: 0.5}).session(100, boxes=1).rtp_band == close((0.8, 1.2))

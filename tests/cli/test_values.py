@@ -40,7 +40,7 @@ def test_dealer(cli):
 def test_flags_amend_the_game_and_assumptions_are_noted(cli):
     ran = cli("rules -r '6D DAS' --h17 --no-das --surrender late --json")
     assert ran.json["rules"] == "6D H17 DOA NDAS SPL3 NRSA NHSA LS PEEK 3:2"
-    assert ran.err == "bjcalc: assuming DOA SPL3 NRSA NHSA PEEK 3:2\n"
+    assert " ".join(ran.json["assumed"]) == "DOA SPL3 NRSA NHSA PEEK 3:2"
 
 
 def test_seen_cards_leave_the_shoe(cli):

@@ -120,9 +120,9 @@ def par_sheet(
 ) -> ParSheet:
     """`seen`, `side` and `jackpot` are as `side_bets` has them."""
     game = Game(rules=game) if isinstance(game, Rules) else game
-    rules, whole, splits = game.rules, Shoe.of(game.rules, shoe), refuse_full(splits, NO_DEVIATION)
-    shoe, bets = whole.without(seen), list(side)
-    priced = side_bets(rules, bets=bets, shoe=whole, seen=seen, jackpot=jackpot) if bets else None
+    rules, splits = game.rules, refuse_full(splits, NO_DEVIATION)
+    shoe, bets = Shoe.of(rules, shoe).without(seen), list(side)
+    priced = side_bets(rules, bets=bets, shoe=shoe, jackpot=jackpot) if bets else None
     chart, best = value_chart(rules, shoe=shoe), solve(rules, shoe=shoe, splits=splits)
     charts = {
         name: chart.chart if name == "basic" else chart_for(rules, shoe, name) for name in NAMES

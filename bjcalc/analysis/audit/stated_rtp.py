@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from fractions import Fraction
 from itertools import product
@@ -92,6 +92,8 @@ class Audit:
     """With a penetration: its `change` is in every figure, which is then sampled."""
     edge_slip: bool = False
     """Whether the stated figure is surely a house edge in percent."""
+    stated_as_edge: bool = False
+    """Whether a house edge was stated. `stated` is the RTP that it makes."""
 
     @property
     def headline(self) -> str:
@@ -124,8 +126,8 @@ def audit(
     """`rtp` and `open` take the place of the game's own. `evidence` takes some seconds more.
 
     The digits of `rtp` are its precision, so give it as text: the float 99.60 is 99.6. `edge`
-    states a house edge in its place. `basis` narrows the figures that may fit: `initial` or
-    `total`, and `best` or `chart`.
+    states a house edge in its place, per initial bet. `basis` names the figures that may fit:
+    `initial` or `total`, and `best` or `chart`.
     """
     game = Game(rules=game) if isinstance(game, Rules) else game or preset(DEFAULT_PRESET)
     if rtp is not None and edge is not None:
@@ -137,15 +139,13 @@ def audit(
             "there is no stated RTP to audit; give --rtp or --edge, or stated_rtp in a file"
         )
     names = game.open if open is None else parse_open(open if isinstance(open, str) else [*open])
-    game = Game(
-        rules=game.rules, name=game.name, stated_rtp=stated, open=names, assumed=game.assumed
-    )
+    game = replace(game, stated_rtp=stated, open=names)
     rules, shoe, splits = game.rules, Shoe.of(game.rules, shoe), splits_for(game.rules, splits)
     bound = 1 + solve(rules, shoe=shoe, splits=splits).ev if splits == "full" else None
     splits = "cdp1" if splits == "full" else splits
 
     tolerance = max(10.0 ** int(stated.as_tuple().exponent) / 2, TIE)
-    named, cut_card, change = _parse_basis(basis or ""), None, 0.0
+    named, cut_card, change = _parse_basis(basis or "", of_edge=edge is not None), None, 0.0
     if penetration is not None:
         cut_card = cut_card_edge(rules, penetration=penetration, shoe=shoe)
         change, tolerance = cut_card.change, tolerance + 2 * cut_card.standard_error
@@ -179,12 +179,15 @@ def audit(
         search=search,
         cut_card=cut_card,
         edge_slip=edge_slip,
+        stated_as_edge=edge is not None,
     )
 
 
-def _parse_basis(basis: str) -> tuple[str, ...]:
-    named = FIGURES
-    for word in re.findall(r"[a-z0-9]+", basis.lower().replace("basic", "chart")):
+def _parse_basis(basis: str, *, of_edge: bool) -> tuple[str, ...]:
+    """A house edge is per initial bet unless the basis says otherwise."""
+    words = re.findall(r"[a-z0-9]+", basis.lower().replace("basic", "chart"))
+    named = PLAYS if of_edge and "total" not in words else FIGURES
+    for word in words:
         if word not in (*_BASIS_WORDS, "per", "bet", "play", "wagered"):
             raise unknown("basis", word, _BASIS_WORDS)
         named = tuple(name for name in named if name in _BASIS_WORDS.get(word, FIGURES))

@@ -1,7 +1,7 @@
 """A round's outcomes: by what happened, and by what it nets."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -36,17 +36,33 @@ class Outcomes(NamedTuple):
     distribution: Mapping[float, float]
     approximated: float
     variance: float
+    by_dealer: tuple[Mapping[float, float], ...]
+    """The parts of `distribution` for each thing that the dealer shows and each way to end."""
 
 
 def outcomes(solved: Solution) -> Outcomes:
     rules, found = solved.rules, rounds(solved)
-    ways = [(_event(rules, way), float(net(rules, *way[:3])), way.chance) for way in found.unsplit]
-    ways += [(DEALER_NATURAL if natural else SPLIT, gain, p) for gain, natural, p in found.split]
+    ways = [
+        (
+            _event(rules, way),
+            float(net(rules, way.hand, way.effect, way.ending)),
+            way.chance,
+            way.dealer,
+        )
+        for way in found.unsplit
+    ]
+    ways += [
+        (DEALER_NATURAL if way.dealer_natural else SPLIT, way.net, way.chance, way.dealer)
+        for way in found.split
+    ]
+    by_dealer: dict[Hashable, dict[float, float]] = defaultdict(lambda: defaultdict(float))
     by_net: dict[float, float] = defaultdict(float)
     by_event: dict[tuple[str, str], list[float]] = defaultdict(lambda: [0.0, 0.0])
     exact_nets: dict[float, float] = {}
-    for event, gain, chance in ways:
-        by_net[exact_nets.setdefault(round(gain, _NET_DIGITS), gain) + 0.0] += chance
+    for event, own_gain, chance, dealer in ways:
+        gain = exact_nets.setdefault(round(own_gain, _NET_DIGITS), own_gain) + 0.0
+        by_net[gain] += chance
+        by_dealer[dealer][gain] += chance
         sums = by_event[event, _RESULTS[(gain > 0) - (gain < 0)]]
         sums[:] = sums[0] + chance, sums[1] + chance * gain
     order = dict.fromkeys([*_BEFORE_PAYS, *map(conditions_in_words, rules.pays), *_AFTER_PAYS])
@@ -59,13 +75,14 @@ def outcomes(solved: Solution) -> Outcomes:
     )
     distribution = FrozenDict({gain: p for gain, p in sorted(by_net.items()) if p > ROUNDING})
     if found.approximated or rules.switch:
-        return Outcomes(events, distribution, found.approximated, variance(solved))
-    square = sum(chance * gain**2 for gain, chance in by_net.items())
-    return Outcomes(events, distribution, 0.0, max(square - solved.ev**2, 0))
+        spread = variance(solved)
+    else:
+        spread = max(sum(chance * gain**2 for gain, chance in by_net.items()) - solved.ev**2, 0)
+    return Outcomes(events, distribution, found.approximated, spread, tuple(by_dealer.values()))
 
 
 def _event(rules: Rules, way: OneHand) -> str:
-    hand, effect, ending, _ = way
+    hand, effect, ending = way.hand, way.effect, way.ending
     if hand.natural or ending.natural:
         return NATURAL if hand.natural else DEALER_NATURAL
     if isinstance(effect, GiveUp):

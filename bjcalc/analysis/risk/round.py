@@ -4,7 +4,8 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from bjcalc.analysis.risk.outcomes import outcomes
+from bjcalc.analysis.risk.grid import sum_of_boxes
+from bjcalc.analysis.risk.outcomes import Outcomes, outcomes
 from bjcalc.analysis.risk.session import Ruin, Session, Walk
 from bjcalc.analysis.strategy.named import Strategy, solve_for, strategy_name
 from bjcalc.arguments import public
@@ -63,13 +64,16 @@ def risk(
     shoe.require_game(rules, boxes)
 
     solved = solve_for(rules, shoe, strategy, splits)
-    found = outcomes(solved) if boxes == 1 and not rules.switch else None
+    one_hand = boxes == 1 and not rules.switch
+    found = outcomes(solved) if one_hand or rounds else None
     box_variance = found.variance if found else variance(solved)
     between = covariance(solved) if boxes > 1 else None
     ev = boxes * solved.ev
     sd = math.sqrt(max(boxes * box_variance + boxes * (boxes - 1) * (between or 0), 0))
-    given, approximated = (found.distribution, found.approximated) if found else (None, 0.0)
-    walk = Walk(ev, sd, given, exact=not approximated)
+    given, approximated = (
+        (found.distribution, found.approximated) if found and one_hand else (None, 0.0)
+    )
+    walk = _walk(found, boxes, rules.hands_dealt, ev, sd) if found and rounds else None
     return Risk(
         rules=rules,
         shoe=shoe,
@@ -82,9 +86,19 @@ def risk(
         covariance=between,
         distribution=given,
         approximated=approximated,
-        session=walk.session(rounds, boxes) if rounds else None,
-        ruin=walk.ruin(bankroll, rounds) if rounds and bankroll else None,
+        session=walk.session(rounds, boxes) if walk and rounds else None,
+        ruin=walk.ruin(bankroll, rounds) if walk and rounds and bankroll else None,
     )
+
+
+def _walk(box: Outcomes, boxes: int, hands_dealt: int, ev: float, sd: float) -> Walk:
+    """In Switch, a round's net is the mean of its two hands'."""
+    if boxes == hands_dealt == 1:
+        return Walk(ev, sd, box.distribution, exact=not box.approximated)
+    summed = sum_of_boxes(
+        box.by_dealer, boxes * hands_dealt, hands_dealt * ev, (hands_dealt * sd) ** 2
+    )
+    return Walk(ev, sd, {net / hands_dealt: chance for net, chance in summed.items()}, exact=False)
 
 
 def whole_rounds(rounds: float) -> int:

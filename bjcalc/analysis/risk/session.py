@@ -1,13 +1,14 @@
 """Many rounds at a flat bet, each off the top of a fresh shoe."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from statistics import NormalDist
 
 import numpy as np
 
+from bjcalc.analysis.risk.grid import COARSE_STEP, NetGrid, exact_step
 from bjcalc.frozen import FrozenDict
 from bjcalc.numeric import Array
 from bjcalc.progress import track
@@ -20,6 +21,9 @@ _MOST_POINTS = 2**22
 _MOST_WORK = 5e9
 """The multiplications, a few seconds' worth, up to which ruin is followed round by round."""
 _CURVE_POINTS = 400
+_OVERSHOOT = 0.5826
+"""Siegmund's correction: a walk that is looked at once a round meets a barrier as a Brownian
+motion meets one that is this many of a round's deviations further off."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -53,41 +57,36 @@ class Ruin:
 
 
 class Walk:
-    """One round's mean and deviation and, where it is known, its distribution on an even grid."""
+    """A player's net, round after round, from one round's mean, deviation and distribution."""
 
     def __init__(
-        self,
-        ev: float,
-        sd: float,
-        distribution: Mapping[float, float] | None,
-        *,
-        exact: bool = True,
+        self, ev: float, sd: float, distribution: Mapping[float, float], *, exact: bool = True
     ) -> None:
-        self.ev, self.sd, self.exact = ev, sd, exact
-        self.chances: Array | None = None
-        nets = {
-            Fraction(net).limit_denominator(10**9): p for net, p in (distribution or {}).items()
-        }
-        self.step = Fraction(1, math.lcm(*(net.denominator for net in nets)))
-        self.lowest = int(min(nets, default=0) / self.step)
-        if nets and (max(nets) - min(nets)) / self.step < _MOST_POINTS:
-            places = [int(net / self.step) - self.lowest for net in nets]
-            self.chances = np.bincount(places, list(nets.values())) / sum(nets.values())
+        self.ev, self.sd, self.distribution, self.exact = ev, sd, distribution, exact
+        self.step = exact_step(distribution)
 
-    def reach(self, rounds: int) -> int:
-        """In steps of the grid, how far the sum can stray from its mean."""
-        return math.ceil((_REACH * self.sd * math.sqrt(rounds) + 64) / self.step)
+    def _reach(self, rounds: int, step: Fraction) -> int:
+        """In steps of a grid, how far the sum can stray from its mean."""
+        return math.ceil((_REACH * self.sd * math.sqrt(rounds) + 64) / step)
+
+    def _grid(self, affordable: Callable[[Fraction], bool]) -> NetGrid | None:
+        """The exact grid, or else a coarse one, or none if that too takes too long."""
+        steps = filter(affordable, (self.step, max(self.step, COARSE_STEP)))
+        return next((NetGrid.of(self.distribution, step) for step in steps), None)
 
     def session(self, rounds: int, boxes: int) -> Session:
         mean, sd = self.ev * rounds, self.sd * math.sqrt(rounds)
         edges = mean + max(sd, 1) * np.linspace(-4.5, 4.5, _CURVE_POINTS + 1)
-        convolved = self.chances is not None and 2 * self.reach(rounds) < _MOST_POINTS
-        if self.chances is not None and convolved:
-            nets, chances = self._sum(self.chances, rounds)
+        span = max(self.distribution) - min(self.distribution)
+        grid = self._grid(
+            lambda step: max(2 * self._reach(rounds, step), span / step) < _MOST_POINTS
+        )
+        if grid:
+            nets, chances = self._sum(grid, rounds)
             below = np.cumsum(chances)
             ahead = float(chances[nets > 0].sum())
             percentiles = {p: float(nets[np.searchsorted(below, p - 1e-12)]) for p in PERCENTILES}
-            step = float(self.step)
+            step = float(grid.step)
             unit = step * math.ceil(max((edges[1] - edges[0]) / step, 1))
             edges = np.arange(edges[0] // unit, edges[-1] // unit + 2) * unit - step / 2
             shares = np.histogram(nets, edges, weights=chances)[0]
@@ -100,43 +99,48 @@ class Walk:
         bets = rounds * boxes
         return Session(
             rounds=rounds,
-            exact=convolved and self.exact,
-            normal=not convolved,
+            exact=bool(grid and grid.step == self.step and self.exact),
+            normal=not grid,
             ahead=min(ahead, 1.0),
             percentiles=FrozenDict(percentiles),
             rtp_band=(1 + percentiles[0.025] / bets, 1 + percentiles[0.975] / bets),
             curve=tuple(zip(middles.tolist(), density.tolist(), strict=True)),
         )
 
-    def _sum(self, chances: Array, rounds: int) -> tuple[Array, Array]:
+    def _sum(self, grid: NetGrid, rounds: int) -> tuple[Array, Array]:
         """Convolve by a power of the Fourier transform, on a circle that holds all likely sums."""
-        reach = self.reach(rounds)
-        size = 1 << max(2 * reach, len(chances)).bit_length()
-        circle = np.fft.irfft(np.fft.rfft(chances, size) ** rounds, size)
-        steps = round(self.ev * rounds / self.step) + np.arange(-reach, reach)
-        summed = np.maximum(circle[(steps - rounds * self.lowest) % size], 0)
-        return steps * float(self.step), summed
+        reach = self._reach(rounds, grid.step)
+        size = 1 << max(2 * reach, len(grid.chances)).bit_length()
+        circle = np.fft.irfft(np.fft.rfft(grid.chances, size) ** rounds, size)
+        steps = round(self.ev * rounds / grid.step) + np.arange(-reach, reach)
+        summed = np.maximum(circle[(steps - rounds * grid.lowest) % size], 0)
+        return steps * float(grid.step), summed
 
     def ruin(self, bankroll: float, rounds: int) -> Ruin:
-        depth = math.ceil(Fraction(str(bankroll)) / self.step)
-        height = self.reach(rounds) + math.ceil(max(self.ev, 0) * rounds / self.step)
-        if self.chances is None or (depth + height) * len(self.chances) * rounds > _MOST_WORK:
-            return Ruin(
-                bankroll=bankroll,
-                chance=self._brownian(bankroll, rounds),
-                exact=False,
-                brownian=True,
+        def depth(step: Fraction) -> int:
+            return math.ceil(Fraction(str(bankroll)) / step)
+
+        def points(step: Fraction) -> int:
+            return (
+                depth(step) + self._reach(rounds, step) + math.ceil(max(self.ev, 0) * rounds / step)
             )
+
+        span = max(self.distribution) - min(self.distribution)
+        grid = self._grid(lambda step: points(step) * (span / step + 1) * rounds <= _MOST_WORK)
+        if not grid:
+            chance = self._brownian(bankroll + _OVERSHOOT * self.sd, rounds)
+            return Ruin(bankroll=bankroll, chance=chance, exact=False, brownian=True)
         # alive[n] is the chance of being n + 1 steps above ruin. What leaves the top never returns.
-        alive, lost = np.zeros(depth + height), 0.0
-        alive[depth - 1] = 1
-        fall = max(-self.lowest, 0)
-        chances = np.concatenate([np.zeros(max(self.lowest, 0)), self.chances, np.zeros(fall)])
+        alive, lost = np.zeros(points(grid.step)), 0.0
+        alive[depth(grid.step) - 1] = 1
+        fall = max(-grid.lowest, 0)
+        chances = np.concatenate([np.zeros(max(grid.lowest, 0)), grid.chances, np.zeros(fall)])
         for _ in track(range(rounds), "Rounds"):
             moved = np.convolve(alive, chances)
             lost += moved[:fall].sum()
             alive = moved[fall : fall + len(alive)]
-        return Ruin(bankroll=bankroll, chance=min(float(lost), 1.0), exact=self.exact)
+        exact = self.exact and grid.step == self.step
+        return Ruin(bankroll=bankroll, chance=min(float(lost), 1.0), exact=exact)
 
     def _brownian(self, bankroll: float, rounds: int) -> float:
         """The first passage of a Brownian motion with the same drift and variance."""

@@ -15,7 +15,7 @@ from bjcalc.analysis.side.terms import terms_of
 from bjcalc.arguments import public
 from bjcalc.errors import ImpossibleError, InputError, quote
 from bjcalc.frozen import FrozenDict
-from bjcalc.game.cards import Card, Cards, parse_faces
+from bjcalc.game.cards import Cards
 from bjcalc.game.penetration import cards_to_cut, require_sampling
 from bjcalc.game.rules import DEFAULT_RULES, Rules
 from bjcalc.game.shoe import Shoe, ShoeLike
@@ -51,7 +51,6 @@ class _Asked(NamedTuple):
 
     rules: Rules
     shoe: Shoe
-    seen: list[Card]
     jackpot: Fraction | None
     formulas: bool
     target: Fraction | None
@@ -83,16 +82,14 @@ def side_bets(
     `seen` takes cards out of the shoe with their suits. Side bets are always fractions; `exact` is
     for `rtp_with_jackpot`, which solves the game. `target` is a house edge, such as `"4%"`.
     """
-    whole = Shoe.of(rules, shoe)
-    left, main = whole.without(seen), _amount("bet", bet)
+    left, main = Shoe.of(rules, shoe).without(seen), _amount("bet", bet)
     left.require_round(1)
     require_sampling(samples, seed)
     if formulas and left != Shoe.of(rules):
         raise ImpossibleError("formulas are in the number of decks, so they need a full shoe")
     asked = _Asked(
         rules,
-        whole,
-        parse_faces(seen),
+        left,
         _amount("jackpot", jackpot),
         formulas,
         None if target is None else Fraction(parse_edge(target, side_bet=True)),
@@ -156,7 +153,7 @@ def _pricers(
 
 def _price(bet: SideBetDefinition, asked: _Asked, *, in_depth: bool) -> SideBet:
     terms = terms_of(bet, asked.rules.dealer)
-    shoe, infinite = card_counts(bet, asked.rules, asked.shoe, asked.seen), asked.shoe.infinite
+    shoe, infinite = card_counts(bet, asked.rules, asked.shoe), asked.shoe.infinite
     chances = terms.chances(shoe, infinite=infinite)
     found = priced(terms.rows, chances, asked.jackpot)
     if asked.formulas:

@@ -15,20 +15,29 @@ def one_deck(rules: Rules) -> Array:
     return np.array([card.face in rules.deck.faces for card in CARDS], int)
 
 
-def card_counts(bet: SideBetDefinition, rules: Rules, shoe: Shoe, seen: list[Card]) -> Array:
-    """The 52 counts once `seen` are out. What the bet cannot tell apart is spread at will."""
-    looks_at = "suits" if bet.sees_suits else "faces"
-    if shoe == Shoe.of(rules):
-        counts = one_deck(rules) * (1 if shoe.infinite else int(rules.decks))
-    elif bet.sees_suits or bet.sees_faces:
-        raise ImpossibleError(f"it depends on {looks_at}, and this shoe is given only by ranks")
-    else:
-        counts = np.zeros(len(CARDS), int)
-        counts[np.searchsorted(VALUE_OF, RANKS)] = shoe.counts
-    for card in sorted(seen, key=lambda card: not card.suit):
+def card_counts(bet: SideBetDefinition, rules: Rules, shoe: Shoe) -> Array:
+    """The shoe's 52 counts. What the bet cannot tell apart is spread at will."""
+    if shoe.before_seen == Shoe.of(rules):
+        return _full_less_seen(bet, rules, shoe)
+    if bet.sees_suits or bet.sees_faces:
+        raise ImpossibleError(
+            f"it depends on {_looks_at(bet)}, and this shoe is given only by ranks"
+        )
+    counts = np.zeros(len(CARDS), int)
+    counts[np.searchsorted(VALUE_OF, RANKS)] = shoe.counts
+    return counts
+
+
+def _looks_at(bet: SideBetDefinition) -> str:
+    return "suits" if bet.sees_suits else "faces"
+
+
+def _full_less_seen(bet: SideBetDefinition, rules: Rules, shoe: Shoe) -> Array:
+    counts = one_deck(rules) * (1 if shoe.infinite else int(rules.decks))
+    for card in sorted(shoe.seen, key=lambda card: not card.suit):
         if not card.suit and (bet.sees_suits or (bet.sees_faces and card.face == str(TEN))):
             raise ImpossibleError(
-                f'it depends on {looks_at}, so give those of the cards seen, as in "Qh 7s"'
+                f'it depends on {_looks_at(bet)}, so give those of the cards seen, as in "Qh 7s"'
             )
         alike = np.array([_alike(bet, card, own) for own in CARDS]) * counts
         if not alike.any():

@@ -1,7 +1,7 @@
 """The edge of many games or many shoes."""
 
 from collections.abc import Generator, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import product
 
@@ -65,8 +65,8 @@ def sweep_rules(
 ) -> Generator[Swept, None, None]:
     """One result for each game, in order. `basic` is each game's own best chart."""
     strategy_name(strategy)
-    counts = None if shoe is None else Shoe.of(Rules(), shoe).counts
-    work = partial(_games, strategy, counts, parse_splits(splits))
+    own_shoe = None if shoe is None else Shoe.of(Rules(), shoe)
+    work = partial(_games, strategy, own_shoe, parse_splits(splits))
     return in_batches(work, games, 1, jobs=jobs, scheduler=scheduler)
 
 
@@ -88,13 +88,14 @@ def sweep_shoes(
 
 
 def _games(
-    strategy: Strategy, shoe: ShoeLike, splits: Splits, games: list[Rules | InputError]
+    strategy: Strategy, shoe: Shoe | None, splits: Splits, games: list[Rules | InputError]
 ) -> list[Swept]:
     def swept(rules: Rules | InputError) -> Swept:
         if isinstance(rules, InputError):
             return Swept(error=str(rules))
+        dealt = replace(shoe, infinite=Shoe.of(rules).infinite) if shoe else Shoe.of(rules)
         try:
-            return Swept(ev=solve_for(rules, Shoe.of(rules, shoe), strategy, splits).ev)
+            return Swept(ev=solve_for(rules, dealt, strategy, splits).ev)
         except InputError as error:
             return Swept(error=str(error))
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from bjcalc.analysis.strategy.named import Strategy, chart_for, strategy_name
 from bjcalc.arguments import public
-from bjcalc.engine.solve import Solution, chart_of, solve
+from bjcalc.engine.solve import Solution, solve
 from bjcalc.game.chart import Chart
 from bjcalc.game.rules import DEFAULT_RULES, Rules, Splits
 from bjcalc.game.shoe import Shoe, ShoeLike
@@ -28,6 +28,8 @@ class Edge:
     """Every stake placed, refunded or not."""
     by_upcard: Mapping[str, Number]
     """The round's value given each upcard, before any peek."""
+    approximate: bool = False
+    """Whether a pair is split in some suits only. A split is valued over all suits of its pair."""
 
     @property
     def house_edge(self) -> Number:
@@ -63,9 +65,10 @@ def edge_of(solution: Solution, strategy: str) -> Edge:
         rules=solution.rules,
         shoe=solution.shoe,
         strategy=strategy,
-        chart=chart_of(solution),
+        chart=solution.chart,
         splits=solution.splits,
         ev=solution.ev,
         average_wager=solution.average_wager,
         by_upcard=solution.by_upcard,
+        approximate=solution.approximate,
     )

@@ -7,7 +7,6 @@ import bjcalc
 from bjcalc.cli.options import (
     Jackpot,
     Name,
-    before_seen,
     command,
     named,
     option,
@@ -28,7 +27,6 @@ def par(
     game: Game,
     shoe: Shoe,
     splits: Splits,
-    seen: str | None,
     json: bool,
     side: Annotated[
         list[str] | None,
@@ -48,8 +46,7 @@ def par(
     report = par_report(
         bjcalc.par_sheet(
             named(game, name),
-            shoe=before_seen(shoe, seen),
-            seen=seen or "",
+            shoe=shoe,
             splits=splits,
             side=map(bjcalc.read_side_bet, side or ()),
             jackpot=jackpot,

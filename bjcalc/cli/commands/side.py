@@ -11,7 +11,6 @@ from bjcalc.cli.options import (
     Penetration,
     Samples,
     Seed,
-    before_seen,
     command,
     option,
 )
@@ -26,7 +25,6 @@ from bjcalc.render.side import side_report
 def side(
     game: Game,
     shoe: Shoe,
-    seen: str | None,
     bets: Annotated[
         list[str] | None,
         typer.Argument(metavar="[BET]...", help=f"Files, or any of {', '.join(side_bet_names())}."),
@@ -69,8 +67,7 @@ def side(
         bjcalc.side_bets(
             game.rules,
             bets=map(bjcalc.read_side_bet, bets or ()),
-            shoe=before_seen(shoe, seen),
-            seen=seen or "",
+            shoe=shoe,
             target=target,
             penetration=penetration,
             samples=samples,

@@ -12,7 +12,7 @@ from typing import Annotated, Any
 from bjcalc.analysis.audit.changes import changed
 from bjcalc.analysis.strategy.named import Strategy
 from bjcalc.analysis.sweep.sweeps import sweep_rules, sweep_shoes, variations
-from bjcalc.cli.options import command, option, output_option, whole_option
+from bjcalc.cli.options import command, note_assumed, option, output_option, whole_option
 from bjcalc.cli.streams import note, show
 from bjcalc.errors import ConflictError, InputError, MachineError
 from bjcalc.formats.shoes import read_shoes
@@ -20,6 +20,7 @@ from bjcalc.formats.sweep import Tally, has_header, job_mark
 from bjcalc.game.cards import RANKS, card_name
 from bjcalc.game.game import Game
 from bjcalc.game.rules import Rules, Splits
+from bjcalc.game.seen import telling_cards
 from bjcalc.game.shoe import Shoe
 from bjcalc.game.spec.rule import Word
 from bjcalc.render.output import require_output
@@ -90,6 +91,7 @@ def _write(job: Sweep, output: Path, json: bool) -> Tally:
 
 
 def _of_shoes(rules: Rules, path: Path, output: Path | None, how: dict[str, Any]) -> Sweep:
+    note_assumed(rules)
     mark = job_mark(rules, how["strategy"], how["splits"], source=path)
     if not (total := sum(1 for _ in read_shoes(path))):
         raise InputError(f"{path}: it has a header, but no shoes")
@@ -128,9 +130,11 @@ def _of_rules(
 ) -> Sweep:
     axes = variations(vary or ())
     words = (word.text for axis in axes for word in axis)
+    suited = telling_cards(rules, shoe.seen if shoe else ())
+    note_assumed(rules, but=[axis[0].rule for axis in axes])
     return Sweep(
         columns=[*(axis[0].rule for axis in axes), *(_RANK_NAMES if shoe else ()), "rules"],
-        mark=job_mark(rules, how["strategy"], how["splits"], shoe, *words),
+        mark=job_mark(rules, how["strategy"], how["splits"], shoe, *words, *suited),
         total=math.prod(map(len, axes)),
         rows=partial(_grid_rows, rules, shoe, axes),
         value=partial(sweep_rules, shoe=shoe, **how),

@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Annotated
 
 import bjcalc
-from bjcalc.cli.options import command, note_missing_letters, option
+from bjcalc.cli.options import command, note_assumed, note_missing_letters, option
 from bjcalc.cli.streams import note
 from bjcalc.errors import InputError
 from bjcalc.formats.files import naming
@@ -12,7 +12,7 @@ from bjcalc.game.game import Game, preset
 from bjcalc.game.rules import DEFAULT_RULES
 from bjcalc.game.spec.documents import preset_names
 from bjcalc.progress import track
-from bjcalc.render.output import require_output, write_file
+from bjcalc.render.output import require_output
 
 
 @command
@@ -30,24 +30,26 @@ def tables(
       bjcalc tables
       bjcalc tables --rules "6D H17 DAS" --out my-game
     """
+    from bjcalc.render.folder import require_replaceable, write_folder
     from bjcalc.render.rounds import deals_text
-    from bjcalc.render.tables import table_files
+    from bjcalc.render.tables import table_files, table_names
 
     default = game.rules == DEFAULT_RULES
     if not (out or default):
         raise InputError("name a folder for this game's tables with --out DIR")
     out = out or Path("tables")
-    with naming(out):
-        (out / "presets" if default else out).mkdir(parents=True, exist_ok=True)
-    require_output(out / "chart.csv", ["csv"])
     others = {name: preset(name).rules for name in preset_names()[1:] if default}
+    require_replaceable(out, table_names(others))
+    with naming(out):
+        out.mkdir(parents=True, exist_ok=True)
+    require_output(out / "chart.csv", ["csv"])
+    note_assumed(game.rules)
     presets = {
         name: (bjcalc.value_chart(rules), bjcalc.house_edge(rules))
         for name, rules in track(others.items(), "Presets")
     }
     files = table_files(bjcalc.reference_tables(game.rules), game.name, presets)
     files["deals.jsonl"] = deals_text(bjcalc.deals(game.rules))
-    for name, content in files.items():
-        write_file(out / name, content)
+    write_folder(out, files)
     note(f"wrote {len(files)} files to {out}")
     note_missing_letters(game.name)

@@ -24,12 +24,13 @@ from bjcalc.engine.compile.splits import (
 )
 from bjcalc.engine.kernel.multisets import MOST_CARDS, key_of
 from bjcalc.engine.kernel.removals import Removals
-from bjcalc.game.cards import ACE, RANKS, TEN
+from bjcalc.game.cards import ACE, RANKS, TEN, Card
 from bjcalc.game.dealer import Shown
 from bjcalc.game.draws import Shares, as_switched, deals, pairs_again
 from bjcalc.game.hand import DEALS, Hand, orders
 from bjcalc.game.moves import hand_limit, seen_by_moves
 from bjcalc.game.rules import DEFAULT_RULES, Rules
+from bjcalc.game.seen import with_seen
 from bjcalc.game.situation import Situation
 from bjcalc.numeric import Array
 
@@ -74,7 +75,7 @@ class CompiledGame:
         pairs: Sequence[int],
         others: Sequence[tuple[int, ...]],
     ) -> None:
-        self._rules, self.pairs, self.others = rules, list(pairs), list(others)
+        self.rules, self.pairs, self.others = rules, list(pairs), list(others)
         split = [shares for pair in pairs for shares in split_starts(rules, pair)]
         roots = [hand for shares in (*dealt, *split) for hand in shares]
         roots += [hand._replace(split_from=0) for hand in roots]  # which `cdz` goes by
@@ -98,7 +99,7 @@ class CompiledGame:
 
     def against(self, showings: tuple[Shown, ...]) -> "CompiledGame":
         """The game with its payoffs. Those of one hand share all the rest between upcards."""
-        game, payoffs = copy(self), Payoffs(self._rules, self.kinds, showings)
+        game, payoffs = copy(self), Payoffs(self.rules, self.kinds, showings)
         game.showings, game.payoffs = showings, payoffs
         settlements = payoffs.ends[:, self.graph.kind]
         game.ends = [
@@ -123,14 +124,14 @@ class CompiledGame:
 
     def payoffs_in(self, columns: Iterable[int]) -> Payoffs:
         """The payoffs of just some columns, for work that is too large to do in all at once."""
-        return Payoffs(self._rules, self.kinds, tuple(self.showings[place] for place in columns))
+        return Payoffs(self.rules, self.kinds, tuple(self.showings[place] for place in columns))
 
     def split_products(self, limit: int, place: int) -> list[tuple[tuple[int, ...], float]]:
         """`split_products` for one of `pairs`, with the shares of like tens."""
         products = []
         for starts, count in split_products(limit, self.starts).items():
             held = range(2, len(starts) + sum(map(is_paired, starts)))
-            share = prod(pairs_again(self._rules, self.pairs[place], n) for n in held)
+            share = prod(pairs_again(self.rules, self.pairs[place], n) for n in held)
             products.append((starts, float(count * share)))
         return products
 
@@ -152,21 +153,22 @@ class CompiledGame:
         held = range(2 + already_out, 2 + already_out + further.max())
         by_pair = []
         for pair in self.pairs:
-            shares = (pairs_again(self._rules, pair, count) for count in held)
+            shares = (pairs_again(self.rules, pair, count) for count in held)
             by_pair.append(terms * exact_array(accumulate(shares, mul, initial=1))[further])
         return np.array(by_pair)
 
 
-def compile_game(rules: Rules) -> CompiledGame:
+def compile_game(rules: Rules, seen: tuple[Card, ...]) -> CompiledGame:
     """Every hand against all that the dealer may show."""
-    return _game(_for_any_shoe(rules))
+    return _game(_for_any_shoe(with_seen(rules, seen)))
 
 
-def compile_hand(rules: Rules, situation: Situation) -> CompiledGame:
+def compile_hand(rules: Rules, seen: tuple[Card, ...], situation: Situation) -> CompiledGame:
     """Just what one hand needs."""
     may_split = "split" in situation.moves(rules)
     other = tuple(sorted(situation.other))
-    return _hand_against(_for_any_shoe(rules), situation.hand, situation.shown, may_split, other)
+    rules = _for_any_shoe(with_seen(rules, seen + situation.up_cards))
+    return _hand_against(rules, situation.hand, situation.shown, may_split, other)
 
 
 @lru_cache(maxsize=4)

@@ -106,6 +106,17 @@ class Play:
     def ev(self) -> Number:
         return self.masses.weights.value(self.by_column.sum())
 
+    def splits_by_suit(self) -> bool:
+        """Whether a pair whose split depends on its suits is split in some suits and not others."""
+        game, deals = self.game, self.game.deals
+        splits = self._opening[0] == SPLIT
+        may_split = game.kinds.legal[SPLIT, game.graph.kind[deals.state]].any(1) & (deals.ways > 0)
+        for pair in filter(game.rules.paytable.pays_split_by_suit, game.pairs):
+            by_suit = splits[may_split & (game.graph.pair[deals.state] == pair)]
+            if (by_suit.any(0) & ~by_suit.all(0)).any():
+                return True
+        return False
+
     def beside(self, other: tuple[int, ...]) -> "Play":
         """As `SwitchPlay` has it. Here the only other cards are those of `masses`."""
         return self

@@ -1,6 +1,5 @@
 """Every way in which a round ends, with its chance. In Switch, every way for one of its hands."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -23,6 +22,10 @@ ROUNDING = 1e-14
 """Chances are signed sums, so an impossible result comes out near zero, not at it."""
 
 
+DealerCase = tuple[int, int]
+"""What the dealer shows and how the dealer ends, as a column and an outcome. Boxes share it."""
+
+
 class OneHand(NamedTuple):
     """A round without a split."""
 
@@ -30,12 +33,14 @@ class OneHand(NamedTuple):
     effect: Effect
     ending: Ending
     chance: float
+    dealer: DealerCase
 
 
 class SeveralHands(NamedTuple):
     net: float
     dealer_natural: bool
     chance: float
+    dealer: DealerCase
 
 
 class Rounds(NamedTuple):
@@ -46,12 +51,12 @@ class Rounds(NamedTuple):
 
 
 def rounds(plans: Sequence[Plan]) -> Rounds:
-    by_natural, approximated = split_rounds(plans)
+    by_dealer, approximated = split_rounds(plans)
+    natural = plans[0].masses.game.payoffs.net.shape[-1] - 1
     split = [
-        SeveralHands(net / STEPS_A_BET, natural, chance)
-        for natural, chances in by_natural.items()
+        SeveralHands(net / STEPS_A_BET, outcome == natural, chance, (column, outcome))
+        for (column, outcome), chances in by_dealer.items()
         for net, chance in chances.items()
-        if chance > ROUNDING
     ]
     return Rounds(_unsplit(plans), split, max(approximated, 0))
 
@@ -122,13 +127,15 @@ def _unsplit(plans: Sequence[Plan]) -> list[OneHand]:
 
     as_box = np.zeros(sums.shape[1:], bool)
     as_box[:, -1] = payoffs.by_box
-    chances: dict[tuple[Hand, Effect, Ending], float] = defaultdict(float)
+    outcomes = (*payoffs.outcome_of, payoffs.net.shape[-1] - 1)
+    rounds = []
     for (hand, effect, is_box), own in zip(finals.found, sums, strict=True):
         for place, end in np.argwhere((own != 0) & (as_box == is_box)).tolist():
             total, cards, _ = endings[end] if end < len(endings) else Ending.natural_under(())
             ending = Ending.of(total, cards, masses.game.showings[place])
-            chances[hand, effect, ending] += float(own[place, end])
-    return [OneHand(*way, chance) for way, chance in chances.items()]
+            chance = float(own[place, end])
+            rounds.append(OneHand(hand, effect, ending, chance, (place, outcomes[end])))
+    return rounds
 
 
 def action_rates(plans: Sequence[Plan]) -> dict[Action, float]:

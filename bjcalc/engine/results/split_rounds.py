@@ -36,21 +36,21 @@ SignedStarts = tuple[tuple[int, ...], float]
 
 
 class SplitRounds(NamedTuple):
-    by_natural: dict[bool, Chances]
-    """Against the dealer's natural, where that meets the split hands; and against the rest."""
+    by_dealer: dict[tuple[int, int], Chances]
+    """By column and outcome."""
     approximated: float
     """The chance of the rounds whose nets are not exact."""
 
 
 def split_rounds(plans: Sequence[Plan]) -> SplitRounds:
-    by_natural: dict[bool, Chances] = {False: defaultdict(float), True: defaultdict(float)}
+    by_dealer: dict[tuple[int, int], Chances] = defaultdict(dict)
     approximated = 0.0
     for split in track(list(_splits(plans)), "Split hands"):
         by_outcome, rough = split.distribution()
         approximated += rough
         for outcome, found in zip(split.outcomes, by_outcome, strict=True):
-            _add(by_natural[outcome == split.natural], found)
-    return SplitRounds(by_natural, approximated)
+            _add(by_dealer[split.column, outcome], found)
+    return SplitRounds(by_dealer, approximated)
 
 
 def _splits(plans: Sequence[Plan]) -> Iterator["_Split"]:
@@ -87,7 +87,7 @@ class _Split:
         net, settles = settling(game, column)
         self.steps = np.rint(net * STEPS_A_BET).astype(np.int64)
         """[settlement, outcome]"""
-        self.outcomes, self.natural = np.flatnonzero(settles[0]).tolist(), net.shape[1] - 1
+        self.outcomes = np.flatnonzero(settles[0]).tolist()
         self.single, self.two = cache(self._single), cache(self._two)
         self.dependence = cache(self._dependence)
 

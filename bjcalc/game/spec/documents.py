@@ -22,7 +22,7 @@ class Document(NamedTuple):
     about: Mapping[str, Any]
     """What it says beside the rules: its name, a stated RTP and the open rules."""
     assumed: tuple[str, ...]
-    """The rules that it leaves to the plain game."""
+    """The classic rules that it does not name."""
 
 
 PLAIN = Document({"das": False, "max_hands": 4, "surrender": "NS"}, {}, CLASSIC_RULES)
@@ -40,10 +40,8 @@ def read_document(text: str) -> Document:
             raise InputError(f"{name} is not a key of format {written_in}; write format = {FORMAT}")
     given = read_settings({name: table[name] for name in table if name in RULES})
     about = {key: table[key] for key in table if key in _ABOUT}
-    if "decks" not in given:
-        return Document(given, about, assumed=())
-    assumed = tuple(name for name in PLAIN.assumed if name not in given)
-    return Document({**PLAIN.settings, **given}, about, assumed)
+    assumed = tuple(name for name in CLASSIC_RULES if name not in given)
+    return Document({**PLAIN.settings, **given} if "decks" in given else given, about, assumed)
 
 
 def parse_toml(text: str) -> dict[str, Any]:

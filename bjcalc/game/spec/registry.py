@@ -7,7 +7,7 @@ from functools import cached_property, lru_cache, partial
 from typing import Any, Literal
 
 from bjcalc.errors import ConflictError, unknown
-from bjcalc.game.cards import RANK_OF
+from bjcalc.game.cards import RANK_OF, SUITS
 from bjcalc.game.dealer import Dealer
 from bjcalc.game.deck import Deck
 from bjcalc.game.pays import Pay, Paytable, classic_rows
@@ -231,7 +231,15 @@ class Spec:
     @cached_property
     def deck(self) -> Deck:
         removed = (self.remove or "").split()
-        return Deck(tuple(face for face in RANK_OF if face not in removed), self.decks)
+        faces = tuple(face for face in RANK_OF if face not in removed)
+        return Deck(faces, self.decks, by_face=self.pairs == "rank")
+
+    @cached_property
+    def stand_in_suits(self) -> dict[str, str]:
+        """Suits that no row of `pays` names and no seen card has are alike: one stands for all."""
+        special = {row.suit for row in self.pays} | {card.suit for card in self.deck.seen}
+        alike = [suit for suit in SUITS if suit not in special]
+        return {suit: alike[0] if suit in alike else suit for suit in SUITS}
 
     @cached_property
     def dealer(self) -> Dealer:

@@ -13,7 +13,7 @@ from bjcalc.game.spec.documents import (
     preset_document,
     preset_names,
 )
-from bjcalc.game.spec.registry import RULES, Settings, rule_named
+from bjcalc.game.spec.registry import CLASSIC_RULES, RULES, Settings, rule_named
 from bjcalc.game.spec.rule import Word
 
 _VALUE = r"""\[(?:[^\[\]]|\[[^\[\]]*\])*+\]|"[^"]*"|'[^']*'"""
@@ -29,9 +29,11 @@ def read_shorthand(text: str) -> tuple[Document, Settings]:
     if len(presets) > 1:
         raise InputError(f"presets {presets[0]} and {presets[1]} conflict; name one")
     changes = _agreed(read_word(token) for token in tokens if token.lower() not in presets)
-    if presets or "decks" not in changes:
-        return preset_document(presets[0] if presets else DEFAULT_PRESET), changes
-    return PLAIN, changes
+    if presets:
+        return preset_document(presets[0]), changes
+    if "decks" in changes:
+        return PLAIN, changes
+    return preset_document(DEFAULT_PRESET)._replace(assumed=CLASSIC_RULES), changes
 
 
 def read_word(text: str) -> Word:
