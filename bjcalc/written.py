@@ -1,6 +1,7 @@
 """Numbers and names as people write them. Every option and file takes its numbers from here."""
 
 import re
+from collections.abc import Iterable
 from decimal import Decimal
 from typing import NamedTuple
 
@@ -8,7 +9,9 @@ from bjcalc.errors import AmbiguousError, InputError, quote
 
 _DASHES = str.maketrans(dict.fromkeys("\N{MINUS SIGN}\N{EN DASH}\N{EM DASH}", "-"))
 _FIGURE = re.compile(r"([+-]?(?:\d{1,40}(?:[.,]\d{0,40})?|[.,]\d{1,40})(?:e[+-]?\d{1,3})?)\s*(%?)")
-_IN_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}([,.'_\s])\d{3}(?:\1\d{3})*(?!\1)(?:[.,]\d+)?")
+_IN_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}([,.'\u2019_\s])\d{3}(?:\1\d{3})*(?!\1)(?:[.,]\d+)?")
+_CURRENCY = r"(?:(?:us|[acr])?\$|[€£¥₹₩₽]|usd|eur|gbp|aud|cad|chf|jpy)"
+_CURRENCY_AT_AN_END = re.compile(rf"^([(+-]?)\s*{_CURRENCY}\s*|\s*{_CURRENCY}(?=\s*\)?$)")
 _UNPRINTABLE = re.compile("[\0-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 
 
@@ -55,10 +58,44 @@ def read_count(name: str, given: object) -> float:
 
 def read_amount(name: str, given: object) -> Decimal:
     """Of rounds, cards or money. It may come in thousands, as bjcalc prints it: `2,000`."""
-    text = plain(str(given).strip())
-    if isinstance(given, str) and (grouped := _IN_THOUSANDS.fullmatch(text)):
+    if not isinstance(given, str):
+        return _amount(name, given, str(given), ".")
+    return _amount(name, given, plain(given.strip()), "")
+
+
+def read_money(name: str, given: str, decimal_mark: str = "") -> Decimal:
+    """An amount as accounts have it too: `$1,000.00`, `-5 €`, or `($10.00)` for a loss.
+
+    `decimal_mark`, if the amounts around it show one, settles what `1.000` and `1,000` are.
+    """
+    return _amount(name, given, _bare(given), decimal_mark)
+
+
+def decimal_mark_of(amounts: Iterable[object]) -> str:
+    """The point or the comma, if some of the amounts can be read one way only, and they agree."""
+    marks = set()
+    for text in (_bare(amount) for amount in amounts if isinstance(amount, str)):
+        if (grouped := _IN_THOUSANDS.fullmatch(text)) and number_in(text) is not None:
+            continue
+        if grouped and grouped[1] in ".,":
+            marks.add("," if grouped[1] == "." else ".")
+        elif grouped or number_in(text) is not None:
+            marks.update(mark for mark in ".," if mark in text)
+    return marks.pop() if len(marks) == 1 else ""
+
+
+def _bare(money: str) -> str:
+    """With no currency, and with a minus for brackets. A dash beside a currency is zero."""
+    text, currencies = _CURRENCY_AT_AN_END.subn(r"\1", plain(money.strip()), count=1)
+    if currencies and text == "-":
+        return "0"
+    return f"-{text[1:-1].strip()}" if re.fullmatch(r"\(.+\)", text) else text
+
+
+def _amount(name: str, given: object, text: str, decimal_mark: str) -> Decimal:
+    if (grouped := _IN_THOUSANDS.fullmatch(text)) and grouped[1] != decimal_mark:
         whole = text.replace(grouped[1], "")
-        if grouped[1] == "." and number_in(text) is not None:
+        if grouped[1] == "." and not decimal_mark and number_in(text) is not None:
             decimals = f"{Decimal(text).normalize():f}"
             raise AmbiguousError(
                 f"{name} is {quote(given)}, which may be {decimals} or {whole}; write which"

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from bjcalc import AmbiguousError, InputError
-from bjcalc.written import read_amount, read_share
+from bjcalc.written import decimal_mark_of, read_amount, read_money, read_share
 
 
 @pytest.mark.parametrize(
@@ -28,6 +28,40 @@ def test_amounts(texts, amount):
 def test_what_is_no_amount(text):
     with pytest.raises(InputError, match="it is a number such as"):
         read_amount("it", text)
+
+
+@pytest.mark.parametrize(
+    ("texts", "amount"),
+    [
+        (["$1,000.00", "1.000,00 €", "US$ 1,000", "1\u2019000 CHF", "+£1000", "EUR 1 000"], "1000"),
+        (["($10.00)", "$(10.00)", "(10)", "-$10", "$-10", "- $10", "-10 €", "(10,00 €)"], "-10"),
+        (["$-", "$ -", "$0.00"], "0"),
+    ],
+)
+def test_money(texts, amount):
+    assert {read_money("it", text) for text in texts} == {Decimal(amount)}
+
+
+@pytest.mark.parametrize("text", ["1$0", "$$1", "$1€", "$", "-", "(-1)", "(1", "--$1", "$5%"])
+def test_what_is_no_money(text):
+    with pytest.raises(InputError, match="it is a number such as"):
+        read_money("it", text)
+
+
+@pytest.mark.parametrize(
+    ("amounts", "mark"),
+    [
+        (["1.000", "-0.500"], "."),
+        (["1.000", "$1,000.00"], "."),
+        (["1,000,000"], "."),
+        (["1,500", "0,5"], ","),
+        (["1.000", "1.000.000"], ","),
+        (["1.000", "2,500", "500", "win", 1.5], ""),
+        (["0.5", "0,5"], ""),
+    ],
+)
+def test_the_decimal_mark_that_amounts_show(amounts, mark):
+    assert decimal_mark_of(amounts) == mark
 
 
 def test_a_point_before_three_digits():

@@ -34,8 +34,12 @@ def rounds_check_report(check: RoundsCheck) -> Report:
     found = (
         f"{plural(sum(check.fault_counts.values()), 'fault')} in {plural(check.rounds, 'round')}"
     )
+    if not check.fair:
+        found += ", and the cards look unfair"
+    if check.untested:
+        found += f". Not tested: {'; '.join(check.untested)}"
     blocks: list[Block] = [
-        verdict(check.agrees, found if check.fair else f"{found}, and the cards look unfair"),
+        verdict(check.agrees, found),
         Text(f"The mean net is {percent(check.mean_net, 3, '+')} of the initial bet."),
     ]
     for kind, count in check.fault_counts.items():
@@ -53,6 +57,7 @@ def rounds_check_report(check: RoundsCheck) -> Report:
         "worths": list(map(asdict, check.worths)),
         "shuffles": check.shuffles,
         "left_out": check.left_out,
+        "untested": check.untested,
         "mean_net": check.mean_net,
         "misplay_cost": check.misplay_cost,
         "misplays": [{**asdict(m), "up": column_name(m.up)} for m in check.misplays],

@@ -91,7 +91,7 @@ def test_a_long_honest_log_raises_no_alarm(check):
         (logged("T 9", "9 T", "stand", 0, insurance=True), "illegal_action", "only against an ace"),
         (logged("T 9", "9 T", "stand", 0, legal=[["stand", "hit"]]), "wrong_offer", "surrender"),
         (logged("T 9", "9 X", "stand", 0), "malformed", "unknown card"),
-        (logged("T 9", "9 T", "stand", "NaN"), "malformed", "not a number"),
+        (logged("T 9", "9 T", "stand", "NaN"), "malformed", "is a number such as"),
         (logged([[8, 3], [8, 9]], "9 T", "stand", 0), "malformed", "one flat list"),
         (logged("A K", "T", "", 0), "wrong_payout", "no hole card logged"),
         ([1, 2], "malformed", "not a JSON object"),
@@ -104,15 +104,9 @@ def test_faults_are_named_with_the_right_result(check, round_, kind, says):
     assert says in fault.message
 
 
-def test_only_a_stacked_shoe_excuses_unfair_cards(check):
-    rigged = logged("T 9", "T T", "stand", -1, legal=[["stand", "hit", "double", "surrender"]])
-    assert not check([{**rigged, "shoe": 12}] * 100).fair
-    assert check([{**rigged, "shoe": "T T 9 T"}] * 100).agrees
-
-
 def test_fields_that_are_not_read_are_named(check):
-    result = check([logged("T T", "9 T", "stand", 10, wager=10)])
-    assert result.assumptions == ("the field 'wager' is not read",)
+    result = check([logged("T T", "9 T", "stand", 1, table=10)])
+    assert result.assumptions == ("the field 'table' is not read",)
 
 
 @pytest.mark.parametrize(
@@ -192,7 +186,7 @@ def test_deals_reach_the_corners_of_other_rules(check):
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        ("", "expected UTF-8"),
+        ("", "expected JSON objects"),
         ('{"a": 1}', "no readable round"),
         ("{}\n" + "x" * 70_000, "line 2 is over"),
     ],

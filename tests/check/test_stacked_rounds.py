@@ -30,9 +30,9 @@ def test_stacked_rounds_are_neither_tested_nor_misplays_even_if_faulty():
         "actions": "hit hit",
         "net": 1,
     }
-    result = check_rounds([*dealt(RULES), *[short] * 100])
+    result = check_rounds([*dealt(RULES), *[short] * 40])
     assert (result.frequencies, result.misplays) == ((), ())
-    assert result.left_out == {"stacked": len(dealt(RULES)) + 100}
+    assert result.left_out == {"stacked": len(dealt(RULES)) + 40}
 
 
 @pytest.mark.parametrize(

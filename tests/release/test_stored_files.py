@@ -1,9 +1,10 @@
-"""Files that release 0.1.0 wrote open whole."""
+"""Files that earlier releases wrote open whole."""
 
 import json
 import shlex
 from decimal import Decimal
 from pathlib import Path
+from random import Random
 
 import pytest
 
@@ -33,14 +34,22 @@ def test_charts_with_rows_for_more_cards(path):
     assert (solve(rules, chart=reading.chart).ev, reading.assumptions) == (close(stated), ())
 
 
+@pytest.mark.parametrize("copies", [1, 5])
 @pytest.mark.parametrize(
     ("name", "rules"),
-    [("rounds-1", ""), ("rounds-rare-1", "1D H17 DAS SPL3 RSA HSA ES ENHC DAN CHARLIE7 6:5")],
+    [
+        ("rounds-1", ""),
+        ("rounds-rare-1", "1D H17 DAS SPL3 RSA HSA ES ENHC DAN CHARLIE7 6:5"),
+        ("rounds-plain-1", "INF S17 ND SPL0 NS ENHC 1:1"),
+        ("rounds-switch-2", "switch"),
+    ],
 )
-def test_rounds(name, rules):
+def test_stacked_deals_pass_however_often_and_in_any_order(name, rules, copies):
     path = STORED / f"{name}.jsonl"
-    result = check_rounds(path, Rules.parse(rules))
-    assert (result.rounds, result.faults) == (len(path.read_text().splitlines()), ())
+    rounds = list(map(json.loads, path.read_text().splitlines())) * copies
+    Random(0).shuffle(rounds)
+    result = check_rounds(path if copies == 1 else rounds, Rules.parse(rules))
+    assert (result.agrees, result.left_out) == (True, {"stacked": len(rounds)})
 
 
 @pytest.mark.parametrize(

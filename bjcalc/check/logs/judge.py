@@ -5,21 +5,28 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache, partial
 
+from bjcalc.check.logs.chance import with_stacking
 from bjcalc.check.logs.misplays import Misplays
-from bjcalc.check.logs.replay import FaultKind, Replay, readings, replay
+from bjcalc.check.logs.payouts import (
+    fits_a_total_stake,
+    is_paid_exactly,
+    is_paid_to_the_cent,
+    right_net,
+)
+from bjcalc.check.logs.replay import FaultKind, Replay, held_to, readings, replay, replays_of_hands
 from bjcalc.check.logs.seating import Seat
 from bjcalc.check.logs.stacked import ExpectedDeals, off_its_shoe
 from bjcalc.errors import ImpossibleError, InputError
-from bjcalc.formats.log.rounds import LoggedRound
+from bjcalc.formats.log.logged import LoggedRound, NumberedRound
 from bjcalc.game.cards import ACE, PLAIN_CARDS, SUITS, Card
 from bjcalc.game.dealer import natural_holes
-from bjcalc.game.round import SWITCH_STEPS, insurance_net
+from bjcalc.game.round import SWITCH_STEPS
 from bjcalc.game.rules import Rules
 from bjcalc.game.shoe import Shoe
 
 MOST_LISTED = 1000
 """Of each kind of fault; the rest are only counted, so that memory does not grow."""
-_PAYOUT_ROUNDING = 1e-6
+_RESULTS = {1: "a win", 0: "a push", -1: "a loss"}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -38,7 +45,10 @@ class Judge:
         self.left_out: Counter[str] = Counter()
         """Rounds whose cards cannot be tested, by why."""
         self.rounds, self.net, self.bets, self.wagered = 0, 0.0, 0.0, 0.0
-        self.saw_suits = self.saw_words = self.guessed = False
+        self.faulty_rounds = 0
+        self.total_stakes = 0
+        """The wrong payouts that would be right if the bet took in doubles and splits."""
+        self.saw_suits = self.saw_words = self.guessed = self._saw_rounding = False
         self._with_stake = 0
         """The rounds whose net is too high by just the bet."""
         self.misplays = Misplays(rules, shoe)
@@ -48,10 +58,10 @@ class Judge:
         self._replay = lru_cache(maxsize=20_000)(partial(replay, rules))
         self._readings = lru_cache(maxsize=20_000)(partial(readings, rules))
 
-    def seats(self, rounds: Iterable[tuple[int, LoggedRound | InputError]]) -> Iterator[Seat]:
+    def seats(self, rounds: Iterable[NumberedRound]) -> Iterator[Seat]:
         """Judge them all, and pass on those that were dealt by chance."""
         gap = False
-        for line, logged in rounds:
+        for (line, logged), among_deals in with_stacking(rounds):
             self.rounds += 1
             if isinstance(logged, InputError):
                 self.fault(line, "malformed", str(logged))
@@ -60,7 +70,8 @@ class Judge:
                 self.fault(line, "impossible_card", impossible)
                 why = "impossible"
             else:
-                stacked = bool(logged.marks.stack or self.expected)
+                stacked = bool(self.expected or (among_deals and logged.marks.stack))
+                logged = self.in_order_of_play(logged)
                 replayed = self._judge(line, logged, stacked=stacked)
                 if not stacked:
                     yield Seat(line, logged, replayed, gap)
@@ -68,6 +79,8 @@ class Judge:
                     continue
                 why = "stacked"
             self.left_out[why] += 1
+            if why != "stacked":
+                self.faulty_rounds += 1
             gap = True
 
     def fault(self, line: int, kind: FaultKind, message: str) -> None:
@@ -75,25 +88,45 @@ class Judge:
         if self.fault_counts[kind] <= MOST_LISTED:
             self.faults.append(Fault(line=line, kind=kind, message=message))
 
+    def in_order_of_play(self, logged: LoggedRound) -> LoggedRound:
+        """Hands that are listed apart do not say which was resplit; the actions and the shoe do."""
+        if len(logged.hands) <= 2:
+            return logged
+        tried = replays_of_hands(self.rules, logged.hands, logged.dealer, logged.actions or ())
+        orders = [(logged.with_player(cards), replayed) for cards, replayed in tried]
+        from_its_shoe = (order for order in orders if not (order[1].fault or off_its_shoe(*order)))
+        return next(from_its_shoe, orders[0])[0]
+
     def replays(self, logged: LoggedRound) -> tuple[Replay, ...]:
         """The round as logged or, with no actions, each way that its cards can have been played."""
         cards = (
             logged.written[: len(logged.player)] if self.rules.sees_cards else _plain(logged.player)
         )
         self.saw_suits = self.saw_suits or bool(cards[0].suit)
-        if logged.actions is not None:
-            return (self._replay(cards, logged.dealer, logged.actions),)
-        found = self._readings(cards, logged.dealer)
-        self.guessed = self.guessed or any(own.decisions for own in found)
-        return found
+        if logged.actions is None:
+            found = self._readings(cards, logged.dealer)
+            self.guessed = self.guessed or any(own.decisions for own in found)
+        else:
+            found = (self._replay(cards, logged.dealer, logged.actions),)
+        if not logged.hands:
+            return found
+        held = tuple(held_to(logged.hands, replayed) for replayed in found)
+        return tuple(replayed for replayed in held if not replayed.fault) or held
+
+    def bets_seem_totals(self) -> bool:
+        return self.total_stakes > max(2, self.fault_counts["wrong_payout"] / 2)
 
     def assumptions(self) -> Iterator[str]:
         if self.guessed:
             yield "the log has no actions, so a round passes if any legal ones fit it"
         if self._with_stake > self.rounds / 2:
             yield "a net is the gain alone, but most here seem to include the stake"
+        if self.bets_seem_totals():
+            yield "a bet is the initial one, but those here seem to include doubles and splits"
         if self.saw_words:
-            yield "results in words say who won, so the amounts are not checked"
+            yield "results in words say who won, so the mean net takes their amounts from the rules"
+        if self._saw_rounding:
+            yield "a payout that ends in part of a cent may be rounded up or down"
         if self.rules.paytable.sees_suits and not self.saw_suits:
             yield "the log gives no suits, so every hand counts as mixed"
 
@@ -101,15 +134,23 @@ class Judge:
         """Gives the replay that the test of the cards goes by."""
         found = self.replays(logged)
         fitting = [own for own in found if not own.fault and self._pays_right(logged, own)]
-        replayed, self.saw_words = (fitting or found)[0], self.saw_words or logged.sign_only
+        replayed, self.saw_words = (fitting or found)[0], self.saw_words or bool(logged.signs)
         faults = list(self._faults(logged, replayed, pays_right=bool(fitting)))
         for kind, message in faults:
             self.fault(line, kind, message)
-        if faults and logged.net - self._right_net(logged, replayed) == logged.bet:
+        if faults:
+            self.faulty_rounds += 1
+        if (
+            faults
+            and not logged.signs
+            and logged.net - self._right_net(logged, replayed) == logged.bet
+        ):
             self._with_stake += 1
+        if not (fitting or replayed.fault) and replayed.outcome:
+            self.total_stakes += fits_a_total_stake(self.rules, logged, replayed.outcome)
         if self.expected:
             self.expected.add(line, logged, replayed)
-        self.net += self._right_net(logged, replayed) if logged.sign_only else logged.net
+        self.net += self._right_net(logged, replayed) if logged.signs else logged.net
         self.bets += logged.bet * self.rules.hands_dealt
         if not (stacked or replayed.fault or len(fitting) > 1):
             self._value_choices(logged, replayed)
@@ -128,11 +169,7 @@ class Judge:
                 kind, message = replayed.fault
                 yield kind, f"{message}; {right}" if replayed.outcome else message
                 return
-            said = (
-                ("a push", "a win", "a loss")[int(logged.net)]
-                if logged.sign_only
-                else f"{logged.net:+z.12g}"
-            )
+            said = " and ".join(_RESULTS[sign] for sign in logged.signs) or f"{logged.net:+z.12g}"
             yield "wrong_payout", f"{_showdown(replayed, logged)}: {right}, not {said}"
         if logged.legal and (offer := _wrong_offer(replayed, logged)):
             yield "wrong_offer", offer
@@ -143,17 +180,15 @@ class Judge:
         return logged.dealer[: self.rules.dealer_shows] == (ACE,)
 
     def _right_net(self, logged: LoggedRound, replayed: Replay) -> float:
-        if not (outcome := replayed.outcome):
-            return 0
-        return logged.bet * (
-            outcome.net + (logged.insurance and insurance_net(self.rules, outcome))
-        )
+        return right_net(self.rules, logged, replayed.outcome) if replayed.outcome else 0
 
     def _pays_right(self, logged: LoggedRound, replayed: Replay) -> bool:
-        right = self._right_net(logged, replayed)
-        if logged.sign_only:
-            return (right > 0) - (right < 0) == logged.net
-        return abs(logged.net - right) <= _PAYOUT_ROUNDING * logged.bet
+        assert replayed.outcome
+        if is_paid_exactly(self.rules, logged, replayed.outcome):
+            return True
+        rounded = is_paid_to_the_cent(self.rules, logged, replayed.outcome)
+        self._saw_rounding = self._saw_rounding or rounded
+        return rounded
 
     def _value_choices(self, logged: LoggedRound, replayed: Replay) -> None:
         bets = logged.bet * self.rules.hands_dealt

@@ -1,9 +1,11 @@
 """Replaying one logged round under the rules."""
 
+from collections.abc import Iterator
 from functools import lru_cache
 from itertools import islice
 from typing import Literal, NamedTuple
 
+from bjcalc.formats.log.splits import Hands, orders_of_play
 from bjcalc.game.cards import Card, hand_name
 from bjcalc.game.dealer import Shown, as_up
 from bjcalc.game.hand import Hand
@@ -73,6 +75,39 @@ def replay(
         if log.actions_fit:
             return attempts[-1][0]
     return max(attempts, key=lambda attempt: attempt[1].drawn)[0]
+
+
+def replays_of_hands(
+    rules: Rules, hands: Hands, dealer: tuple[int, ...], actions: tuple[Step, ...]
+) -> list[tuple[tuple[Card, ...], Replay]]:
+    """For split hands that are listed apart: each order of the cards that fits the actions best."""
+    orders = islice(orders_of_play(hands), _MOST_READINGS)
+    tried = [(cards, held_to(hands, replay(rules, cards, dealer, actions))) for cards in orders]
+
+    def fit(replayed: Replay) -> tuple[bool, int, int]:
+        return not replayed.fault, _hands_made(hands, replayed), len(replayed.draws)
+
+    best = max(fit(replayed) for _, replayed in tried)
+    return [(cards, replayed) for cards, replayed in tried if fit(replayed) == best]
+
+
+def held_to(hands: Hands, replayed: Replay) -> Replay:
+    """It is a fault if the actions share the cards out otherwise than the log does."""
+    if replayed.fault or _hands_made(hands, replayed) == len(hands):
+        return replayed
+    made = " and ".join(map(hand_name, _hands_of(replayed)))
+    cause = f"the actions make {made}, which are not the hands listed"
+    return replayed._replace(outcome=None, decisions=(), fault=("illegal_action", cause))
+
+
+def _hands_made(hands: Hands, replayed: Replay) -> int:
+    """How many of the listed hands the replay makes."""
+    listed = (tuple(sorted(card.rank for card in hand)) for hand in hands)
+    return sum(made == hand for made, hand in zip(_hands_of(replayed), listed, strict=False))
+
+
+def _hands_of(replayed: Replay) -> Iterator[tuple[int, ...]]:
+    return (bet.hand.ranks for bet in replayed.outcome.bets) if replayed.outcome else iter(())
 
 
 def readings(rules: Rules, player: tuple[Card, ...], dealer: tuple[int, ...]) -> tuple[Replay, ...]:

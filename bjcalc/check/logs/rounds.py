@@ -13,11 +13,12 @@ from bjcalc.check.logs.replay import FaultKind, Replay
 from bjcalc.check.logs.seating import Seating
 from bjcalc.check.logs.shuffles import Shuffles, follower_for
 from bjcalc.check.logs.stacked import ExpectedDeals
-from bjcalc.errors import ImpossibleError, InputError
-from bjcalc.formats.files import name_of
-from bjcalc.formats.log.columns import ColumnNames
+from bjcalc.errors import AmbiguousError, ImpossibleError, InputError
+from bjcalc.formats.files import name_of, naming
+from bjcalc.formats.log.columns import ColumnNames, Columns, column_option
+from bjcalc.formats.log.logged import LoggedRound
 from bjcalc.formats.log.records import Log
-from bjcalc.formats.log.rounds import LoggedRound, read_rounds
+from bjcalc.formats.log.rounds import LogReader, read_rounds
 from bjcalc.frozen import FrozenDict
 from bjcalc.game.penetration import cards_to_cut
 from bjcalc.game.rules import DEFAULT_RULES, Rules
@@ -53,6 +54,8 @@ class RoundsCheck:
     """The rounds whose cards were not tested, by why."""
     shuffles: Shuffles = "every round"
     """When the test of the cards took the shoe to be shuffled."""
+    untested: tuple[str, ...] = ()
+    """What the log gave no way to test, in words. `agrees` says nothing of these."""
 
     @property
     def fair(self) -> bool:
@@ -91,7 +94,8 @@ def check_rounds(
     judge, fairness = Judge(rules, shoe), Fairness(rules, shoe)
     judge.expected = None if against is None else ExpectedDeals(_deals(against, judge))
 
-    seats = _in_runs(judge.seats(_in_runs(track(read_rounds(path, notes, columns), "Rounds"))))
+    reader = LogReader(path, notes, columns)
+    seats = _in_runs(judge.seats(_in_runs(track(reader, "Rounds"))))
     head = list(islice(seats, _HEAD))
     seating = Seating.of(head)
     follower = follower_for(list(seating.tables(head)), shoe, cut, notes)
@@ -106,15 +110,18 @@ def check_rounds(
         else:
             judge.left_out["from an unknown shoe"] += len(table)
 
+    with naming(path):
+        _require_a_sound_reading(judge, reader.columns)
     if judge.fault_counts["malformed"] == judge.rounds:
         cause = "".join(f"; line {first.line}: {first.message}" for first in judge.faults[:1])
         raise InputError(f"{name_of(path)}: it holds no readable round{cause}")
     for fault in judge.expected.faults() if judge.expected else ():
         judge.fault(*fault)
     stops_short = judge.fault_counts["dealer_stop"] > 0
+    with_dealer = seating.certain and not stops_short
     frequencies, worths = fairness.verdicts(
         false_alarms,
-        with_dealer=seating.certain and not stops_short,
+        with_dealer=with_dealer,
         drifts=follower.shuffles == "unplaced",
     )
     notes += [
@@ -132,6 +139,7 @@ def check_rounds(
         false_alarms=false_alarms,
         left_out=FrozenDict(judge.left_out),
         shuffles=follower.shuffles,
+        untested=tuple(_untested(judge, with_cards=bool(frequencies), with_dealer=with_dealer)),
         mean_net=judge.net / (judge.bets or 1),
         misplays=judge.misplays.dearest_first(),
         wagered=judge.wagered,
@@ -148,7 +156,43 @@ def _deals(deals: Log, judge: Judge) -> Iterator[tuple[int, LoggedRound, Replay]
     for line, logged in read_rounds(deals, []):
         if isinstance(logged, InputError):
             raise InputError(f"{name_of(deals)}: line {line}: {logged}")
-        yield line, logged, judge.replays(logged)[0]
+        deal = judge.in_order_of_play(logged)
+        yield line, deal, judge.replays(deal)[0]
+
+
+def _require_a_sound_reading(judge: Judge, columns: Columns) -> None:
+    """If most rounds fail under columns that bjcalc chose, the choice is the likelier fault.
+
+    So it is if the doubles and splits fail as they would if the chosen bet were the total staked.
+    """
+    of_payouts = 2 * judge.fault_counts["wrong_payout"] > judge.faulty_rounds
+    guesses = columns.guessed(of_payouts=of_payouts)
+    most_fail = 2 * judge.faulty_rounds > judge.rounds
+    if (guesses and most_fail) or ("bet" in guesses and judge.bets_seem_totals()):
+        first = judge.faults[0]
+        options = " ".join(column_option(field, titles) for field, titles in guesses.items())
+        raise AmbiguousError(
+            f"{judge.faulty_rounds:,} of {judge.rounds:,} rounds fail as bjcalc reads it (line "
+            f"{first.line}: {first.message}), so a heading may be misread. It has "
+            f"{columns.headings()}. For a verdict, name the columns, changing any that is wrong: "
+            f"{options}. The initial bet may be named too (bet=NAME, or just bet= for 1)"
+        )
+
+
+def _untested(judge: Judge, *, with_cards: bool, with_dealer: bool) -> Iterator[str]:
+    reasons = ", ".join(judge.left_out)
+    if not with_cards:
+        yield f"the fairness of the cards ({reasons})" if reasons else "the fairness of the cards"
+    elif reasons:
+        yield f"the cards of {judge.left_out.total():,} of the rounds ({reasons})"
+    if with_cards and not with_dealer:
+        yield "the dealer's cards"
+    if judge.guessed:
+        yield "the actions (none are logged)"
+    if judge.saw_words:
+        yield "the amounts paid (results are in words)"
+    if judge.rules.paytable.sees_suits and not judge.saw_suits:
+        yield "payouts for suits (none are logged)"
 
 
 def _on_the_dealer(seating: Seating, *, stops_short: bool) -> Iterator[str]:

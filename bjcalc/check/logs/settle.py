@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from bjcalc.arguments import public
-from bjcalc.check.logs.replay import Replay, replay
+from bjcalc.check.logs.replay import Replay, replay, replays_of_hands
 from bjcalc.errors import ImpossibleError, InputError
-from bjcalc.formats.log.rounds import in_one_list, read_actions, read_cards
+from bjcalc.formats.log.rounds import read_actions, read_cards, read_player
 from bjcalc.game.cards import ACE, Cards
 from bjcalc.game.round import Step, insurance_net
 from bjcalc.game.rules import Rules
@@ -65,9 +65,12 @@ def _replayed(rules: Rules, player: Cards, dealer: Cards, actions: str | Iterabl
     def whole(given: object) -> object:
         return list(given) if isinstance(given, Iterable) and not isinstance(given, str) else given
 
-    text, steps = in_one_list(whole(player), read_actions(whole(actions)))
-    cards, ranks = read_cards(text), tuple(card.rank for card in read_cards(whole(dealer)))
+    steps = read_actions(whole(actions))
+    cards, hands = read_player(whole(player), steps)
+    ranks = tuple(card.rank for card in read_cards(whole(dealer)))
     if len(cards) < 2 or not ranks:
         raise InputError("a round needs the player's two cards and the dealer's upcard")
     Shoe.of(rules).require([*ranks, *(card.rank for card in cards)])
+    if hands:
+        return replays_of_hands(rules, hands, ranks, steps)[0][1]
     return replay(rules, cards, ranks, steps)

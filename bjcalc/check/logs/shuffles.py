@@ -6,7 +6,7 @@ from typing import Literal
 
 from bjcalc.check.logs.seating import Seat, cards_of, dealer_of
 from bjcalc.errors import ImpossibleError
-from bjcalc.formats.log.rounds import Marks
+from bjcalc.formats.log.logged import Marks
 from bjcalc.game.cards import TEN, card_name
 from bjcalc.game.shoe import Shoe
 

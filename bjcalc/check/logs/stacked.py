@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from bjcalc.check.logs.orders import ORDERS
 from bjcalc.check.logs.replay import FaultKind, Replay
-from bjcalc.formats.log.rounds import LoggedRound
+from bjcalc.formats.log.logged import LoggedRound
 from bjcalc.game.cards import hand_name
 
 _MOST_ODD = 10_000

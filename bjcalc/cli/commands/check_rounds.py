@@ -30,14 +30,14 @@ def rounds(
     ] = 0.001,
     penetration: Annotated[
         str | None,
-        penetration_option("How deep, if no shuffle is marked."),
+        penetration_option("Cut card depth, if no shuffle is marked."),
     ] = None,
     column: Annotated[
         list[str] | None,
-        option("--column", metavar="FIELD=NAMES", help="Where a field is: player=c1,c2."),
+        option("--column", metavar="FIELD=NAMES", help="The columns of a field: player=c1,c2."),
     ] = None,
     against: Annotated[
-        str | None, option("--against", metavar="FILE", help="The deals that it should hold.")
+        str | None, option("--against", metavar="FILE", help="The stacked deals that it plays.")
     ] = None,
 ) -> Report:
     """Replay a log of rounds: the rules, the payouts, the cards and the player's choices.

@@ -3,13 +3,15 @@
 import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 from bjcalc.errors import AmbiguousError, InputError, quote, unknown
 from bjcalc.formats.log.records import Record
+from bjcalc.formats.log.results import amount, is_running_total
 from bjcalc.game.cards import parse_faces
 from bjcalc.game.spec.values import listed
+from bjcalc.written import decimal_mark_of
 
 ColumnNames = Mapping[str, str | Sequence[str]]
 """For any field, the log's columns that hold it: `{"player": "c1,c2"}`."""
@@ -20,7 +22,7 @@ FIELDS = {
     "dealer": "(final)?(dealers?|house)(final)?(cards|hand)?(final)?",
     "actions": "(players?)?(actions?|moves|decisions|plays|choices)(taken|made)?",
     "net": "net|(net)?(win|gain|result|profit)|pnl|reward|win(nings|loss|lose|ner)|outcome",
-    "bet": "(initial|base)?bet(size|amount)?|initial(wager|stake)",
+    "bet": "(initial|base)?(bet|wager|stake)(size|amount)?",
     "insurance": "insur(ance|ed)(taken)?|tookinsurance",
     "legal": "legal(actions|moves)?",
     "shoe": "shoe",
@@ -31,9 +33,18 @@ FIELDS = {
     "seat": f"(seat|box|spot){_NUMBER}?|player({_NUMBER}|name)",
 }
 _A_CARD_EACH = {"player": r"(players?|p)?card(\d\d?)", "dealer": r"(dealers?|deal|d)card(\d\d?)"}
+_A_TOTAL = {
+    "player": "(final)?(players?|hand)(final)?(hand)?(total|sum|score|value|points)",
+    "dealer": "(final)?(dealers?|house)(final)?(hand)?(total|sum|score|value|points)",
+}
+_LOWEST_TOTAL = {"player": 2, "dealer": 12}
+"""A dealer's lower number may be an upcard."""
+_HIGHEST_TOTAL = 31
 _NO_CARD = (None, "", "0", "0.0", "nan", "none", "-")
 _REQUIRED = ("player", "dealer", "net")
-_MOST_NAMES = 200
+_JUDGED = (*_REQUIRED, "actions", "bet", "insurance")
+"""The fields that a round's faults depend on."""
+_MOST_NAMES, _MOST_SHOWN = 200, 30
 
 
 @cache
@@ -46,7 +57,9 @@ def named_columns(columns: ColumnNames | None) -> dict[str, list[str]]:
     for field, names in (columns or {}).items():
         if field.lower() not in FIELDS:
             raise unknown("field", field, FIELDS)
-        named[field.lower()] = names.split(",") if isinstance(names, str) else list(names)
+        named[field.lower()] = list(
+            filter(None, names.split(",") if isinstance(names, str) else names)
+        )
     return named
 
 
@@ -54,8 +67,8 @@ def is_header(named: Mapping[str, list[str]], cells: list[str]) -> bool:
     names = set(map(_plain, cells[:_MOST_NAMES])) - {""}
     return all(
         _plain(named[side][0]) in names
-        if side in named
-        else any(re.fullmatch(f"{FIELDS[side]}|{pattern}", name) for name in names)
+        if named.get(side)
+        else any(re.fullmatch(f"{FIELDS[side]}|{pattern}|{_A_TOTAL[side]}", name) for name in names)
         for side, pattern in _A_CARD_EACH.items()
     )
 
@@ -70,10 +83,15 @@ class Columns:
         for name in (name for names in named.values() for name in names):
             if _plain(name) not in self._titles and head:
                 raise unknown("column", name, self._titles.values())
+        self._named = frozenset(named)
+        self._running_totals: list[str] = []
         for field in FIELDS:
             if field not in self._of and (chosen := self._choose(field)):
                 self._of[field] = chosen
-        self.has_actions = any(r.get(n) for r in self._head for n in self._of.get("actions", ()))
+        self._require_cards()
+        self.has_actions = any(self._values("actions"))
+        self.has_bets = any(value != "" for value in self._values("bet"))
+        self.decimal_mark = decimal_mark_of([*self._values("bet"), *self._values("net")])
         self.unread: set[str] = set()
         self._plans: dict[tuple[Any, ...], list[tuple[str, list[Any]]]] = {}
 
@@ -81,9 +99,40 @@ class Columns:
         renamed = (
             f"{field} is read from {listed(quote(self._titles[name]) for name in names)}"
             for field, names in self._of.items()
-            if names != [_plain(field)] and set(names) <= self._titles.keys()
+            if names and names != [_plain(field)] and set(names) <= self._titles.keys()
         )
-        return [*renamed, *(f"the field {quote(name)} is not read" for name in sorted(self.unread))]
+        totals = (
+            f"{quote(self._titles[name])} is a running total" for name in self._running_totals
+        )
+        unread = (f"the field {quote(name)} is not read" for name in sorted(self.unread))
+        return [*renamed, *totals, *unread]
+
+    def guessed(self, *, of_payouts: bool) -> dict[str, list[str]]:
+        """The fields whose columns bjcalc chose itself, and that may be behind a log's faults.
+
+        Once the user has named some, wrong payouts are put down to the bet and the net alone.
+        """
+        suspects = ("bet", "net") if of_payouts and self._named else _JUDGED
+        guesses = {
+            field: names
+            for field, names in self._of.items()
+            if field in suspects and field not in self._named and names != [field]
+        }
+        if of_payouts and "bet" not in self._of and (bets := self._like_a_bet()):
+            guesses["bet"] = bets[:1]
+        return {
+            field: [self._titles.get(name, name) for name in names]
+            for field, names in guesses.items()
+        }
+
+    def headings(self) -> str:
+        """Each, with what it was taken for."""
+        field_of = {name: field for field, names in self._of.items() for name in names}
+        titles = [(name, title) for name, title in self._titles.items() if name]
+        return ", ".join(
+            f"{quote(title)} ({field_of.get(name, 'not read')})"
+            for name, title in titles[:_MOST_SHOWN]
+        )
 
     def fields(self, record: Record) -> dict[str, Any]:
         if (plan := self._plans.get(keys := tuple(record))) is None:
@@ -95,6 +144,8 @@ class Columns:
                 fields[field] = " ".join(text for text in given if text.lower() not in _NO_CARD)
             elif (value := record[own[0]]) is not None:
                 fields[field] = value
+            elif field == "bet":
+                fields[field] = ""  # unlike a bet that is left out, which is 1
         return fields
 
     def _plan(self, keys: tuple[Any, ...]) -> list[tuple[str, list[Any]]]:
@@ -117,6 +168,37 @@ class Columns:
     def _taken(self) -> set[str]:
         return {name for names in self._of.values() for name in names}
 
+    def _values(self, field: str) -> list[Any]:
+        given = (record.get(name) for record in self._head for name in self._of.get(field, ()))
+        return [value for value in given if value is not None]
+
+    def _require_cards(self) -> None:
+        for side, lowest in _LOWEST_TOTAL.items():
+            names = self._of.get(side, [])
+            if len(names) == 1 and self._mostly(names[0], partial(_is_total, lowest)):
+                raise InputError(
+                    f"{quote(self._titles[names[0]])} holds totals, and the check needs the cards, "
+                    f"as in 'T 6 5'; log those, or name their columns with --column {side}=NAMES. "
+                    f"Its headings are {self.headings()}"
+                )
+
+    def _like_a_bet(self) -> list[str]:
+        """The unread columns whose amount is often just what was won or lost."""
+        (net, *_) = self._of.get("net") or [""]
+
+        def is_at_stake(name: str, record: Record) -> bool:
+            with suppress(InputError):
+                stake = amount("bet", record.get(name), self.decimal_mark)
+                return 1 != stake == abs(amount("net", record.get(net), self.decimal_mark)) > 0
+            return False
+
+        return [
+            name
+            for name in self._titles
+            if name not in self._taken()
+            and 3 * sum(is_at_stake(name, record) for record in self._head) > len(self._head)
+        ]
+
     def _choose(self, field: str) -> list[str]:
         free = [name for name in self._titles if name and name not in self._taken()]
         found = [name for name in free if re.fullmatch(FIELDS[field], name)]
@@ -126,22 +208,48 @@ class Columns:
             if with_cards or each:
                 found = with_cards
             if not found:
-                return sorted(each, key=lambda name: (len(name), name))
+                totals = [name for name in free if re.fullmatch(_A_TOTAL[field], name)]
+                return sorted(each, key=lambda name: (len(name), name)) or totals[:1]
         if field == "net":
-            found = [name for name in found if self._mostly(name, _is_amount)] or found
+            found = self._results(found)
+        if field == "bet":  # beside a bet, a wager or a stake may take in doubles and splits
+            found = [name for name in found if re.search("bet|initial|base", name)] or found
         if _plain(field) in found:
             return [_plain(field)]
         if len(found) > 1 and field in (*_REQUIRED, "actions", "bet"):
             titles = [self._titles[name] for name in found]
             raise AmbiguousError(
                 f"each of {listed(map(quote, titles))} may be its {field}; "
-                f"say which, as in --column {field}={titles[0][:40]}"
+                f"say which, as in {column_option(field, titles[:1])}"
             )
         return found[:1]
+
+    def _results(self, names: list[str]) -> list[str]:
+        """Amounts tell more than words do, unless the words show them to be a running total."""
+        amounts = [name for name in names if self._mostly(name, _is_amount)]
+        words = [name for name in names if name not in amounts]
+        rounds = [record for record in self._head if all(record.get(n) is not None for n in names)]
+        column = {name: [record[name] for record in rounds] for name in names}
+        self._running_totals = [
+            name
+            for name in amounts
+            if name != "net" and any(is_running_total(column[name], column[w]) for w in words)
+        ]
+        return [name for name in amounts if name not in self._running_totals] or words
 
     def _mostly(self, name: str, fits: Any) -> bool:
         values = [record[name] for record in self._head if record.get(name) is not None]
         return 2 * sum(map(fits, values)) > len(values)
+
+
+def column_option(field: str, titles: Sequence[str]) -> str:
+    """As it is typed. Headings are matched without their spaces and marks, which a shell minds."""
+    return f"--column {field}=" + ",".join(re.sub(r"\W+", "_", t).strip("_") for t in titles)
+
+
+def _is_total(lowest: int, value: object) -> bool:
+    total = re.fullmatch(r"(?i)(?:(?:hard|soft) ?)?(\d\d?)(?:\.0)?", str(value).strip())
+    return bool(total and lowest <= int(total[1]) <= _HIGHEST_TOTAL)
 
 
 def _is_cards(value: object) -> bool:

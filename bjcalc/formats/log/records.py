@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import asdict, is_dataclass
-from itertools import chain, islice, takewhile
+from itertools import chain, islice, takewhile, zip_longest
 from typing import Any
 
 from bjcalc.errors import InputError, quote
@@ -28,8 +28,8 @@ _HEAD = 50
 _LARGEST_ARRAY = 100_000_000
 _ONE_DOCUMENT = re.compile(r'\s*(\[\s*(\{|$)|\{\s*$|\{\s*"\w+"\s*:\s*\[\s*\{)')
 _NO_HEADER = (
-    "expected UTF-8 JSON objects, or a table with a header that names player, dealer, actions and "
-    "net; for other names, give --column player=c1,c2 and the like"
+    "expected JSON objects, or a table with a header that names player, dealer, actions and net; "
+    "for other names, give --column player=c1,c2 and the like"
 )
 
 
@@ -120,4 +120,4 @@ def _under_header(
         elif is_totals(cells):
             notes.append(f"line {number} is a row of totals, and is not read")
         elif any(cells) and cells != names:
-            yield number, dict(zip(names, [cell or None for cell in cells], strict=False))
+            yield number, dict(zip_longest(names, [cell or None for cell in cells[: len(names)]]))

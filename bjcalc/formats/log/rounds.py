@@ -5,120 +5,116 @@ from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from functools import lru_cache, partial
 from itertools import chain, islice
-from typing import Any, NamedTuple
+from typing import Any
 
-from bjcalc.errors import InputError, quote
+from bjcalc.errors import AmbiguousError, InputError, quote
 from bjcalc.formats import labels
 from bjcalc.formats.files import naming
 from bjcalc.formats.log.columns import ColumnNames, Columns, is_header, named_columns
-from bjcalc.formats.log.records import Log, read_records
-from bjcalc.formats.sheets import UNSAVED
+from bjcalc.formats.log.hand_rows import has_row_per_hand, joined
+from bjcalc.formats.log.logged import LoggedRound, Marks, NumberedRound
+from bjcalc.formats.log.records import Log, Records, read_records
+from bjcalc.formats.log.results import amount, sign_in_words
+from bjcalc.formats.log.splits import LIST_MARKS, Hands, cards_in, orders_of_play, split_hands
 from bjcalc.game.cards import RANKS, Card, parse_card, parse_faces
 from bjcalc.game.moves import ACTIONS
 from bjcalc.game.round import SWITCH_STEPS, Step
-from bjcalc.written import number_in, plain
 
 _HEAD = 200
-_CURRENCY = re.compile(r"\s*[$€£¥]\s*")
-_LARGEST, _LONGEST = 1e18, 1000
-_LIST_MARKS = str.maketrans("[]()", "    ", "'\"")
+_LONGEST = 1000
 _SWITCH_STEPS = {str(step): step for step in SWITCH_STEPS}
-_RESULTS = {
-    1: "(player)?(w|wins?|won|blackjack|bj|natural)|player|dealerbust(s|ed)?",
-    -1: "(player)?(l|los[est]s?|(bust|surrender)(s|ed)?)|(dealer|house)(wins?|won|blackjack|bj)?",
-    0: "push(ed)?|tied?|draw|standoff",
-}
-
-
-class Marks(NamedTuple):
-    """Whatever a log says of the shoe and the table."""
-
-    stack: tuple[int, ...] = ()
-    """The cards of a stacked round, in dealing order. It was not dealt by chance."""
-    counts: tuple[int, ...] = ()
-    """Ten, as the round begins."""
-    shoe_id: object = None
-    cards_left: float | None = None
-    shuffled: bool | None = None
-    """Whether the shoe was shuffled just before."""
-    round: object = None
-    seat: object = None
-
-
 _UNMARKED = Marks()
 _MARKING = frozenset({"shoe", *Marks._fields})
 
 
-class LoggedRound(NamedTuple):
-    player: tuple[int, ...]
-    dealer: tuple[int, ...]
-    actions: tuple[Step, ...] | None
-    """None in a log that has none."""
-    bet: float
-    net: float
-    sign_only: bool
-    """Whether the log says just won, lost or pushed."""
-    insurance: bool
-    legal: tuple[tuple[Step, ...], ...] | None
-    """The actions on offer at each step, if the log gives them."""
-    written: tuple[Card, ...]
-    """The player's cards and then the dealer's, with any faces and suits."""
-    marks: Marks
+class LogReader:
+    """Reads a log's first records to choose its columns. Iterate over it once, for its rounds."""
 
+    def __init__(self, log: Log, notes: list[str], columns: ColumnNames | None = None) -> None:
+        self._log, self._notes = log, notes
+        named = named_columns(columns)
+        with naming(log):
+            records = read_records(log, partial(is_header, named), notes)
+            head = list(islice(records, _HEAD))
+            readable = [record for _, record in head if not isinstance(record, InputError)]
+            self.columns = Columns(readable, named)
+        self._records: Records = chain(head, records)
 
-def read_rounds(
-    log: Log, notes: list[str], columns: ColumnNames | None = None
-) -> Iterator[tuple[int, LoggedRound | InputError]]:
-    """Each line's number, with its round or with why it cannot be read."""
-    named, shuffled = named_columns(columns), False
-    with naming(log):
-        records = read_records(log, partial(is_header, named), notes)
-        head = list(islice(records, _HEAD))
-        layout = Columns([found for _, found in head if not isinstance(found, InputError)], named)
-        for number, record in chain(head, records):
+    def __iter__(self) -> Iterator[NumberedRound]:
+        with naming(self._log):
+            rows = self._rows()
+            head = list(islice(rows, _HEAD))
+            rows = chain(head, rows)
+            yield from joined(rows, self._notes) if has_row_per_hand(head) else rows
+        self._notes += self.columns.notes()
+
+    def _rows(self) -> Iterator[NumberedRound]:
+        shuffled = False
+        for line, record in self._records:
             if isinstance(record, InputError):
-                yield number, record
+                yield line, record
                 continue
-            fields = layout.fields(record)
-            if "dealer" not in fields and "shuffl" in str(record).lower() and "net" not in fields:
-                shuffled = True  # a line of its own, such as {"event": "shuffle"}
+            fields = self.columns.fields(record)
+            if "dealer" not in fields and "net" not in fields and _tells_of_a_shuffle(record):
+                shuffled = True
                 continue
             try:
-                found = _round(
-                    fields | {"shuffled": True} if shuffled else fields, layout.has_actions
+                yield (
+                    line,
+                    _round(fields | {"shuffled": True} if shuffled else fields, self.columns),
                 )
-                yield number, found
+            except AmbiguousError as error:  # which is no fault of the round
+                raise AmbiguousError(f"line {line}: {error}") from None
             except InputError as error:
-                yield number, error
+                yield line, error
             shuffled = False
-        notes += layout.notes()
 
 
-def _round(fields: Mapping[str, Any], has_actions: bool) -> LoggedRound:
+def read_rounds(log: Log, notes: list[str]) -> Iterator[NumberedRound]:
+    return iter(LogReader(log, notes))
+
+
+def _tells_of_a_shuffle(record: Mapping[Any, Any]) -> bool:
+    """As `{"event": "shuffle"}` does."""
+    filled = {name: value for name, value in record.items() if value is not None}
+    return "shuffl" in str(filled).lower()
+
+
+def _round(fields: Mapping[str, Any], columns: Columns) -> LoggedRound:
     for name in ("player", "dealer", "net"):
         if name not in fields:
             raise InputError(f"it has no {name} (--column {name}=NAME names one)")
     actions = read_actions(fields.get("actions") or "")
-    cards, actions = in_one_list(fields["player"], actions)
-    (player, written), (dealer, more) = _cards(cards), _cards(_text(fields["dealer"]))
+    cards, hands = read_player(fields["player"], actions)
+    dealer_cards = read_cards(fields["dealer"])
+    player, dealer = _ranks(cards), _ranks(dealer_cards)
     if len(player) < 2 or not dealer:
         raise InputError("a round needs the player's two cards and the dealer's upcard")
-    if (bet := _number("bet", fields.get("bet", 1))) <= 0:
-        raise InputError(f"the bet must be above 0, not {bet:g}")
     net, legal = fields["net"], fields.get("legal")
-    sign = _sign(net) if isinstance(net, str) else None
+    sign = sign_in_words(net) if isinstance(net, str) else None
     return LoggedRound(
-        player,
-        dealer,
-        actions if has_actions or actions else None,
-        bet,
-        _number("net", net) if sign is None else sign,
-        sign is not None,
-        _truth("insurance", fields.get("insurance", False)),
-        None if legal is None else tuple(map(read_actions, _lists(legal))),
-        written + more,
-        _UNMARKED if _MARKING.isdisjoint(fields) else _marks(fields, player + dealer),
+        player=player,
+        dealer=dealer,
+        actions=actions if columns.has_actions or actions else None,
+        bet=_bet(fields.get("bet", 1), columns),
+        net=amount("net", net, columns.decimal_mark) if sign is None else 0,
+        signs=() if sign is None else (sign,),
+        insurance=_truth("insurance", fields.get("insurance", False)),
+        legal=None if legal is None else tuple(map(read_actions, _lists(legal))),
+        written=cards + dealer_cards,
+        hands=hands,
+        marks=_UNMARKED if _MARKING.isdisjoint(fields) else _marks(fields, player + dealer),
     )
+
+
+def _bet(value: object, columns: Columns) -> float:
+    if value == "":
+        if columns.has_bets:
+            raise InputError("its bet is empty, while other rounds give theirs")
+        return 1
+    if (bet := amount("bet", value, columns.decimal_mark)) <= 0:
+        raise InputError(f"the bet must be above 0, not {bet:g}")
+    return bet
 
 
 def _text(value: object) -> str:
@@ -135,31 +131,20 @@ def _lists(value: object) -> list[str]:
     return re.findall(r"\[([^\[\]]*)\]", _text(value))
 
 
-def in_one_list(player: object, actions: tuple[Step, ...]) -> tuple[str, tuple[Step, ...]]:
-    """Split hands that are listed apart become the pair cards, and then each hand's draws."""
+def read_player(player: object, actions: tuple[Step, ...]) -> tuple[tuple[Card, ...], Hands]:
+    """The cards as one list, and any hands that are listed apart."""
     text = _text(player)
-    if text.count("[") < 3:
-        return text, actions
-    hands = [[str(card) for card in _cards(hand)[1]] for hand in _lists(text)]
-    splits: list[Step] = ["split" for _ in hands[1:]]
-    if not all(hands) or (actions and actions.count("split") != len(splits)):
-        raise InputError(
-            "its hands are listed apart, but not one for each split; give one flat list"
-        )
-    cards = [hand[0] for hand in hands] + [card for hand in hands for card in hand[1:]]
-    others: list[Step] = [action for action in actions if action != "split"]
-    return " ".join(cards), (*splits, *others) if actions else ()
+    hands = split_hands(text, actions)
+    return next(orders_of_play(hands)) if hands else cards_in(text), hands
 
 
 def read_cards(cards: object) -> tuple[Card, ...]:
-    return _cards(_text(cards))[1]
+    return cards_in(_text(cards))
 
 
 @lru_cache(maxsize=50_000)
-def _cards(text: str) -> tuple[tuple[int, ...], tuple[Card, ...]]:
-    plain = labels.without_numpy(text).translate(_LIST_MARKS)
-    cards = parse_faces(re.sub(r"(?<=\d)\.0\b", "", plain))
-    return tuple([card.rank for card in cards]), tuple(cards)
+def _ranks(cards: tuple[Card, ...]) -> tuple[int, ...]:
+    return tuple(card.rank for card in cards)
 
 
 def read_actions(actions: object) -> tuple[Step, ...]:
@@ -169,7 +154,7 @@ def read_actions(actions: object) -> tuple[Step, ...]:
 @lru_cache(maxsize=5_000)
 def _actions(text: str) -> tuple[Step, ...]:
     actions: list[Step] = []
-    for word in re.findall(r"(?i)double[ _-]?down|[^\s,;|/>-]+", text.translate(_LIST_MARKS)):
+    for word in re.findall(r"(?i)double[ _-]?down|[^\s,;|/>-]+", text.translate(LIST_MARKS)):
         action = labels.action(word) or _SWITCH_STEPS.get(word.lower())
         if action is None and re.fullmatch("(?i)H+[HSD]", word):
             actions += _actions(" ".join(word))
@@ -181,31 +166,10 @@ def _actions(text: str) -> tuple[Step, ...]:
     return tuple(actions)
 
 
-@lru_cache(maxsize=100)
-def _sign(text: str) -> int | None:
-    word = re.sub(r"[\s_!-]", "", text.lower())
-    return next((sign for sign, words in _RESULTS.items() if re.fullmatch(words, word)), None)
-
-
 def _truth(name: str, value: object) -> bool:
     if (truth := value if isinstance(value, bool) else labels.truth(str(value))) is None:
         raise InputError(f"{name} is true or false, not {quote(value)}")
     return truth
-
-
-def _number(name: str, value: Any) -> float:
-    if type(value) in (int, float) and abs(value) < _LARGEST:
-        return float(value)
-    text = _CURRENCY.sub("", plain(str(value)))
-    if text.startswith("="):
-        raise InputError(f"the {name} is a formula with no saved value; {UNSAVED}")
-    if re.fullmatch(r"[+-]?[1-9]\d{0,2},\d{3}", text):
-        raise InputError(
-            f"the {name} {quote(text)} may be in thousands or decimals; drop the comma"
-        )
-    if (number := number_in(text)) is None or abs(number) >= _LARGEST:
-        raise InputError(f"the {name} {quote(value)} is not a number")
-    return float(number)
 
 
 def _marks(fields: Mapping[str, Any], cards: tuple[int, ...]) -> Marks:
@@ -216,7 +180,7 @@ def _marks(fields: Mapping[str, Any], cards: tuple[int, ...]) -> Marks:
         stack,
         counts,
         shoe_id,
-        None if left is None else _number("number of cards left", left),
+        None if left is None else amount("number of cards left", left),
         None if shuffled is None else _truth("shuffled", shuffled),
         fields.get("round"),
         fields.get("seat"),
@@ -228,9 +192,9 @@ def _shoe(shoe: object, cards: tuple[int, ...]) -> tuple[tuple[int, ...], tuple[
     if isinstance(shoe, Mapping):
         counts = [0] * len(RANKS)
         for face, count in shoe.items():
-            counts[parse_card(face) - 1] += int(_number("count", count))
+            counts[parse_card(face) - 1] += int(amount("count", count))
         return (), tuple(counts)
-    words = re.findall(r"[^\s,;|]+", str(shoe).translate(_LIST_MARKS))
+    words = re.findall(r"[^\s,;|]+", str(shoe).translate(LIST_MARKS))
     stack: tuple[int, ...] = ()
     if len(words) > 3 or (len(words) == 1 and re.fullmatch(r"(?i)\w*[atjqk]\w*", words[0])):
         with suppress(InputError):

@@ -1,0 +1,57 @@
+"""Whether a logged round was paid what the rules say."""
+
+import math
+
+from bjcalc.formats.log.logged import LoggedRound
+from bjcalc.formats.log.results import sign_of
+from bjcalc.game.moves import net
+from bjcalc.game.round import INSURANCE_STAKE, Outcome, insurance_net
+from bjcalc.game.rules import Rules
+
+_FLOAT_ERROR = 1e-6
+"""As a share of the bet."""
+_CENTS = 100
+
+
+def right_net(rules: Rules, logged: LoggedRound, outcome: Outcome) -> float:
+    insurance = insurance_net(rules, outcome) if logged.insurance else 0
+    return logged.bet * (outcome.net + insurance)
+
+
+def is_paid_exactly(rules: Rules, logged: LoggedRound, outcome: Outcome) -> bool:
+    right = right_net(rules, logged, outcome)
+    if len(logged.signs) > 1:
+        return logged.signs == tuple(map(sign_of, _nets_by_hand(rules, outcome)))
+    if logged.signs:
+        return logged.signs == (sign_of(right),)
+    return abs(logged.net - right) <= _FLOAT_ERROR * logged.bet
+
+
+def is_paid_to_the_cent(rules: Rules, logged: LoggedRound, outcome: Outcome) -> bool:
+    """A table that takes bets in cents pays in cents, so it rounds a part of one up or down."""
+    bet = logged.bet * _CENTS
+    if logged.signs or abs(bet - round(bet)) > _FLOAT_ERROR * bet:
+        return False
+    payouts = _roundings(bet * outcome.net)
+    if logged.insurance:
+        odds = insurance_net(rules, outcome) / INSURANCE_STAKE
+        stakes = _roundings(bet * INSURANCE_STAKE)
+        payouts = {payout + odds * stake for payout in payouts for stake in stakes}
+    payouts |= _roundings(_CENTS * right_net(rules, logged, outcome))
+    return any(abs(logged.net * _CENTS - payout) <= _FLOAT_ERROR * bet for payout in payouts)
+
+
+def fits_a_total_stake(rules: Rules, logged: LoggedRound, outcome: Outcome) -> bool:
+    """Whether the net would be right if the logged bet took in the doubles and splits."""
+    stakes = sum(bet.hand.stake for bet in outcome.bets)
+    initial = logged._replace(bet=logged.bet / stakes)
+    return stakes > 1 and is_paid_exactly(rules, initial, outcome)
+
+
+def _nets_by_hand(rules: Rules, outcome: Outcome) -> list[float]:
+    return [float(net(rules, bet.hand, bet.effect, outcome.ending)) for bet in outcome.bets]
+
+
+def _roundings(cents: float) -> set[float]:
+    cents = round(cents, 3)  # or a whole number of cents, as a float, would round two ways
+    return {math.floor(cents), math.ceil(cents)}

@@ -1,0 +1,75 @@
+"""Split hands that a log lists apart, and their cards in the order of play."""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+
+from bjcalc.errors import InputError, quote
+from bjcalc.formats import labels
+from bjcalc.game.cards import Card, parse_faces
+from bjcalc.game.round import SWITCH_STEPS, Step
+
+Hands = tuple[tuple[Card, ...], ...]
+
+LIST_MARKS = str.maketrans("[]()", "    ", "'\"")
+
+
+@lru_cache(maxsize=50_000)
+def cards_in(text: str) -> tuple[Card, ...]:
+    plain = labels.without_numpy(text).translate(LIST_MARKS)
+    return tuple(parse_faces(re.sub(r"(?<=\d)\.0\b", "", plain)))
+
+
+@lru_cache(maxsize=50_000)
+def split_hands(player: str, actions: tuple[Step, ...]) -> Hands:
+    """Those of `[[8, 3], [8, 9]]`, `["8 3", "8 9"]` or `8 3 | 8 9`; none for one flat list."""
+    plain = labels.without_numpy(player)
+    if plain.count("[") + plain.count("(") > 2:
+        lists = re.findall(r"[\[(]([^\[\]()]*)[\])]", plain)
+    else:
+        lists = re.findall(r"""['"]([^'"]*)['"]""", plain)
+    hands = tuple(map(cards_in, lists))
+    if len(hands) > 1 and any(len(hand) > 1 for hand in hands):
+        if not _come_of_splits(hands, actions):
+            raise InputError(
+                f"its hands {quote(player)} are listed apart, but are not a split pair's, with one "
+                "more than there are splits; give one flat list"
+            )
+        return hands
+    parts = tuple(map(cards_in, re.split(r"[|/;]|\]\W*\[", plain)))
+    apart = len(parts) > 1 and all(len(part) > 1 for part in parts)
+    return parts if apart and _come_of_splits(parts, actions) else ()
+
+
+def _come_of_splits(hands: Hands, actions: tuple[Step, ...]) -> bool:
+    if not all(hands) or any(step in SWITCH_STEPS for step in actions):
+        return False
+    if actions:
+        return actions.count("split") == len(hands) - 1
+    return len({hand[0].rank for hand in hands}) == 1
+
+
+def orders_of_play(hands: Hands) -> Iterator[tuple[Card, ...]]:
+    """The cards as one list, for each way that the pair can have been resplit.
+
+    In the first, every split comes before any hand is played.
+    """
+    for splits in _splits_by_hand(len(hands), len(hands) - 1):
+        cards = [hands[0][0]]
+        waiting: list[int] = []  # the places of the pair cards that are set aside
+        for number, (hand, count) in enumerate(zip(hands, splits, strict=True)):
+            if number:
+                cards[waiting.pop()] = hand[0]
+            waiting += range(len(cards), len(cards) + count)
+            cards += [*[hand[0]] * count, *hand[1:]]
+        yield tuple(cards)
+
+
+def _splits_by_hand(hands: int, splits: int) -> Iterator[Sequence[int]]:
+    """How often each of the hands still to be played splits. Each leaves a card for the next."""
+    if hands == 1:
+        yield (0,)
+        return
+    for later in range(min(splits, hands - 2) + 1):
+        for rest in _splits_by_hand(hands - 1, later):
+            yield (splits - later, *rest)
