@@ -19,7 +19,7 @@ def listing_shoes(rounds, rescues):
         yield {**logged, "shoe": " ".join(cards)}
 
 
-@pytest.mark.parametrize("rounds", [200, 3000])
+@pytest.mark.parametrize("rounds", [200, pytest.param(3000, marks=pytest.mark.slow)])
 def test_a_dealer_who_never_busts_fails(rounds):
     result = check_rounds(listing_shoes(rounds, rescues=1))
     (busts,) = (found for found in result.frequencies if found.event == "dealer bust")

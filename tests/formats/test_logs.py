@@ -6,6 +6,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import numpy as np
 import pytest
 from openpyxl import Workbook
 
@@ -93,6 +94,7 @@ def kinds(rounds, rules="", **options):
         [(8, 2, 10), (8, 9)],
         ["8", "8", "2", "T", "9"],
         "8|8|2|T|9",
+        [[8, 2, 10], [np.int64(8), np.int64(9)]],
         "8 8 | 2 T 9",
     ],
 )

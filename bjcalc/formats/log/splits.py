@@ -37,15 +37,17 @@ def split_hands(player: str, actions: tuple[Step, ...]) -> Hands:
             )
         return hands
     parts = tuple(map(cards_in, re.split(r"[|/;]|\]\W*\[", plain)))
-    apart = len(parts) > 1 and all(len(part) > 1 for part in parts)
+    apart = len(parts) > 1 and all(len(part) > 1 for part in parts) and _begin_alike(parts)
     return parts if apart and _come_of_splits(parts, actions) else ()
 
 
 def _come_of_splits(hands: Hands, actions: tuple[Step, ...]) -> bool:
     if not all(hands) or any(step in SWITCH_STEPS for step in actions):
         return False
-    if actions:
-        return actions.count("split") == len(hands) - 1
+    return actions.count("split") == len(hands) - 1 if actions else _begin_alike(hands)
+
+
+def _begin_alike(hands: Hands) -> bool:
     return len({hand[0].rank for hand in hands}) == 1
 
 
