@@ -85,11 +85,12 @@ def decimal_mark_of(amounts: Iterable[object]) -> str:
 
 
 def _bare(money: str) -> str:
-    """With no currency, and with a minus for brackets. A dash beside a currency is zero."""
+    """With no currency, and with a leading minus for any loss. A dash beside a currency is zero."""
     text, currencies = _CURRENCY_AT_AN_END.subn(r"\1", plain(money.strip()), count=1)
     if currencies and text == "-":
         return "0"
-    return f"-{text[1:-1].strip()}" if re.fullmatch(r"\(.+\)", text) else text
+    loss = re.fullmatch(r"\((.+)\)|(.+)-", text)
+    return f"-{(loss[1] or loss[2]).strip()}" if loss else text
 
 
 def _amount(name: str, given: object, text: str, decimal_mark: str) -> Decimal:

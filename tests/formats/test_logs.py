@@ -105,7 +105,7 @@ def test_ways_to_write_split_hands(player):
 
 
 def test_actions_must_make_the_hands_that_are_listed():
-    hands = {"player": ["8 2 3", "8 9"], "dealer": "T 8", "net": -1}
+    hands = {"player": [[8, 2, 3], [8, 9]], "dealer": "T 8", "net": 0}
     assert kinds([{**hands, "actions": "split stand hit stand"}]) == ["illegal_action"]
 
 

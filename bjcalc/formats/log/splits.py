@@ -5,25 +5,25 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
 from bjcalc.errors import InputError, quote
-from bjcalc.formats import labels
 from bjcalc.game.cards import Card, parse_faces
 from bjcalc.game.round import SWITCH_STEPS, Step
 
 Hands = tuple[tuple[Card, ...], ...]
 
 LIST_MARKS = str.maketrans("[]()", "    ", "'\"")
+_IN_NUMPY = re.compile(r"np\.\w+\(([^()]*)\)")
 
 
 @lru_cache(maxsize=50_000)
 def cards_in(text: str) -> tuple[Card, ...]:
-    plain = labels.without_numpy(text).translate(LIST_MARKS)
+    plain = _IN_NUMPY.sub(r"\1", text).translate(LIST_MARKS)
     return tuple(parse_faces(re.sub(r"(?<=\d)\.0\b", "", plain)))
 
 
 @lru_cache(maxsize=50_000)
 def split_hands(player: str, actions: tuple[Step, ...]) -> Hands:
     """Those of `[[8, 3], [8, 9]]`, `["8 3", "8 9"]` or `8 3 | 8 9`; none for one flat list."""
-    plain = labels.without_numpy(player)
+    plain = _IN_NUMPY.sub(r"\1", player)
     if plain.count("[") + plain.count("(") > 2:
         lists = re.findall(r"[\[(]([^\[\]()]*)[\])]", plain)
     else:
