@@ -9,18 +9,23 @@ from bjcalc.analysis.audit.changes import Closest, descend
 from bjcalc.analysis.strategy.cells import column_members
 from bjcalc.analysis.strategy.search import best_chart, improved_chart
 from bjcalc.arguments import public
+from bjcalc.engine.questions import Tally, tallied
 from bjcalc.engine.solve import Solution, solve, under_strategy, without_switch
-from bjcalc.errors import InputError
+from bjcalc.errors import AmbiguousError, InputError
+from bjcalc.formats.chart import ChartReading
 from bjcalc.game.chart import Cell, Chart
 from bjcalc.game.dealer import shown_name
-from bjcalc.game.hand import orders
+from bjcalc.game.hand import Hand, orders
 from bjcalc.game.moves import moves
-from bjcalc.game.rows import ROWS, Column, Family, Row, column_of, example_of
+from bjcalc.game.rows import ROWS, Column, Family, Row, column_of, example_of, is_pair_row, rows_of
 from bjcalc.game.rules import DEFAULT_RULES, Rules
 from bjcalc.game.shoe import Shoe, ShoeLike
 from bjcalc.numeric import Array
 
 _ROUNDING = 1e-14
+_ROUND_TOLERANCE = 1e-4
+_CELL_TOLERANCE = 0.005
+"""Of the bet, on the hands that use a cell. The textbook chart's close calls all lose less."""
 _SUSPECTS = "H17 S17 DAS NDAS NS LS ES ES10 PEEK ENHC DOA D9 D10 1D 2D 6D"
 _RARE_ROWS = (Row("hard", 4), Row("hard", 20), Row("soft", 12))
 """Only pairs have these totals, so charts leave them out or fill them in carelessly."""
@@ -35,6 +40,8 @@ class Mistake:
     cost: float
     """The EV a round that is lost by putting this one cell into the best chart. In Switch,
     that is for one hand without switching."""
+    cost_per_hand: float
+    """The EV lost by a hand that uses this cell, however rare such hands are."""
     fallback_only: bool = False
     """Whether two cards as dealt are played right, and only longer or split hands are not."""
 
@@ -47,6 +54,9 @@ class ChartCheck:
     best_ev: float
     """The best chart's."""
     tolerance: float
+    """The EV a round that the whole chart may lose."""
+    cell_tolerance: float | None
+    """The EV that a cell may lose on the hands that use it. None if a `tolerance` was given."""
     mistakes: tuple[Mistake, ...]
     """Dearest first. A cell that differs in no hand that arises is no mistake."""
     fits_better: Closest | None
@@ -57,22 +67,45 @@ class ChartCheck:
         return self.best_ev - self.ev
 
     @property
+    def plainly_wrong(self) -> tuple[Mistake, ...]:
+        """The mistakes beyond `cell_tolerance`."""
+        limit = self.cell_tolerance
+        return () if limit is None else tuple(m for m in self.mistakes if m.cost_per_hand >= limit)
+
+    @property
     def agrees(self) -> bool:
-        return self.loss <= self.tolerance + _ROUNDING
+        return not self.plainly_wrong and self.loss <= self.tolerance + _ROUNDING
 
 
 @public
 def check_chart(
-    chart: Chart, rules: Rules = DEFAULT_RULES, *, shoe: ShoeLike = None, tolerance: float = 1e-4
+    chart: Chart | ChartReading,
+    rules: Rules = DEFAULT_RULES,
+    *,
+    shoe: ShoeLike = None,
+    tolerance: float | None = None,
 ) -> ChartCheck:
-    """A chart passes if it loses at most `tolerance` a round to the best chart."""
-    if not 0 <= tolerance < 100:
+    """A chart fails if a cell loses 0.005 on the hands that use it, or all lose 1e-4 a round.
+
+    With a `tolerance`, it fails only if it loses more than that a round to the best chart.
+    Given what `read_chart` returns, this refuses a guess that makes most of its cells wrong.
+    """
+    if tolerance is not None and not 0 <= tolerance < 100:
         raise InputError(f"the tolerance is a share of the bet, such as 1e-4, not {tolerance:g}")
+    guesses = chart.guesses if isinstance(chart, ChartReading) else {}
+    chart = chart.chart if isinstance(chart, ChartReading) else chart
     shoe = Shoe.of(rules, shoe)
     solved = solve(rules, shoe=shoe)
     chart.require_game(rules)
     best = improved_chart(solved)
     mistakes = _mistakes(without_switch(solved), chart, best)
+    wrong_cells = {(m.row, m.up) for m in mistakes if m.cost_per_hand >= _CELL_TOLERANCE}
+    for guess, cells in guesses.items():
+        if (wrong := len(cells & wrong_cells)) > len(cells) / 2:
+            raise AmbiguousError(
+                f"no verdict, as {wrong} of {len(cells)} cells would be wrong under a reading "
+                f"that bjcalc chose: {guess}"
+            )
 
     def differences(other: Rules, dealt: Shoe, _splits: str) -> int:
         # Resplits are slow to value, and change next to no cell.
@@ -86,7 +119,8 @@ def check_chart(
         shoe=shoe,
         ev=under_strategy(solved, chart).ev,
         best_ev=under_strategy(solved, best).ev,
-        tolerance=tolerance,
+        tolerance=_ROUND_TOLERANCE if tolerance is None else tolerance,
+        cell_tolerance=_CELL_TOLERANCE if tolerance is None else None,
         mistakes=mistakes,
         fits_better=closest if closest and closest.changes else None,
     )
@@ -104,18 +138,22 @@ def _mistakes(solved: Solution, chart: Chart, best: Chart) -> tuple[Mistake, ...
         found: Array = np.array(shares) @ column_members(solved.rules)
         return found
 
-    own, mistakes = by_column(best), []
+    base = _with_pairs_by_total(best, like=chart)
+    tally = tallied(under_strategy(solved, base), longest=max(3, *(r.cards for r in chart.rows)))
+    own, mistakes = by_column(base), []
     for row in dict.fromkeys(best.rows + chart.rows):
-        theirs, ours = (_line(played, row) for played in (chart, best))
+        theirs, ours = (_line(played, row) for played in (chart, base))
         if theirs != ours:
             shortest = row._replace(cards=2)  # which a chart must have, to have this row
-            lines = {shortest: _line(best, shortest), row: theirs}
+            lines = {shortest: _line(base, shortest), row: theirs}
             changed = {
                 (place, up): cell
                 for place, line in lines.items()
                 for up, cell in zip(best.columns, line, strict=True)
             }
-            costs = (own - by_column(Chart({**best.cells, **changed}))).tolist()
+            with_row = Chart({**base.cells, **changed})
+            costs = (own - by_column(with_row)).tolist()
+            uses = _uses(solved.rules, tally, with_row, row).tolist()
             mistakes += [
                 Mistake(
                     row=row,
@@ -123,12 +161,44 @@ def _mistakes(solved: Solution, chart: Chart, best: Chart) -> tuple[Mistake, ...
                     chart=played,
                     best=right,
                     cost=cost,
+                    cost_per_hand=cost / used,
                     fallback_only=_alike_as_dealt(solved.rules, row, up, played, right),
                 )
-                for up, played, right, cost in zip(best.columns, theirs, ours, costs, strict=True)
+                for up, played, right, cost, used in zip(
+                    best.columns, theirs, ours, costs, uses, strict=True
+                )
                 if cost > _ROUNDING
             ]
     return tuple(sorted(mistakes, key=lambda mistake: -mistake.cost))
+
+
+def _with_pairs_by_total(best: Chart, like: Chart) -> Chart:
+    """The same strategy, with a pair left to its total wherever the other chart rightly does so.
+
+    A wrong cell for hard 4 is then priced on the 2,2 that uses it.
+    """
+    by_total: dict[tuple[Row, Column], Cell] = {
+        (row, up): ()
+        for row, up in product(filter(is_pair_row, ROWS), best.columns)
+        if not like.cells[row, up]
+        and best.cells[row, up] == best.cells[rows_of(example_of(row))[-1], up]
+    }
+    return Chart({**best.cells, **by_total})
+
+
+def _uses(rules: Rules, tally: Tally, chart: Chart, row: Row) -> Array:
+    """[column]: how often a round a hand looks up its play in this row."""
+
+    def consults(hand: Hand) -> list[bool]:
+        rows = [own for own in chart.rows_for(hand) if not (hand.split_from and is_pair_row(own))]
+        if row not in rows:
+            return [False] * len(chart.columns)
+        earlier = rows[: rows.index(row)]
+        return [not any(chart.cells[own, up] for own in earlier) for up in chart.columns]
+
+    decisions = tally.reached.played @ column_members(rules)  # [hand, column]
+    uses: Array = (decisions * np.array(list(map(consults, tally.hands)))).sum(0)
+    return uses
 
 
 def _alike_as_dealt(rules: Rules, row: Row, up: Column, *cells: Cell) -> bool:

@@ -2,28 +2,38 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
-from functools import cache
+from dataclasses import dataclass, replace
+from decimal import Decimal
+from functools import cache, partial
 from itertools import permutations
+from pathlib import Path
+
+import numpy as np
 
 from bjcalc.analysis.audit.changes import Closest, descend
 from bjcalc.arguments import public
 from bjcalc.engine.solve import solve
 from bjcalc.engine.values import HandValues
-from bjcalc.errors import ImpossibleError, InputError
+from bjcalc.errors import AmbiguousError, ImpossibleError, InputError
+from bjcalc.formats import labels
 from bjcalc.formats.cells.source import Source
 from bjcalc.formats.evs import StatedValue, read_evs
-from bjcalc.formats.files import name_of
+from bjcalc.formats.files import name_of, naming
 from bjcalc.game.dealer import Up, as_shown, natural_holes
-from bjcalc.game.moves import Action
+from bjcalc.game.moves import Action, actions_of
 from bjcalc.game.rows import Row, hands_of
 from bjcalc.game.rules import DEFAULT_RULES, SPLITS, Rules, Splits, refuse_full
 from bjcalc.game.shoe import Shoe, ShoeLike
 from bjcalc.game.spec.shorthand import read_word
 
 _ROUNDING = 1e-12
+_WIDEST_TOLERANCE = 0.005
+"""The error of rounding to two places. No value earns more by being printed with fewer."""
+_FLOAT32_TOLERANCE = 2.5e-7
+"""The gap between neighbouring float32s, for values of up to four bets."""
+_MOST_GUESSES = 5
 _SAMPLE = 100
 """About how many values steer the search for a cause. Its result is then held against them all."""
 _SUSPECTS = (
@@ -44,6 +54,10 @@ class Mismatch:
     stated: StatedValue
     expected: float
 
+    @property
+    def error(self) -> float:
+        return abs(self.stated.value - self.expected)
+
 
 @dataclass(frozen=True, kw_only=True)
 class EvsCheck:
@@ -52,8 +66,12 @@ class EvsCheck:
     compared: int
     skipped: int
     """Values of plays that these rules do not allow, or of hands that this shoe cannot deal."""
+    tolerance: float
+    """The most that any value was allowed to be off, as a share of the bet."""
+    least_tolerance: float
+    """The same for the values with the most places."""
     mismatches: tuple[Mismatch, ...]
-    """Values off by more than a unit in their last place, the furthest first."""
+    """Values off by more than their tolerance, the furthest first."""
     diagnosis: tuple[str, ...]
     fits_better: Closest | None
     """The game that the diagnosis points to. Its `distance` is the mismatches that remain."""
@@ -66,13 +84,30 @@ class EvsCheck:
 
 @public
 def check_evs(
-    path: Source, rules: Rules = DEFAULT_RULES, *, shoe: ShoeLike = None, splits: Splits = "cdp1"
+    path: Source,
+    rules: Rules = DEFAULT_RULES,
+    *,
+    shoe: ShoeLike = None,
+    splits: Splits = "cdp1",
+    tolerance: float | None = None,
 ) -> EvsCheck:
+    """A value may be off by `tolerance` or, with none, by a unit in its last place up to 0.005."""
+    if tolerance is not None and not 0 <= tolerance < 100:
+        raise InputError(f"the tolerance is a share of the bet, such as 1e-4, not {tolerance:g}")
     shoe = Shoe.of(rules, shoe)
     splits = refuse_full(splits, "are too slow to diagnose with")
     values, assumptions = read_evs(path, rules.dealer_shows)
+    values = _with_tolerances(values, tolerance, assumptions)
+
+    hinted = labels.actions_in(Path(name_of(path)).stem)
+    if action := _action_that_fits(values, hinted, rules, shoe, splits, by_factor=1):
+        values = [value if value.action else replace(value, action=action) for value in values]
+        assumptions.append(f"its values are those of {action}, as the file's name says")
+    elif any(value.total and not value.action for value in values):
+        assumptions.append("values under no action's name are those of the best action")
     if not shoe.infinite and any(value.total for value in values):
         assumptions.append("a total is held against the mean of its shortest hands, pairs apart")
+
     compared = _compare(values, rules, shoe, splits)
     if not compared:
         raise InputError(f"{name_of(path)}: none of its values is for a legal play under {rules}")
@@ -80,16 +115,101 @@ def check_evs(
         raise InputError(f"{name_of(path)}: line {lines[0]}: a legal play's value is NaN")
     mismatches = _mismatches(compared)
     diagnosis, closest = _diagnose(compared, rules, shoe, splits) if mismatches else ([], None)
+    if mismatches:
+        fitting = closest or Closest((), rules, shoe, splits, len(mismatches))
+        with naming(path):
+            diagnosis += _try_the_reading(values, fitting.rules, fitting.shoe, fitting.splits)
+    tolerances = [max(pair.stated.precision, _ROUNDING) for pair in compared]
     return EvsCheck(
         rules=rules,
         shoe=shoe,
         compared=len(compared),
         skipped=len(values) - len(compared),
+        tolerance=max(tolerances),
+        least_tolerance=min(tolerances),
         mismatches=tuple(mismatches),
         diagnosis=tuple(diagnosis),
         fits_better=closest,
         assumptions=tuple(assumptions),
     )
+
+
+def _with_tolerances(
+    values: list[StatedValue], tolerance: float | None, assumptions: list[str]
+) -> list[StatedValue]:
+    if tolerance is not None:
+        return [replace(value, precision=tolerance) for value in values]
+    least = 0.0
+    if _went_through_float32(values):
+        least = _FLOAT32_TOLERANCE
+        assumptions.append(f"the values fit in float32, so each may be off by {least:g}")
+    return [
+        replace(value, precision=min(max(value.precision, least), _WIDEST_TOLERANCE))
+        for value in values
+    ]
+
+
+def _went_through_float32(values: list[StatedValue]) -> bool:
+    """Whether nearly all the long values are float32s, as far as their digits go."""
+
+    def is_float32(number: float) -> bool:
+        digits = Decimal(f"{number:.14g}")
+        half_unit = 10.0 ** int(digits.as_tuple().exponent) / 2
+        return abs(float(np.float32(number)) - number) <= half_unit
+
+    long = {
+        stated.value
+        for stated in values
+        if stated.precision < _FLOAT32_TOLERANCE and abs(stated.value) < 100 and stated.value % 0.5
+    }
+    # A table in percent may have been cast before or after it was scaled.
+    fitting = max(sum(is_float32(scale * number) for number in long) for scale in (1, 100))
+    return fitting > 0.75 * len(long)
+
+
+def _action_that_fits(
+    values: list[StatedValue],
+    actions: Iterable[Action],
+    rules: Rules,
+    shoe: Shoe,
+    splits: Splits,
+    *,
+    by_factor: float,
+) -> Action | None:
+    """The one of `actions`, if any, that values under no name fit better than the best action."""
+    unnamed = _spread([v for v in values if not v.action and not math.isnan(v.value)])
+    misfits = {
+        action: _misfit([replace(value, action=action) for value in unnamed], rules, shoe, splits)
+        for action in (actions if unnamed else ())
+    }
+    action = min(misfits, key=misfits.__getitem__, default=None)
+    if action and by_factor * misfits[action] < _misfit(unnamed, rules, shoe, splits):
+        return action
+    return None
+
+
+def _try_the_reading(
+    values: list[StatedValue], rules: Rules, shoe: Shoe, splits: Splits
+) -> list[str]:
+    """Refuse a guess under which most values are far off, or else name any action that fits them.
+
+    Values that come close bear a guess out, and no reading could mend one repeated number.
+    """
+    action = _action_that_fits(values, actions_of(rules), rules, shoe, splits, by_factor=2)
+    hints = [f"the values under no action's name look like those of {action}"] if action else []
+    resting_on = defaultdict(list)
+    for pair in _compare(values, rules, shoe, splits):
+        for guess in pair.stated.guesses:
+            resting_on[guess].append(pair)
+    for pairs in resting_on.values():
+        far_off = [pair for pair in pairs if _excess(pair) and pair.error > _WIDEST_TOLERANCE]
+        if len(far_off) > len(pairs) / 2 and len({pair.stated.value for pair in far_off}) > 1:
+            guesses = list(dict.fromkeys(g for pair in far_off for g in pair.stated.guesses))
+            raise AmbiguousError(
+                f"no verdict, as {len(far_off):,} of {len(pairs):,} values would be wrong under a "
+                f"reading that bjcalc chose: {'; '.join(guesses[:_MOST_GUESSES] + hints)}"
+            )
+    return hints
 
 
 def _compare(
@@ -137,7 +257,13 @@ def _value_of_total(
 
 
 def _excess(pair: Mismatch) -> float:
-    return max(abs(pair.stated.value - pair.expected) - max(pair.stated.precision, _ROUNDING), 0)
+    return max(pair.error - max(pair.stated.precision, _ROUNDING), 0)
+
+
+def _misfit(values: list[StatedValue], rules: Rules, shoe: Shoe, splits: Splits) -> float:
+    """Roots keep a few wild values from deciding. One with no counterpart counts as a bet off."""
+    compared = _compare(values, rules, shoe, splits)
+    return math.fsum(_excess(pair) ** 0.5 for pair in compared) + len(values) - len(compared)
 
 
 def _mismatches(compared: list[Mismatch]) -> list[Mismatch]:
@@ -151,11 +277,7 @@ def _diagnose(
     values, left = [pair.stated for pair in compared], _mismatches(compared)
     sample = list(dict.fromkeys(_spread(values) + _spread([pair.stated for pair in left])))
 
-    def misfit(other: Rules, dealt: Shoe, convention: Splits) -> float:
-        found = _compare(sample, other, dealt, convention)
-        return sum(_excess(pair) ** 0.5 for pair in found) + len(sample) - len(found)
-
-    closest = descend(rules, shoe, _SUSPECTS, misfit, splits)
+    closest = descend(rules, shoe, _SUSPECTS, partial(_misfit, sample), splits)
     after = _mismatches(_compare(values, closest.rules, closest.shoe, closest.splits))
     if len(after) > 0.75 * len(left):
         return _pattern(left), None

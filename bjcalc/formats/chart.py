@@ -1,7 +1,8 @@
 """Reading charts: bjcalc's own, and other people's as they are."""
 
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from bjcalc.arguments import public
@@ -13,6 +14,7 @@ from bjcalc.formats.cells.source import Source, labelled_cells
 from bjcalc.formats.chart_gaps import whole_chart
 from bjcalc.formats.codes import Codes
 from bjcalc.formats.files import name_of, naming
+from bjcalc.frozen import FrozenDict
 from bjcalc.game.cards import ACE, RANKS
 from bjcalc.game.chart import Cell, Cells, Chart, code, covering
 from bjcalc.game.hand import highest_choice
@@ -27,6 +29,8 @@ class ChartReading:
     chart: Chart
     assumptions: tuple[str, ...]
     """Whatever the files left unsaid, and how it was filled in."""
+    guesses: Mapping[str, frozenset[_Key]] = field(compare=False)
+    """What bjcalc chose in reading the files, each with the cells that rest on it."""
 
 
 class _Written(NamedTuple):
@@ -37,6 +41,7 @@ class _Written(NamedTuple):
     most_cards: int | None
     surrenders: bool
     """Whether it is from a table of surrenders, and leaves the rest of the play to another cell."""
+    guesses: tuple[str, ...]
 
     def __str__(self) -> str:
         return f"{self.place}, {self.row} against {column_name(self.up)}"
@@ -52,10 +57,23 @@ def read_chart(
     for path in paths:
         with naming(path):
             cells += reader.cells_in(path, one_of_several=len(paths) > 1)
-    decoded = reader.decode(list(reader.written(cells)))
+    written = list(reader.written(cells))
+    decoded = reader.decode(written)
     with naming(", ".join(map(name_of, paths))):
         chart = whole_chart(decoded, reader.ranks, reader.assumptions)
-    return ChartReading(chart=chart, assumptions=tuple(dict.fromkeys(reader.assumptions)))
+    return ChartReading(
+        chart=chart,
+        assumptions=tuple(dict.fromkeys(reader.assumptions)),
+        guesses=_cells_by_guess(entry for entry in written if (entry.row, entry.up) in decoded),
+    )
+
+
+def _cells_by_guess(written: Iterable[_Written]) -> Mapping[str, frozenset[_Key]]:
+    cells = defaultdict(set)
+    for entry in written:
+        for guess in entry.guesses:
+            cells[guess].add((entry.row, entry.up))
+    return FrozenDict({guess: frozenset(keys) for guess, keys in cells.items()})
 
 
 class _Reader:
@@ -83,7 +101,15 @@ class _Reader:
                 raise InputError(f"{cell.place}: unknown upcard {quote(cell.up)}")
             for row in rows:
                 row = _from_its_shortest(row._replace(cards=max(row.cards, cards or 2)))
-                yield _Written(row, up, cell.text, cell.place, label.most_cards, bool(cell.action))
+                yield _Written(
+                    row,
+                    up,
+                    cell.text,
+                    cell.place,
+                    label.most_cards,
+                    bool(cell.action),
+                    cell.guesses,
+                )
 
     def decode(self, written: list[_Written]) -> Cells:
         spellings = {entry.text for entry in written if not entry.surrenders}

@@ -14,6 +14,7 @@ from bjcalc.game.policy import GYM_ACTIONS
 from bjcalc.written import plain
 
 GYM_NOTE = "0 is stand and 1 is hit, as in Gymnasium"
+GYM_GUESS = "it took 0 for stand and 1 for hit (to name them, {advice})"
 _INDICES = re.compile(r"(?<=.)\((?:[A-Z][a-z]*(?:<|&lt;)?-?[\d.]+\+?,?){1,9}\)$")
 """Those that follow a cell's code, as in `Rh(H<0,Rs4+)`."""
 _MARK = "*\\"
@@ -49,14 +50,22 @@ class Codes:
         others = [c for c in cells if not re.fullmatch(r"-?\d*\.\d*[1-9].*", c.text)]
         if any(not cell.action for cell in others) or not valued:
             named = (c._replace(text=_bare(c.text, marked=marked)) for c in others)
-            return [cell._replace(text=self.named(cell.text, cell)) for cell in named]
+            return [self.noting(c.text, c)._replace(text=self.named(c.text, c)) for c in named]
         for cell in others:
             if plain(cell.text) not in BLANK and not is_number(cell.text):
                 raise InputError(f"{cell.place}: {quote(cell.text)} is not a number")
         return self.best_of(valued)
 
+    def is_gym(self, text: str, cell: Labelled) -> bool:
+        return cell.state and text in GYM_ACTIONS and text not in self.private
+
+    def noting(self, text: str, cell: Labelled) -> Labelled:
+        """The cell, with the guess that reading this text takes."""
+        guess = GYM_GUESS.format(advice="give --code 0=H --code 1=S, or --code 0=S --code 1=H")
+        return cell.guessing(guess) if self.is_gym(text, cell) else cell
+
     def named(self, text: str, cell: Labelled) -> str:
-        if cell.state and text in GYM_ACTIONS and text not in self.private:
+        if self.is_gym(text, cell):
             self.assumptions.append(GYM_NOTE)
             return GYM_ACTIONS[text]
         return text
@@ -71,7 +80,8 @@ class Codes:
         for own in by_hand.values():
             ranked = [cell for _, cell in sorted(own, key=lambda found: -found[0])]
             texts = [self.named(cell.action, cell) for cell in ranked]
-            best.append(ranked[0]._replace(action="", text=self.in_turn(texts)))
+            first = self.noting(ranked[0].action, ranked[0])
+            best.append(first._replace(action="", text=self.in_turn(texts)))
         return best
 
     def in_turn(self, texts: list[str]) -> str:

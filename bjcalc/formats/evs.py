@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from statistics import median_low
@@ -12,7 +11,7 @@ from bjcalc.formats import labels
 from bjcalc.formats.cells.hands import with_rows
 from bjcalc.formats.cells.labelled import BLANK, Labelled, Wanted
 from bjcalc.formats.cells.source import Source, labelled_cells
-from bjcalc.formats.codes import GYM_NOTE
+from bjcalc.formats.codes import GYM_GUESS, GYM_NOTE
 from bjcalc.formats.files import naming
 from bjcalc.formats.sheets import UNSAVED
 from bjcalc.game.cards import RANKS, hand_name, parse_cards, parse_hand
@@ -24,6 +23,14 @@ from bjcalc.written import figure_in, plain
 
 _USUAL_BOUND = 2
 """Most values lie within two bets, so a table whose values mostly do not is in percent."""
+_UNNAMED_GUESS = (
+    "it took the values under no action's name for the best action's (to name them, put an "
+    "action such as Hit, or else Best, in the grid's title or as an outer key)"
+)
+_PERCENT_GUESS = (
+    "it took the values for percentages (to name the unit, put % after each, or give them as "
+    "shares of the bet)"
+)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -36,11 +43,13 @@ class StatedValue:
     """None for the value of the best action."""
     value: float
     precision: float
-    """One unit in the last place printed."""
+    """How far off it may be. As read, that is one unit in the last place printed."""
     written: str = ""
     """The cards with any faces and suits."""
     total: Row | None = None
     """Where the table names no cards."""
+    guesses: tuple[str, ...] = ()
+    """What bjcalc chose in reading it, each with how to name that instead."""
 
 
 def read_evs(source: Source, dealer_shows: int = 1) -> tuple[list[StatedValue], list[str]]:
@@ -63,6 +72,7 @@ def read_evs(source: Source, dealer_shows: int = 1) -> tuple[list[StatedValue], 
     sizes = {abs(float(number)) for _, number, _ in found if not number.is_nan()}
     if all_percent := not any(marked) and median_low(sizes or {0.0}) > _USUAL_BOUND:
         notes.append("the values are percentages")
+    unit_guesses = (_PERCENT_GUESS,) if all_percent else ()
     numbers = [
         number.scaleb(-2) if percent or all_percent else number
         for (_, number, _), percent in zip(found, marked, strict=True)
@@ -70,7 +80,12 @@ def read_evs(source: Source, dealer_shows: int = 1) -> tuple[list[StatedValue], 
     places = [0 if number.is_nan() else -int(number.as_tuple().exponent) for number in numbers]
     usual = median_low([n for n in places if n > 1] or places)
     values = [
-        replace(stated, value=float(number), precision=_precision(number, own, usual))
+        replace(
+            stated,
+            value=float(number),
+            precision=_precision(number, own, usual),
+            guesses=stated.guesses + unit_guesses,
+        )
         for (*_, stated), number, own in zip(found, numbers, places, strict=True)
     ]
     return sorted(values, key=lambda value: value.line), list(dict.fromkeys(notes))
@@ -104,12 +119,13 @@ def _number(cell: Labelled) -> Decimal:
 def _with_hands(cells: list[Labelled], notes: list[str]) -> Iterator[tuple[Labelled, str | Row]]:
     """Each cell with its cards or, if it names none, with each of its totals."""
     by_total = []
+    with_twenty = {cell.block for cell in cells if cell.hand == "20"}
     for cell in cells:
-        with suppress(InputError):
-            parse_hand(written := labels.undated(cell.hand))
+        may_be_aces = cell.hand == "22" and cell.block in with_twenty  # as pairs named by totals
+        if not may_be_aces and _is_cards(written := labels.undated(cell.hand)):
             yield cell, written
-            continue
-        by_total.append(cell)
+        else:
+            by_total.append(cell)
     for cell, label, rows in with_rows(by_total, notes):
         if not (label.kind or cell.kind) and rows and rows[0].kind == "hard":
             notes.append("totals that say nothing else are hard")
@@ -120,16 +136,25 @@ def _with_hands(cells: list[Labelled], notes: list[str]) -> Iterator[tuple[Label
                 yield cell, hand_name(hands_of(row)[0]) if row.kind == "pair" else row
 
 
+def _is_cards(text: str) -> bool:
+    try:
+        parse_hand(text)
+    except InputError:
+        return False
+    return True
+
+
 def _stated(cell: Labelled, hand: str | Row, dealer_shows: int, notes: list[str]) -> StatedValue:
     """All but the value."""
     action = labels.action(cell.action) or GYM_ACTIONS.get(cell.action)
     if cell.action in GYM_ACTIONS:
         notes.append(GYM_NOTE)
+        cell = cell.guessing(GYM_GUESS.format(advice="give columns headed stand and hit"))
     if cell.action and not action:
         cause = f"unknown action {quote(cell.action)}; use {', '.join(ACTIONS)}"
         raise InputError(f"{cell.place}: {cause}")
-    if not action and isinstance(hand, Row):
-        notes.append("values under no action's name are those of the best action")
+    if not (action or cell.in_records or labels.names_the_best(f"{cell.title} {cell.place}")):
+        cell = cell.guessing(_UNNAMED_GUESS)
     try:
         up = _shown(cell.up, dealer_shows)
     except InputError as error:
@@ -143,6 +168,7 @@ def _stated(cell: Labelled, hand: str | Row, dealer_shows: int, notes: list[str]
         action=action,
         written=written,
         total=total,
+        guesses=cell.guesses,
         value=0,
         precision=0,
     )

@@ -127,8 +127,13 @@ def actions_in(title: str) -> list[Action]:
     return list(dict.fromkeys(_ACTION_OF.get(stem) or _ACTION_OF[f"{stem}e"] for stem in stems))
 
 
+def names_the_best(title: str) -> bool:
+    """Whether it says that its values are those of each hand's best action."""
+    return bool(re.search(r"(?i)(?<![a-z])(best|optimal)(?![a-z])", title))
+
+
 def without_actions(title: str) -> str:
-    return re.sub(r"(?i)\b(evs?|values?|of)\b", "", _ACTION_WORD.sub("", title))
+    return re.sub(r"(?i)\b(evs?|values?|of|best|optimal)\b", "", _ACTION_WORD.sub("", title))
 
 
 def without_numpy(text: str) -> str:
@@ -157,7 +162,13 @@ def undated(text: str) -> str:
 
 def names_a_hand(text: str) -> bool:
     """By its total or by its cards."""
-    return bool(label(text)) or len(_ranks(text.lower())) > 1
+    return bool(label(text) or bust_total(text)) or len(_ranks(text.lower())) > 1
+
+
+def bust_total(text: str) -> int | None:
+    """`26` or `hard 22`. Only the labels around a bare one tell it from two cards."""
+    found = re.fullmatch(r"(?i)(?:hard|soft|[hs])?[ ,_]?(2[2-9]|3[0-2])(?:\.0)?", text)
+    return int(found[1]) if found else None
 
 
 def section_in_name(name: str) -> Kind | None:

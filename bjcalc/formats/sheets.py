@@ -46,12 +46,17 @@ def read_sheets(file: File, is_header: IsHeader, notes: list[str]) -> list[Sheet
     return sheets_in(suffix_of(file), read_bytes(file), is_header, notes)
 
 
-def sheets_in(suffix: str, data: bytes, is_header: IsHeader, notes: list[str]) -> list[Sheet]:
-    """Text is cut at whichever separator makes a line pass `is_header`, or else the most cells."""
+def sheets_in(
+    suffix: str, data: bytes, is_header: IsHeader, notes: list[str], *, formatted: bool = False
+) -> list[Sheet]:
+    """Text is cut at whichever separator makes a line pass `is_header`, or else the most cells.
+
+    If `formatted`, a workbook's numbers come with the places and percent signs of their formats.
+    """
     if suffix in WORKBOOKS or data.startswith(b"PK\3\4"):
         from bjcalc.formats.workbook import pages
 
-        found = pages(data)
+        found = pages(data, formatted=formatted)
         notes += [f"the hidden sheet {page.name!r} is not read" for page in found if page.hidden]
         return [Sheet(page.name, lines_of(page.rows)) for page in found if not page.hidden]
     texts = data.decode(ENCODING).splitlines()

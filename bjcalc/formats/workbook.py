@@ -3,6 +3,7 @@
 import io
 import re
 from collections.abc import Iterator
+from decimal import Decimal
 from typing import Any, NamedTuple
 from zipfile import ZipFile
 
@@ -13,6 +14,8 @@ from bjcalc.errors import InputError
 from bjcalc.formats.files import require_size
 
 _MAX_CELLS = 1_000_000
+_LITERALS = re.compile(r'"[^"]*"|[\\_*].|\[[^]]*\]')
+"""The parts of a number format that do not shape the number: text, padding and colours."""
 
 
 class Page(NamedTuple):
@@ -22,7 +25,7 @@ class Page(NamedTuple):
     """A merged cell's value stands in all its places. A formula with none saved stands as text."""
 
 
-def pages(data: bytes) -> list[Page]:
+def pages(data: bytes, *, formatted: bool = False) -> list[Page]:
     try:
         archive = ZipFile(io.BytesIO(data))
         require_size(sum(part.file_size for part in archive.infolist()))
@@ -38,7 +41,11 @@ def pages(data: bytes) -> list[Page]:
         raise InputError(f"not a readable workbook ({error})") from None
     _require_cells(sum(sheet.max_row * sheet.max_column for sheet in saved.worksheets))
     return [
-        Page(sheet.title, sheet.sheet_state != "visible", _rows(sheet, typed[sheet.title]))
+        Page(
+            sheet.title,
+            sheet.sheet_state != "visible",
+            _rows(sheet, typed[sheet.title], formatted=formatted),
+        )
         for sheet in saved.worksheets
     ]
 
@@ -48,18 +55,32 @@ def _require_cells(cells: int) -> None:
         raise InputError(f"over the limit of {_MAX_CELLS:,} cells")
 
 
-def _rows(saved: Any, typed: Any) -> list[list[object]]:
-    rows = [list(_values(row, typed)) for row in saved.iter_rows()]
+def _rows(saved: Any, typed: Any, *, formatted: bool) -> list[list[object]]:
+    rows = [list(_values(row, typed, formatted=formatted)) for row in saved.iter_rows()]
     for merged in saved.merged_cells.ranges:
         for row, column in merged.cells:
             rows[row - 1][column - 1] = rows[merged.min_row - 1][merged.min_col - 1]
     return rows
 
 
-def _values(row: Any, typed: Any) -> Iterator[object]:
+def _values(row: Any, typed: Any, *, formatted: bool) -> Iterator[object]:
     for cell in row:
         formula = typed.cell(cell.row, cell.column)
         if cell.value is None and cell.data_type == "n" and formula.data_type == "f":
             yield formula.value if isinstance(formula.value, str) else "=..."
+        elif formatted and type(cell.value) in (int, float):
+            yield _with_places(cell.value, cell.number_format)
         else:
             yield cell.value
+
+
+def _with_places(value: float, number_format: str) -> str:
+    """0.04 under 0.000000 is 0.040000. Digits that the format hides are kept, and so are judged."""
+    pattern = _LITERALS.sub("", number_format).split(";")[0]
+    percent = "%" if "%" in pattern else ""
+    number = Decimal(f"{value:.15g}").scaleb(2 if percent else 0)  # a spreadsheet keeps 15 digits
+    decimals = re.search(r"\.([0#?]+)([Ee])?", pattern)
+    if not decimals or (value % 1 == 0 and not percent):  # a whole number may be a label
+        return f"{number}{percent}"
+    places = len(decimals[1]) - (number.adjusted() if decimals[2] else 0)
+    return f"{number:.{max(places, -int(number.as_tuple().exponent), 0)}f}{percent}"

@@ -41,13 +41,13 @@ def chart_check_report(check: ChartCheck, assumptions: Sequence[str]) -> Report:
             "chart": code(m.chart),
             "best": code(m.best),
             "cost": m.cost,
+            "cost_per_hand": m.cost_per_hand,
             "fallback_only": m.fallback_only,
         }
         for m in check.mistakes
     ]
-    loses = f"it loses {percent(check.loss, 6)} a round to the best chart"
     blocks: list[Block] = [
-        verdict(check.agrees, f"{loses}, and the tolerance is {100 * check.tolerance:g}%"),
+        verdict(check.agrees, _chart_verdict(check)),
         Table(
             [
                 ["House edge", percent(-check.ev, 6)],
@@ -63,12 +63,13 @@ def chart_check_report(check: ChartCheck, assumptions: Sequence[str]) -> Report:
                 code(m.chart),
                 code(m.best),
                 percent(m.cost, 6),
-                _LONGER * m.fallback_only,
+                decimal(m.cost_per_hand, 4),
+                _LONGER if m.fallback_only else "",
             ]
             for m in check.mistakes
         ]
-        header = ["hand", "up", "chart", "best", "cost a round", "only for"]
-        blocks.append(Table(rows, header, "<><<><").without_empty_columns())
+        header = ["hand", "up", "chart", "best", "cost a round", "a hand", "only for"]
+        blocks.append(Table(rows, header, "<><<>><").without_empty_columns())
     if closest := check.fits_better:
         cells = plural(int(closest.distance), "cell")
         words = " ".join(closest.changes)
@@ -84,12 +85,36 @@ def chart_check_report(check: ChartCheck, assumptions: Sequence[str]) -> Report:
         "house_edge": -check.ev,
         "best_ev": check.best_ev,
         "loss": check.loss,
+        "tolerance": check.tolerance,
+        "cell_tolerance": check.cell_tolerance,
+        "plainly_wrong": len(check.plainly_wrong),
         "mistakes": mistakes,
         "assumptions": assumptions,
         "fits_better": _closest_data(check.fits_better),
     }
     report = Report([*blocks, *assumed(assumptions)], data, check.agrees)
     return game_report("Chart check", check.rules, check.shoe).extended(report)
+
+
+def _chart_verdict(check: ChartCheck) -> str:
+    whole = (
+        f"it loses {percent(check.loss, 6)} a round to the best chart, "
+        f"and the tolerance is {100 * check.tolerance:g}%"
+    )
+    if check.cell_tolerance is None:
+        return whole
+    count = len(check.plainly_wrong)
+    cells = f"{plural(count, 'cell')} {'is' if count == 1 else 'are'}" if count else "no cell is"
+    return f"{cells} plainly wrong (by {check.cell_tolerance:g} of the bet a hand); {whole}"
+
+
+def _evs_verdict(check: EvsCheck) -> str:
+    allowed = f"{check.tolerance:g}"
+    if check.least_tolerance < check.tolerance:
+        allowed = f"{check.least_tolerance:g} to {allowed}, by each value's places"
+    off = f"{len(check.mismatches):,} of {plural(check.compared, 'value')} are off"
+    skipped = f"; {check.skipped:,} more, for plays that cannot arise here, were not checked"
+    return f"{off} by more than the tolerance of {allowed}{skipped if check.skipped else ''}"
 
 
 def evs_check_report(check: EvsCheck) -> Report:
@@ -101,16 +126,12 @@ def evs_check_report(check: EvsCheck) -> Report:
             "action": m.stated.action or "best",
             "value": m.stated.value,
             "expected": m.expected,
+            "tolerance": m.stated.precision,
             "total": m.stated.total and str(m.stated.total),
         }
         for m in check.mismatches
     ]
-    count = (
-        f"{len(mismatches):,} of {plural(check.compared, 'value')} are off at their own precision"
-    )
-    blocks: list[Block] = [verdict(check.agrees, count)]
-    if check.skipped:
-        blocks.append(Text(f"Skipped {check.skipped:,} for plays that cannot arise here.", "note"))
+    blocks: list[Block] = [verdict(check.agrees, _evs_verdict(check))]
     if mismatches:
         header = ["line", "hand", "up", "action", "value", "expected"]
         shown = (own | {"hand": own["total"] or own["hand"]} for own in mismatches[:SHOWN])
@@ -127,6 +148,8 @@ def evs_check_report(check: EvsCheck) -> Report:
         "agrees": check.agrees,
         "compared": check.compared,
         "skipped": check.skipped,
+        "tolerance": check.tolerance,
+        "least_tolerance": check.least_tolerance,
         "mismatches": mismatches,
         "diagnosis": check.diagnosis,
         "fits_better": _closest_data(check.fits_better),
@@ -153,6 +176,9 @@ def result_check_report(check: ResultCheck) -> Report:
         verdict(check.agrees, f"z is {signed(check.z, 2)}, so {cause}"),
         Table(rows),
     ]
+    if check.agrees:
+        unseen = percent(ALARM * check.standard_error)
+        blocks.append(Text(f"A fault worth less than {unseen} a round could pass this check."))
     if check.rounds_needed:
         needed = plural(check.rounds_needed, "round")
         blocks.append(Text(f"A gap of this size reaches {ALARM} standard errors after {needed}."))

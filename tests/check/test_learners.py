@@ -118,7 +118,7 @@ def test_files(tmp_path, name):
 def test_tables_in_memory():
     assert check_evs(q_table(GYM), GYM).compared == 560
     given = [
-        {"hand": [1, 7], "up": 9, "stand": -0.182777, "hit": -0.09},
+        {"hand": [1, 7], "up": 9, "stand": -0.182777, "hit": -0.099},
         {"hand": "A7", "up": 9, "hit": 0.5},
     ]
     assert [mismatch.stated.line for mismatch in check_evs(iter(given)).mismatches] == [2]

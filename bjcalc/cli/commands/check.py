@@ -45,11 +45,14 @@ def chart(
         list[str], typer.Argument(metavar="FILE...", help="One chart, whole or in parts.")
     ],
     tolerance: Annotated[
-        float,
+        float | None,
         share_option(
-            "--tolerance", metavar="EV", help="What it may lose a round to the best chart."
+            "--tolerance",
+            metavar="EV",
+            help="Judge only by the EV that the chart may lose a round. Without this, it may lose "
+            "1e-4, and no cell may lose 0.005 on the hands that use it.",
         ),
-    ] = 1e-4,
+    ] = None,
     code: Codes = None,
 ) -> Report:
     """A chart's exact house edge, and the cost of each mistake.
@@ -59,19 +62,35 @@ def chart(
       bjcalc check chart hard.csv soft.csv pairs.csv --code B=Ds --tolerance 0
     """
     reading = chart_in(files, game, code)
-    result = bjcalc.check_chart(reading.chart, game.rules, shoe=shoe, tolerance=tolerance)
+    result = bjcalc.check_chart(reading, game.rules, shoe=shoe, tolerance=tolerance)
     return chart_check_report(result, reading.assumptions)
 
 
 @check.command(cls=Command)
 @command
-def evs(game: Game, shoe: Shoe, splits: Splits, file: FileArgument) -> Report:
+def evs(
+    game: Game,
+    shoe: Shoe,
+    splits: Splits,
+    file: FileArgument,
+    tolerance: Annotated[
+        float | None,
+        share_option(
+            "--tolerance",
+            metavar="EV",
+            help="How far off each value may be. Without this, one unit in its last place, up to "
+            "0.005.",
+        ),
+    ] = None,
+) -> Report:
     """Compare a table of hand values, and diagnose a pattern of mismatches.
 
-    Example:
+    Examples:
       bjcalc check evs values.csv --rules "6D DAS"
+      bjcalc check evs simulated.csv --tolerance 0.005
     """
-    return evs_check_report(bjcalc.check_evs(file, game.rules, shoe=shoe, splits=splits))
+    result = bjcalc.check_evs(file, game.rules, shoe=shoe, splits=splits, tolerance=tolerance)
+    return evs_check_report(result)
 
 
 check.command(cls=Command)(rounds)

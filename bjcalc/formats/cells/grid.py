@@ -41,12 +41,27 @@ def grid_cells(sheet: Sheet, name: str, wanted: Wanted, notes: list[str]) -> Ite
     if sum(len(line.cells) for line in sheet.lines) > _MOST_CELLS:
         raise InputError(f"over the limit of {_MOST_CELLS:,} cells for a grid")
     for side, lines in enumerate(strips(sheet.lines, wanted.ranks)):
-        found = _Scanner(wanted, name, notes, spaced=sheet.spaced).blocks(lines)
+        scanner = _Scanner(wanted, name, notes, spaced=sheet.spaced)
+        found = scanner.blocks(lines)
         for number, block in enumerate(part for whole in found for part in _restarts(whole)):
             kind, key = block.kind or labels.section_in_name(name), f"{name} {side} {number}"
+            guesses = scanner.guesses + (_title_guesses(block.title) if wanted.values else ())
             for place, line, hand, action, cells in block.rows:
                 for up, text in cells:
-                    yield Labelled(place, line, key, kind, hand, up, action, text, block.title)
+                    cell = Labelled(place, line, key, kind, hand, up, action, text, block.title)
+                    yield cell._replace(guesses=guesses)
+
+
+def _title_guesses(title: str) -> tuple[str, ...]:
+    """`Double` names an action, but `Double deck` only seems to."""
+    actions, rest = labels.actions_in(title), labels.without_actions(title)
+    other_words = re.sub(r"(?i)\b(hard|soft|pairs?|hands?|totals?)\b|\W", "", rest)
+    if len(actions) != 1 or not other_words:
+        return ()
+    return (
+        f"it took {quote(title)} for values of {actions[0]} (to name them, make the title just "
+        "an action such as Hit, or else Best)",
+    )
 
 
 class _Scanner:
@@ -55,6 +70,7 @@ class _Scanner:
         self.found = [_Block(None, name, [])]
         self.header: Header | None = None
         self.unread: list[str] = []
+        self.guesses: tuple[str, ...] = ()
 
     def blocks(self, lines: list[Line]) -> list[_Block]:
         placed = list(upright(lines, self.wanted.ranks))
@@ -63,7 +79,9 @@ class _Scanner:
             header := assumed_header(lines, self.wanted.play)
         ):
             self.header = header
-            self.notes.append(f"there is no header, so the columns are {', '.join(header.ups)}")
+            ups = ", ".join(header.ups)
+            self.notes.append(f"there is no header, so the columns are {ups}")
+            self.guesses = (f"it took the columns for {ups} (to name them, add a row of upcards)",)
         for place, number, cells in placed:
             if " ".join(cells).startswith(labels.POINTS_TITLE):
                 break
@@ -97,14 +115,15 @@ class _Scanner:
         last = self.found[-1]
         kind = labels.section(labels.without_actions(text)) or labels.section(text)
         telling = kind or labels.names_surrenders(text)
+        names_values = labels.actions_in(text) or labels.names_the_best(text)
         if not last.rows:
-            joined = self.wanted.values and not (len(self.found) > 1 and labels.actions_in(text))
+            joined = self.wanted.values and not (len(self.found) > 1 and names_values)
             title = (
                 f"{last.title} {text}" if joined else text if telling or not always else last.title
             )
             self.found[-1] = _Block(kind or last.kind, title.strip(), [])
         elif always or telling or self.wanted.values:
-            keeps = self.wanted.values and not labels.actions_in(text) and (always or kind)
+            keeps = self.wanted.values and not names_values and (always or kind)
             self.found.append(_Block(kind, f"{last.title} {text}" if keeps else text, []))
 
     def row(self, place: str, number: int, cells: list[str]) -> _Row | None:
@@ -173,7 +192,7 @@ class _Scanner:
             raise InputError(
                 f"{place}: there is no header naming the upcards (2 to 10, A){missing}"
             )
-        if not labels.label(hand):
+        if not (labels.label(hand) or labels.bust_total(hand)):
             raise InputError(
                 f"{place}: expected a hand such as 16, A7 or 8,8 and then {count} actions, "
                 f"not {quote(' '.join(cells))}"

@@ -27,6 +27,13 @@ class Labelled(NamedTuple):
     """Its column's or its block's, which may give a unit."""
     state: bool = False
     """Whether its labels were Gymnasium's (sum, upcard, usable ace)."""
+    in_records: bool = False
+    """Whether it stands under a header that names the columns."""
+    guesses: tuple[str, ...] = ()
+    """What bjcalc chose in reading it, each with how to name that instead."""
+
+    def guessing(self, guess: str) -> "Labelled":
+        return self._replace(guesses=(*self.guesses, guess))
 
 
 class Wanted(NamedTuple):

@@ -22,6 +22,12 @@ _COLUMNS = {
     "action": r"(best|optimal|correct)?(action|play|move|decision|option|choice)|policy|strategy",
     "value": r"(best|max|optimal|q)?(ev|odds|(expected)?(value|return)|expectation)|best|q",
 }
+_DOCUMENTED = {
+    "up": ("upcard", "up"),
+    "card": ("card1", "card2"),
+    "value": ("ev",),
+}
+"""The headings that leave no doubt of a column's role, where they are not the role's own name."""
 _VALUES = ("value", *ACTIONS, *GYM_ACTIONS)
 _PROSE = frozenset(("the", "that", "its", "is", "and", "on", "with"))
 _STATE = re.compile(r"\W*(\d+)\W+(\w+)\W+(\w+)\W*")
@@ -60,9 +66,11 @@ def _role(title: str) -> str:
 def record_cells(sheet: Sheet, wanted: Wanted, notes: list[str]) -> Iterator[Labelled]:
     roles: list[str] = []
     titles: list[str] = []
+    guesses: tuple[str, ...] = ()
     for line in sheet.lines:
         if not any(map(is_number, line.cells)) and (header := roles_of(line.cells, wanted)):
             roles, titles = header, line.cells
+            guesses = _guesses(roles, titles, wanted)
             unread = (
                 title for title, role in zip(titles, roles, strict=False) if title and not role
             )
@@ -71,11 +79,25 @@ def record_cells(sheet: Sheet, wanted: Wanted, notes: list[str]) -> Iterator[Lab
             try:
                 if sheet.spaced and len(line.cells) < len(roles):
                     raise InputError("a cell is missing; between spaces, write - for an empty one")
-                yield from _cells(line, roles, titles, sheet.name)
+                for cell in _cells(line, roles, titles, sheet.name):
+                    yield cell._replace(in_records=True, guesses=guesses)
             except InputError as error:
                 raise InputError(f"line {line.number}: {error}") from None
         elif roles and any(map(is_number, line.cells)):
             notes.append(f"line {line.number} is not read")
+
+
+def _guesses(roles: list[str], titles: list[str], wanted: Wanted) -> tuple[str, ...]:
+    """What each heading was taken for, unless all are the documented ones."""
+    columns = [(title, role) for title, role in zip(titles, roles, strict=False) if title]
+    names = {role: _DOCUMENTED.get(role, (role,)) for role in roles}
+    if all(title.lower() in names[role] for title, role in columns if role):
+        return ()
+    taken = ", ".join(
+        f"{quote(title)} for {names[role][0] or 'nothing'}" for title, role in columns
+    )
+    answers = "ev (the best action's) or each action's name" if wanted.values else "action"
+    return (f"it took {taken} (to name them, head the columns hand, upcard, and {answers})",)
 
 
 def _is_remark(cells: list[str], roles: list[str]) -> bool:

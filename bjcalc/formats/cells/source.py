@@ -10,7 +10,9 @@ from typing import Any
 import numpy as np
 
 from bjcalc.errors import InputError, require_format
+from bjcalc.formats import labels
 from bjcalc.formats.cells.grid import grid_cells
+from bjcalc.formats.cells.hands import without_busts
 from bjcalc.formats.cells.headers import is_header
 from bjcalc.formats.cells.labelled import Labelled, Wanted, is_number
 from bjcalc.formats.cells.records import record_cells, roles_of
@@ -31,6 +33,12 @@ def labelled_cells(
     source: Any, wanted: Wanted, notes: list[str], *, one_of_several: bool = False
 ) -> list[Labelled]:
     """`notes` gains whatever was assumed or passed over."""
+    return without_busts(_all_cells(source, wanted, notes, one_of_several=one_of_several), notes)
+
+
+def _all_cells(
+    source: Any, wanted: Wanted, notes: list[str], *, one_of_several: bool
+) -> list[Labelled]:
     if not is_file(source):
         return list(_in_tree(source, wanted, notes))
     suffix, data = suffix_of(source), read_bytes(source)
@@ -45,9 +53,11 @@ def labelled_cells(
         return bool(cells and roles_of(cells, wanted)) or is_header(wanted.ranks, cells)
 
     stem = Path(name_of(source)).stem if one_of_several else ""
-    sheets, cells = sheets_in(suffix, data, heads, notes), list[Labelled]()
+    sheets = sheets_in(suffix, data, heads, notes, formatted=wanted.values)
+    cells: list[Labelled] = []
     for sheet in sheets:
-        found = list(_in_sheet(sheet, sheet.name if len(sheets) > 1 else stem, wanted, notes))
+        name_tells = len(sheets) > 1 or (wanted.values and labels.action(sheet.name))
+        found = list(_in_sheet(sheet, sheet.name if name_tells else stem, wanted, notes))
         if not found and any(is_number(cell) for line in sheet.lines for cell in line.cells):
             notes += [f"the sheet {sheet.name!r} is not read"] if sheet.name else []
         cells += (c._replace(place=f"{sheet.name}, {c.place}") if sheet.name else c for c in found)
