@@ -55,7 +55,7 @@ class ChartCheck:
     """The best chart's."""
     tolerance: float
     """The EV a round that the whole chart may lose."""
-    cell_tolerance: float | None
+    cell_tolerance: float | None = None
     """The EV that a cell may lose on the hands that use it. None if a `tolerance` was given."""
     mistakes: tuple[Mistake, ...]
     """Dearest first. A cell that differs in no hand that arises is no mistake."""

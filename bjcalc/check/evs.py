@@ -66,9 +66,9 @@ class EvsCheck:
     compared: int
     skipped: int
     """Values of plays that these rules do not allow, or of hands that this shoe cannot deal."""
-    tolerance: float
+    tolerance: float = _WIDEST_TOLERANCE
     """The most that any value was allowed to be off, as a share of the bet."""
-    least_tolerance: float
+    least_tolerance: float = _ROUNDING
     """The same for the values with the most places."""
     mismatches: tuple[Mismatch, ...]
     """Values off by more than their tolerance, the furthest first."""
@@ -191,9 +191,10 @@ def _action_that_fits(
 def _try_the_reading(
     values: list[StatedValue], rules: Rules, shoe: Shoe, splits: Splits
 ) -> list[str]:
-    """Refuse a guess under which most values are far off, or else name any action that fits them.
+    """Refuse a guess if most of its values are far off, or if one action fits them far better.
 
     Values that come close bear a guess out, and no reading could mend one repeated number.
+    Where nothing is refused, that action is returned as a diagnosis.
     """
     action = _action_that_fits(values, actions_of(rules), rules, shoe, splits, by_factor=2)
     hints = [f"the values under no action's name look like those of {action}"] if action else []
@@ -203,7 +204,9 @@ def _try_the_reading(
             resting_on[guess].append(pair)
     for pairs in resting_on.values():
         far_off = [pair for pair in pairs if _excess(pair) and pair.error > _WIDEST_TOLERANCE]
-        if len(far_off) > len(pairs) / 2 and len({pair.stated.value for pair in far_off}) > 1:
+        has_rival = action and any(not pair.stated.action for pair in far_off)
+        in_doubt = has_rival or len(far_off) > len(pairs) / 2
+        if in_doubt and len({pair.stated.value for pair in far_off}) > 1:
             guesses = list(dict.fromkeys(g for pair in far_off for g in pair.stated.guesses))
             raise AmbiguousError(
                 f"no verdict, as {len(far_off):,} of {len(pairs):,} values would be wrong under a "

@@ -29,7 +29,7 @@ class ChartReading:
     chart: Chart
     assumptions: tuple[str, ...]
     """Whatever the files left unsaid, and how it was filled in."""
-    guesses: Mapping[str, frozenset[_Key]] = field(compare=False)
+    guesses: Mapping[str, frozenset[_Key]] = field(default_factory=FrozenDict, compare=False)
     """What bjcalc chose in reading the files, each with the cells that rest on it."""
 
 

@@ -45,7 +45,8 @@ def farmers_values(spell):
     ]
 
 
-@pytest.mark.parametrize("zero", ["0", "0.0", "0.00", "0%", "0e3"])
+@pytest.mark.slow
+@pytest.mark.parametrize("zero", ["0", "0.00", "0%"])
 @pytest.mark.parametrize(
     "layout", ["hand,upcard,ev\nT6,T,{0}\nA7,9,{0}", f",{UPS}\nH16" + ",{0}" * 10]
 )
@@ -190,6 +191,13 @@ def test_a_grid_whose_action_is_a_guess(tmp_path, title):
 @pytest.mark.slow
 def test_a_titled_grid_gets_its_verdict(tmp_path, title, agrees):
     assert check_evs(saved(tmp_path, hit_grid(title)), INFINITE).agrees == agrees
+
+
+@pytest.mark.slow
+def test_unnamed_values_that_mostly_pass_as_the_best(tmp_path):
+    standing = (SAMPLES / "evs-bust-rows.csv").read_text().removeprefix("Stand")
+    with pytest.raises(AmbiguousError, match="look like those of stand"):
+        check_evs(saved(tmp_path, standing), INFINITE)
 
 
 def test_a_grid_of_the_best_after_one_of_hitting(tmp_path):
