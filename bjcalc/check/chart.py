@@ -40,7 +40,7 @@ class Mistake:
     cost: float
     """The EV a round that is lost by putting this one cell into the best chart. In Switch,
     that is for one hand without switching."""
-    cost_per_hand: float
+    cost_per_hand: float = 0.0
     """The EV lost by a hand that uses this cell, however rare such hands are."""
     fallback_only: bool = False
     """Whether two cards as dealt are played right, and only longer or split hands are not."""
