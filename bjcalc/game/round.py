@@ -91,8 +91,11 @@ def play_round(rules: Rules, table: Table) -> Outcome:
         bets = []
         for cards, hand in zip(boxes, hands, strict=True):
             bets += _play_box(rules, table, cards, hand, shown)
-    waiting = (sure_net(rules, bet.hand, bet.effect, shown) is None for bet in bets)
-    played = not dealer.natural and any(waiting)
+    sure = [sure_net(rules, bet.hand, bet.effect, shown) for bet in bets]
+    if not dealer.natural and None not in sure:
+        gain = float(sum(filter(None, sure)))
+        return Outcome(tuple(bets), shown, dealer, dealer_played=False, net=gain)
+    played = not dealer.natural
     while played and rules.dealer.draws_to(dealer):
         dealer = dealer.add(table.dealer_card())
 

@@ -4,7 +4,7 @@ from fractions import Fraction
 
 import pytest
 
-from bjcalc import Rules
+from bjcalc import Rules, settle
 from bjcalc.game.cards import parse_cards, parse_faces
 from bjcalc.game.dealer import Ending
 from bjcalc.game.draws import with_cards
@@ -177,3 +177,9 @@ def test_rounds(words, cards, actions, gain):
     )
     assert play_round(Rules.parse(words), table).net == gain
     assert not [*script, *table.cards]
+
+
+def test_a_sure_win_is_not_held_against_a_dealers_hand_that_was_never_played():
+    """15 ties no finished hand, so it is paid at once, though the dealer's two cards make 15."""
+    rules = Rules.parse('pays=[{tie=false,dealer_natural=false,pays="2:1"}]')
+    assert settle(rules, "T 5", "4 A", "stand").net == 2
