@@ -38,7 +38,7 @@ def read_indices(path: File, rules: Rules = DEFAULT_RULES) -> tuple[IndexPlay, .
             elif roles and not _is_remark(line.cells):
                 try:
                     for play in _plays(roles, line.cells, rules.dealer_shows):
-                        if plays.setdefault((play.row, play.up, play.action), play) != play:
+                        if plays.setdefault(play.choice, play) != play:
                             raise InputError(f"{play.hand} has another index for that play above")
                 except InputError as error:
                     raise InputError(f"line {line.number}: {error}") from None

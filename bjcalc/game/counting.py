@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from bjcalc.errors import ImpossibleError, InputError, quote, unknown
-from bjcalc.game.cards import RANKS
+from bjcalc.game.cards import ACE, RANKS, TEN
 from bjcalc.game.deck import Deck
 from bjcalc.game.shoe import Shoe
 from bjcalc.written import number_in
@@ -23,6 +23,8 @@ SYSTEMS = {
     "uston-apc": "0 1 2 2 3 2 2 1 -1 -3",
 }
 """The well-known systems' tags, ace to ten."""
+
+_HI_LO_SPREAD = math.sqrt(10 / 13)
 
 SystemLike = str | Iterable[float]
 """A name from `SYSTEMS`, or ten tags from ace to ten."""
@@ -69,6 +71,10 @@ class System:
         self.require_countable(shoe)
         return math.sqrt(self._squares(shoe) / shoe.size)
 
+    def step(self, shoe: Shoe) -> float:
+        """A round number of true counts that means about as much as one of Hi-Lo's."""
+        return float(f"{self.spread(shoe) / _HI_LO_SPREAD:.1g}")
+
     def _squares(self, shoe: Shoe) -> float:
         return sum(t * t * n for t, n in zip(self.balanced(shoe), shoe.counts, strict=True))
 
@@ -81,3 +87,13 @@ class System:
                 f"a true count of {true_count:+g} is out of reach for {self.name}"
             )
         return tuple(counts)
+
+    def ten_under_ace(self, true_count: float, shoe: Shoe, deck: Deck) -> float:
+        """The chance of a ten in the hole, at a true count that includes the dealer's ace."""
+        rest = shoe.without([ACE])
+        # The count fixes the mean tag of the unseen cards. Regress being a ten on the tag.
+        unseen_mean = self.mean_tag(shoe) - true_count / deck.size
+        variance = self._squares(rest) / rest.size
+        slope = self.balanced(rest)[TEN - 1] / variance if variance > 1e-12 else 0
+        chance = rest.count(TEN) / rest.size * (1 + slope * (unseen_mean - self.mean_tag(rest)))
+        return min(max(chance, 0), 1)

@@ -9,19 +9,20 @@ from typing import NamedTuple
 
 from bjcalc.game.cards import ACE, RANKS
 from bjcalc.game.chart import Cell, Chart
+from bjcalc.game.counting import System
 from bjcalc.game.hand import Hand
-from bjcalc.game.moves import ACTIONS, RAISES, actions_of
-from bjcalc.game.rows import Column, Row, is_pair_row, rows_of
+from bjcalc.game.moves import ACTIONS, RAISES, actions_of, moves
+from bjcalc.game.rows import Column, Row, column_of, example_of, is_pair_row, rows_of
 from bjcalc.game.rules import Rules
+from bjcalc.game.shoe import Shoe
 
 INSURANCE = Row("insurance", 0)
 """Stands in for a row, though no chart has it."""
-_ON_SURRENDER = ("surrender", "play")
 
 
 @dataclass(frozen=True)
 class IndexPlay:
-    """From this count on, hands of the row take this action, whatever their number of cards."""
+    """From this count on, hands of the row take this action."""
 
     row: Row
     up: Column
@@ -30,6 +31,18 @@ class IndexPlay:
     count: float
     below: str = ""
     """What is played below it. If that is not given, the chart's play or its natural opposite."""
+    any_length: bool = True
+    """Whether it also overrides the chart's rows for the same total in more cards."""
+
+    @property
+    def choice(self) -> tuple[Row, Column, str]:
+        """What it decides, whatever its count."""
+        return self.row, self.up, self.action
+
+    @property
+    def on_surrender(self) -> bool:
+        """Whether it decides surrender, which is weighed before the play."""
+        return self.action in ("surrender", "play")
 
     @property
     def hand(self) -> str:
@@ -62,14 +75,27 @@ PUBLISHED = {
 """Schlesinger's Illustrious 18 and Fab 4, in Hi-Lo true counts, as Wizard of Odds gives them."""
 
 
+def published_counts_hold(rules: Rules, shoe: Shoe, system: System) -> bool:
+    """They are for Hi-Lo in a classic game of four decks or more, with S17 and a peek."""
+    classic = not rules.variant_rules and shoe == Shoe.of(rules)
+    peeks_first = rules.peek == "PEEK" and not rules.early_surrender
+    hi_lo = system.tags == System.of("hi-lo").tags
+    return hi_lo and classic and peeks_first and rules.soft17 == "S17" and rules.decks >= 4
+
+
 def applies(play: IndexPlay, rules: Rules, chart: Chart) -> bool:
     """Whether the game has that cell and that action."""
     if play.row == INSURANCE:
         return rules.dealer_shows == 1
     missing = {"surrender": rules.surrender == "NS", "split": rules.max_hands == 1}
-    missing |= {"play": missing["surrender"], "double": rules.double == "ND"}
+    missing |= {"play": missing["surrender"], "double": not _may_double(play, rules)}
     offered = play.action in (*actions_of(rules), "play") and not missing.get(play.action)
     return offered and (play.row, play.up) in chart.cells
+
+
+def _may_double(play: IndexPlay, rules: Rules) -> bool:
+    showings = (shown for shown in rules.dealer.showings if column_of(shown) == play.up)
+    return any("double" in moves(rules, example_of(play.row), shown, 1) for shown in showings)
 
 
 def changed_cells(
@@ -83,7 +109,7 @@ def changed_cells(
         (row, up): _cell_at(chart.cells[row, up], own, count)
         for (total, up), own in by_cell.items()
         for row in chart.rows
-        if row[:2] == total
+        if row[:2] == total and (row == own[0].row or own[0].any_length)
     }
     for pair in RANKS:  # one that is not split goes by its total's indices
         row, *_, total = rows_of(Hand.of([pair, pair]))
@@ -132,10 +158,10 @@ def _cell_at(cell: Cell, plays: Sequence[IndexPlay], count: float) -> Cell:
     """Splitting is decided first, then surrender, and then the play."""
     surrenders = "surrender" in cell
     rest: Cell = tuple(action for action in cell if action != "surrender")
-    if own := [play for play in plays if play.action in _ON_SURRENDER]:
+    if own := [play for play in plays if play.on_surrender]:
         reached = [play.action == "surrender" for play in own if count >= play.count]
         surrenders = reached[-1] if reached else own[0].action != "surrender"
-    if own := [play for play in plays if play.action not in _ON_SURRENDER]:
+    if own := [play for play in plays if not play.on_surrender]:
         actions = [play.action for play in own if count >= play.count]
         if actions[-1:] == ["split"] and "split" not in cell:
             return ("split",)

@@ -97,7 +97,7 @@ def chart_data(valued: ValuedChart, sheet: Sheet) -> dict[str, Any]:
     if valued.true_count is not None:
         data |= {"true_count": valued.true_count, "system": valued.system}
     if sheet.indices:
-        plays, counter, _ = sheet.indices
+        plays, counter = sheet.indices.plays, sheet.indices.counter
         data |= {"system": counter.system.name, "indices": plays_data(plays)}
         data |= {} if counter.true_count else {"irc": counter.start}
     if valued.exceptions is not None:

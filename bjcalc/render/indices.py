@@ -37,6 +37,19 @@ def insurance_index(indices: CountedPlays) -> str | None:
     return f"Take insurance at a {name} of {min(counts):+g} or more." if counts else None
 
 
+def named(plays: Iterable[IndexPlay]) -> str:
+    return ", ".join(map(_name, plays))
+
+
+def _name(play: IndexPlay) -> str:
+    """`stand on hard 16 against 10`."""
+    if play.row == INSURANCE:
+        return "insure"
+    against = "" if play.up is None else f" against {column_name(play.up)}"
+    verb = "stand on" if play.action == "stand" else play.action
+    return f"{verb} {play.hand}{against}"
+
+
 def plays_data(plays: Iterable[IndexPlay]) -> list[dict[str, Any]]:
     return [
         {"hand": play.hand, "up": column_name(play.up), "action": play.action, "count": play.count}

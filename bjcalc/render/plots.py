@@ -92,15 +92,18 @@ def _edge_by_count(panel: Axes, counting: Counting, dealing: Dealing) -> None:
 
 def _win_by_count(panel: Axes, counting: Counting, betting: Betting) -> None:
     rows = common_counts(counting)
-    bets = [betting.bet_at(row.count) for row in rows]
+    bets = [betting.bet_at(row.count) * betting.unit for row in rows]
     wins = [100 * bet * row.frequency * row.ev for bet, row in zip(bets, rows, strict=True)]
     bars = panel.bar([row.count for row in rows], wins, color=list(map(_colour, wins)))
-    labels = [f"{bet:.3g}" if bet != before else "" for before, bet in pairwise([None, *bets])]
+    labels = [
+        f"{float(f'{bet:.3g}'):g}" if bet != before else ""
+        for before, bet in pairwise([None, *bets])
+    ]
     panel.bar_label(bars, labels, size=8, padding=2)
-    win = f"{betting.win_per_100:+.2f} {margin(betting.win_error, 2)}"
+    win = f"{betting.win_per_100 * betting.unit:+.2f} {margin(betting.win_error * betting.unit, 2)}"
     title = f"Win per 100 rounds: {win}, SCORE {betting.score:.1f}"
     panel.set_title(f"{title}. Bars are marked where the bet changes", size=10)
-    panel.set(ylabel="Win per 100 rounds, in smallest bets")
+    panel.set(ylabel="Win per 100 rounds")
     panel.xaxis.set_major_locator(MaxNLocator(integer=True))
     panel.margins(y=0.1)
 

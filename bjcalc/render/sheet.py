@@ -160,7 +160,10 @@ def _notes(valued: ValuedChart) -> Iterator[str]:
     if valued.shoe != Shoe.of(rules):
         yield f"Shoe, ace to ten: {valued.shoe}."
     if valued.true_count is not None:
-        yield f"For the mix of cards expected at that count ({valued.system}) before the deal."
+        yield (
+            f"Approximate. The count ({valued.system}) includes your cards and what the dealer "
+            "shows, as an index does. The edge is for a round that starts at that count."
+        )
 
 
 def exception_hand(exception: ChartException) -> str:
@@ -196,9 +199,12 @@ def _legend(used: set[Cell], *, early: bool) -> list[tuple[Cell, str]]:
 def _insurance(valued: ValuedChart) -> str:
     if valued.insurance is None:
         return "Insurance cannot arise: the shoe has no ace."
-    worth = f"{'gains' if valued.insurance > 0 else 'loses'} {percent(abs(valued.insurance), 1)}"
+    amount = percent(abs(valued.insurance), 1 if valued.true_count is None else 2)
+    worth = f"{'gains' if valued.insurance > 0 else 'loses'} {amount}"
     advice = "Take" if valued.insurance > 0 else "Decline"
-    if valued.insurance_count is None:
+    if valued.true_count is None:
         return f"{advice.replace('Decline', 'Never take')} insurance: it {worth} of its stake."
-    count = f"With the dealer's ace counted, the true count is {signed(valued.insurance_count, 1)}"
-    return f"{advice} insurance: it {worth} of its stake. {count}; an index goes by that."
+    verdict = f"{advice} insurance: it {worth} of its stake."
+    if valued.insurance_break_even is None:
+        return verdict
+    return f"{verdict} It breaks even at a true count of {signed(valued.insurance_break_even, 2)}."

@@ -15,6 +15,8 @@ from bjcalc.numeric import Array
 from bjcalc.written import number_in, plain, read_amount
 
 MAX_SPREAD, MAX_STEPS = 1000, 200
+_RAREST, _STANDARD_ERRORS = 1e-4, 3
+"""A count raises the bet only if it is this common, and its edge is this far above zero."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -36,11 +38,12 @@ class Betting:
     sd_per_100: float
     sd_error: float
     n0: float | None
-    """The rounds after which the expected win is one deviation; None if the ramp does not win."""
+    """The rounds after which the expected win is one standard deviation; None if it is no win."""
     score: float
     """1,000,000 / `n0`, and 0 if the ramp does not win."""
     score_error: float
     bankroll: float | None
+    """The one given, divided by `unit`."""
     risk_of_ruin: float | None
     """Of ever losing that bankroll, as a Brownian motion."""
     risk: float
@@ -59,7 +62,7 @@ class Betting:
 
 
 class Bets(NamedTuple):
-    """What the user asks for: the best ramp within a spread, or a ramp."""
+    """What the user asks for: the best ramp within a spread, or a ramp. In smallest bets."""
 
     spread: float | None
     ramp: tuple[float, ...]
@@ -90,10 +93,12 @@ class Bets(NamedTuple):
         if ramp is not None:
             bets = _ramp(ramp)
             unit = min(filter(None, bets))
-            in_units = tuple(bet / unit for bet in bets)
-            return Bets(None, in_units, ramp_from, wong_in, bankroll, risk, unit)
-        unit, largest = _spread(str(spread))
-        return Bets(largest / unit, (), ramp_from, wong_in, bankroll, risk, unit)
+            top, steps = None, tuple(bet / unit for bet in bets)
+        else:
+            unit, largest = _spread(str(spread))
+            top, steps = largest / unit, ()
+        bankroll = None if bankroll is None else bankroll / unit
+        return Bets(top, steps, ramp_from, wong_in, bankroll, risk, unit)
 
 
 def _spread(given: str) -> tuple[float, float]:
@@ -110,6 +115,8 @@ def _spread(given: str) -> tuple[float, float]:
 def _ramp(given: str | Iterable[float]) -> list[float]:
     texts = re.findall(r"[^\s,;/]+", given) if isinstance(given, str) else list(map(str, given))
     bets = [float(bet) for bet in map(number_in, texts) if bet is not None]
+    if any(re.match(r"0\d\d", text) for text in texts):
+        raise InputError("commas part a ramp's bets, so write 1000 and not 1,000")
     in_range = all(bet == 0 or 1e-9 <= bet < 1e6 for bet in bets)
     if not (len(bets) == len(texts) <= MAX_STEPS and in_range and any(bets)):
         raise InputError(
@@ -127,21 +134,29 @@ def _moments(estimate: Estimate, bets: Array) -> tuple[Array, Array]:
 
 
 def bets_by_count(table: ByCount, asked: Bets, *, true_count: bool) -> Array:
-    """The best ramp is in proportion to edge over mean square, held within the spread."""
     plays = table.counts >= (-math.inf if asked.wong_in is None else asked.wong_in)
     if asked.spread is None:
         bets = np.take(asked.ramp, table.counts - asked.ramp_from, mode="clip") * plays
     else:
-        frequency, mean, square = table.whole
-        # A ramp starts at a true count of 0, and a count too rare to tell bets as the one below.
-        kelly = np.where((table.counts <= 0) & true_count, 0, np.maximum(mean / square, 0))
-        kelly = np.where(frequency > 1e-4, kelly, np.maximum.accumulate(kelly * (frequency > 1e-4)))
-        ramps = np.clip(np.outer(np.geomspace(1, 1e7, 2000), kelly), 1, asked.spread) * plays
-        win, variance = _moments(table.whole, ramps)
-        bets = np.round(ramps[(win / np.sqrt(np.maximum(variance, 1e-300))).argmax()], 2)
+        bets = _best_ramp(table, asked.spread, plays, true_count=true_count)
     if not bets @ table.whole.frequency:
         raise InputError("no round is bet on: the count never reaches that wong-in or that ramp")
     return bets  # type: ignore[no-any-return]
+
+
+def _best_ramp(table: ByCount, spread: float, plays: Array, *, true_count: bool) -> Array:
+    """In proportion to edge over mean square, held within the spread, and never falling."""
+    frequency, mean, square = table.whole
+    raises = (frequency > _RAREST) & (mean > _STANDARD_ERRORS * error(table.parts.mean))
+    if true_count:
+        raises &= table.counts > 0
+    kelly = np.maximum.accumulate(np.where(raises, mean / square, 0))
+    ramps = np.clip(np.outer(np.geomspace(1, 1e7, 2000), kelly), 1, spread) * plays
+    win, variance = _moments(table.whole, ramps)
+    merit = win / np.sqrt(np.maximum(variance, 1e-300))
+    smallest_best = np.argmax(merit >= merit.max() - 1e-12)
+    ramp: Array = np.round(ramps[smallest_best], 2)
+    return ramp
 
 
 def betting(table: ByCount, asked: Bets, bets: Array, *, true_count: bool) -> Betting:

@@ -23,7 +23,7 @@ from bjcalc.frozen import FrozenDict
 from bjcalc.game.cards import RANKS, TEN, card_name
 from bjcalc.game.chart import Chart
 from bjcalc.game.counting import System, SystemLike
-from bjcalc.game.indices import PUBLISHED, IndexPlay, applies
+from bjcalc.game.indices import PUBLISHED, IndexPlay, applies, published_counts_hold
 from bjcalc.game.rules import DEFAULT_RULES, Rules
 from bjcalc.game.shoe import Shoe, ShoeLike
 from bjcalc.progress import track
@@ -43,6 +43,8 @@ class Dealing:
     """The departures from that chart. Insurance is taken only if it is among them."""
     ignored: tuple[IndexPlay, ...]
     """Those that were asked for, but that this game does not offer."""
+    no_gain: tuple[IndexPlay, ...] = ()
+    """Those that it offers, but that were left out as no count makes them gain."""
     true_count: bool
     """Whether the counts are per deck unseen, or running counts."""
     rounding: str
@@ -67,7 +69,7 @@ class Counting:
     insurance_correlation: float
     edges: tuple[CountEdge, ...]
     indices: tuple[Index, ...]
-    """Most valuable first."""
+    """Most valuable first. Where shoes were dealt, only those that gain beyond doubt."""
     playing_efficiency: float = 0.0
     dealing: Dealing | None = None
     by_count: tuple[AtCount, ...] = ()
@@ -82,7 +84,7 @@ def count(
     shoe: ShoeLike = None,
     penetration: str | float | None = None,
     strategy: Strategy = "basic",
-    indices: Indices = "none",
+    indices: Indices | None = None,
     spread: str | float | None = None,
     ramp: str | Iterable[float] | None = None,
     ramp_from: int = 0,
@@ -94,13 +96,18 @@ def count(
     samples: int | None = None,
     seed: int = 0,
 ) -> Counting:
-    """Shoes are dealt if there is a `penetration`; with bets or indices, it is 75% unless given."""
+    """Shoes are dealt if there is a `penetration`; with bets or indices, it is 75% unless given.
+
+    With no `indices`, the player insures by the count and otherwise follows the chart. `bankroll`
+    is in the same units as `spread` or `ramp`.
+    """
     shoe, tagged = Shoe.of(rules, shoe), System.of(system)
     tagged.require_countable(shoe)
     counter = Counter.of(tagged, rules, shoe, rounding, irc)
     bets = Bets.read(spread, ramp, ramp_from, wong_in, bankroll, risk)
-    wanted = _wanted(indices, counter)
-    if penetration is None and (bets or wanted.plays or wanted.most):
+    insurance = "insurance" if rules.dealer_shows == 1 else "none"
+    wanted = _wanted(insurance if indices is None else indices, rules, shoe, counter)
+    if penetration is None and (bets or (indices is not None and (wanted.plays or wanted.most))):
         penetration = PENETRATION
     sampler = None if penetration is None else Sampler(rules, shoe, penetration, samples, seed)
     if (chart := chart_for(rules, shoe, strategy)) is None:
@@ -110,20 +117,27 @@ def count(
         return _tracking(rules, shoe, tagged, by_mix(rules, shoe, tagged, chart, lambda *_: None))
     player = Player(solve(rules, shoe=shoe, chart=chart), chart, counter)
     mixes = by_mix(rules, shoe, tagged, chart, player.learn)
-    own = {IndexPlay(row, i.up, i.action, i.true_count, i.below): i for i, row in mixes.indices}
-    plays = [play for play in (own if wanted.most else wanted.plays) if applies(play, rules, chart)]
-    if wanted.most or wanted.needs_own_counts:
-        plays = sampler.best_plays(player, plays, bets, wanted.most)
+    own = {
+        _for_game(IndexPlay(row, i.up, i.action, i.true_count, i.below), rules): i
+        for i, row in mixes.indices
+    }
+    asked = own if wanted.most else wanted.plays
+    offered = [play for play in asked if applies(play, rules, chart)]
+    finds_counts = offered and (wanted.most or wanted.needs_own_counts)
+    plays = sampler.best_plays(player, offered, bets, wanted.most) if finds_counts else offered
     table, staked, ranking = sampler.sample(player, plays, bets)
-    ranked = []
-    for play, index in own.items():
-        best, gain = ranking.best(play)
-        ranked.append(replace(index, count=int(best.count), gain=gain if bets else index.gain))
+    ranked = (
+        replace(own[candidate], count=int(play.count), gain=gain)
+        for candidate, play, gain in ranking.gaining(own, settled=plays if finds_counts else ())
+    )
+    played = {play.choice for play in plays}
+    no_gain = [play for play in offered if play.choice not in played]
     dealing = Dealing(
         penetration=sampler.cut,
         strategy=strategy_name(strategy),
         plays=tuple(plays),
         ignored=tuple(play for play in wanted.plays if not applies(play, rules, chart)),
+        no_gain=() if wanted.most else tuple(no_gain),
         true_count=counter.true_count,
         rounding=counter.rounding,
         irc=counter.start,
@@ -133,7 +147,7 @@ def count(
     )
     return replace(
         _tracking(rules, shoe, tagged, mixes),
-        indices=tuple(sorted(ranked, key=lambda index: -index.gain)),
+        indices=tuple(ranked),
         dealing=dealing,
         by_count=table.rows(),
         betting=bets and betting(table, bets, staked, true_count=counter.true_count),
@@ -145,6 +159,8 @@ class CountedPlays(NamedTuple):
     counter: Counter
     sampled: bool
     """Whether their counts were found here, and not given."""
+    left_out: tuple[IndexPlay, ...]
+    """Those that the game lacks, or in which they gain nothing."""
 
 
 def index_plays(
@@ -158,26 +174,29 @@ def index_plays(
 ) -> CountedPlays:
     """Those of `indices` that the game offers, for a chart to print."""
     counter = Counter.of(System.of(system), rules, shoe, "floor", irc)
-    wanted = _wanted(indices, counter)
+    wanted = _wanted(indices, rules, shoe, counter)
     if not (wanted.most or wanted.needs_own_counts):
         offered = tuple(play for play in wanted.plays if applies(play, rules, chart))
-        return CountedPlays(offered, counter, sampled=False)
-    found = count(
+        lacked = tuple(play for play in wanted.plays if play not in offered)
+        return CountedPlays(offered, counter, sampled=False, left_out=lacked)
+    dealing = count(
         rules, system=system, shoe=shoe, strategy=chart, indices=indices, spread=spread, irc=irc
-    )
-    return CountedPlays(found.dealing.plays if found.dealing else (), counter, sampled=True)
+    ).dealing
+    assert dealing
+    left_out = dealing.ignored + dealing.no_gain
+    return CountedPlays(dealing.plays, counter, sampled=True, left_out=left_out)
 
 
 class _Wanted(NamedTuple):
     plays: tuple[IndexPlay, ...] = ()
     needs_own_counts: bool = False
-    """Whether their counts are Hi-Lo's, and the player counts otherwise."""
+    """Whether their counts are the book's, which are for another game or another count."""
     most: int = 0
 
 
-def _wanted(indices: Indices, counter: Counter) -> _Wanted:
+def _wanted(indices: Indices, rules: Rules, shoe: Shoe, counter: Counter) -> _Wanted:
     if not isinstance(indices, str | int):
-        return _Wanted(tuple(indices))
+        return _Wanted(tuple(_for_game(play, rules) for play in indices))
     if re.fullmatch(r"\d{1,4}", str(indices).strip()):
         return _Wanted(most=int(indices))
     plays: dict[IndexPlay, None] = {}
@@ -186,8 +205,17 @@ def _wanted(indices: Indices, counter: Counter) -> _Wanted:
             advice = "use none, insurance, i18, fab4, i18+fab4, a number or a CSV file"
             raise unknown("set of indices", name or indices, PUBLISHED, advice)
         plays |= dict.fromkeys(PUBLISHED[name])
-    hi_lo = counter.system.tags == System.of("hi-lo").tags and counter.true_count
-    return _Wanted(tuple(plays), needs_own_counts=bool(plays) and not hi_lo)
+    by_the_book = counter.true_count and published_counts_hold(rules, shoe, counter.system)
+    return _Wanted(
+        tuple(_for_game(play, rules) for play in plays),
+        needs_own_counts=bool(plays) and not by_the_book,
+    )
+
+
+def _for_game(play: IndexPlay, rules: Rules) -> IndexPlay:
+    """Where the number of cards can pay, the chart's rows for longer hands keep their own plays."""
+    pays_for_length = any(pay.cards for pay in rules.paytable.rows)
+    return replace(play, any_length=False) if pays_for_length else play
 
 
 def _tracking(rules: Rules, shoe: Shoe, system: System, mixes: Mixes) -> Counting:

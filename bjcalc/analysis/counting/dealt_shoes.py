@@ -5,7 +5,7 @@ chart's exact value on the cards left, plus what each departure from the chart g
 none of the luck of the cards enters the mean.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -22,6 +22,8 @@ from bjcalc.numeric import Array
 
 _UP, _HOLE, _DEALT_FIRST = 1, 3, 4
 """Places in a round's cards."""
+BY_CHART, BY_BEST_PLAY = 0, 1
+"""How a hand is played on after the action that is valued."""
 
 
 class Decisions(NamedTuple):
@@ -64,27 +66,33 @@ class Player:
         self.rules, self.shoe, self.chart, self.counter = played.rules, played.shoe, chart, counter
         self.table = ChartedGame(played, chart)
         self._grid = np.zeros(0)
-        self._values = np.zeros((0, *self.table.values(played).shape), np.float32)
-        """[true count of `_grid`, action, state, what shows]"""
+        self._values = np.zeros((0, 2, *self.table.values(played).shape), np.float32)
+        """[true count of `_grid`, playing on by the chart or best, action, state, what shows]"""
         self._balanced = np.array(counter.system.balanced(self.shoe))
         shown = [sum(self._balanced[rank - 1] for rank in s) for s in self.rules.dealer.showings]
         self._seen_tags = np.add.outer(self.table.cards_out @ self._balanced, shown)
         self._seen_cards = self.table.cards_out.sum(1) + self.rules.dealer_shows
 
-    def learn(self, true_count: float, played: Solution) -> None:
-        """Take in the chart's values at one more true count, in rising order."""
+    def learn(self, true_count: float, played: Solution, best: Solution) -> None:
+        """Take in the EVs at one more true count, in rising order."""
         self._grid = np.append(self._grid, true_count)
-        self._values = np.concatenate([self._values, [self.table.values(played)]])
+        values = [self.table.values(played), self.table.values(best)]
+        self._values = np.concatenate([self._values, [values]])
 
-    def worth(self, choices: Decisions, action: Array | int) -> Array:
-        """The value of these actions, playing on by the chart. It is near linear in the count."""
+    def evs(self, choices: Decisions, actions: Iterable[Array | int]) -> Iterator[Array]:
+        """For each action, its EV by [decision, playing on by the chart or by best play].
+
+        It is near linear in the count.
+        """
         state, column = self.table.valued_as(choices.turns), choices.turns.column
-        if len(self._grid) == 1:
-            return self._values[0, action, state, column]  # type: ignore[no-any-return]
-        low = np.clip(np.searchsorted(self._grid, choices.like) - 1, 0, len(self._grid) - 2)
-        share = (choices.like - self._grid[low]) / np.diff(self._grid)[low]
-        below, above = (self._values[place, action, state, column] for place in (low, low + 1))
-        return below + share * (above - below)  # type: ignore[no-any-return]
+        last = len(self._grid) - 1
+        low = np.clip(np.searchsorted(self._grid, choices.like) - 1, 0, max(last - 1, 0))
+        high = np.minimum(low + 1, last)
+        width = np.where(high > low, self._grid[high] - self._grid[low], np.inf)
+        share = ((choices.like - self._grid[low]) / width)[:, None]
+        for action in actions:
+            below, above = (self._values[end, :, action, state, column] for end in (low, high))
+            yield below + share * (above - below)
 
     def deal(
         self, plays: Sequence[IndexPlay], shoes: int, cut: int, random: np.random.Generator
@@ -128,7 +136,8 @@ class Player:
         departs = np.flatnonzero(charted != choices.action)
         turns = Turns(*(part[departs] for part in choices.turns))
         own = Decisions(turns, *(part[departs] for part in choices[1:]))
-        gain = self.worth(own, own.action) - self.worth(own, charted[departs])
+        taken, usual = self.evs(own, [own.action, charted[departs]])
+        gain = (taken - usual)[:, BY_CHART]
         return np.bincount(turns.round, gain / self.rules.hands_dealt, rounds).astype(float)
 
 

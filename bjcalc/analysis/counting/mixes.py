@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from statistics import NormalDist
@@ -15,7 +15,7 @@ from bjcalc.analysis.strategy.cells import column_members
 from bjcalc.engine.questions import unsplit_hands
 from bjcalc.engine.solve import Solution, solve_mix, under_strategy
 from bjcalc.errors import ImpossibleError
-from bjcalc.game.cards import ACE, TEN
+from bjcalc.game.cards import ACE
 from bjcalc.game.chart import Chart
 from bjcalc.game.counting import System
 from bjcalc.game.indices import INSURANCE
@@ -30,7 +30,6 @@ from bjcalc.progress import track
 PENETRATION = 0.75
 """How deep the shoe is taken to be dealt, for how often each count arises."""
 _STEPS, _KEPT_EVERY = range(-10, 11), 4
-_HI_LO_SPREAD = math.sqrt(10 / 13)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -54,7 +53,7 @@ class Index:
     action: str
     """The play at or above the index."""
     gain: float
-    """The EV a round that knowing it is worth: under the bets given, or else at a flat bet."""
+    """The EV a round that knowing it is worth, in smallest bets: under the bets given, or flat."""
     count: int | None = None
     """Where shoes were dealt: the best count to act from, as the player counts and rounds it."""
 
@@ -66,10 +65,14 @@ class Mixes(NamedTuple):
 
 
 def by_mix(
-    rules: Rules, shoe: Shoe, system: System, chart: Chart, keep: Callable[[float, Solution], None]
+    rules: Rules,
+    shoe: Shoe,
+    system: System,
+    chart: Chart,
+    keep: Callable[[float, Solution, Solution], None],
 ) -> Mixes:
-    """`keep` is shown the chart's play at a few of the counts."""
-    step = float(f"{system.spread(shoe) / _HI_LO_SPREAD:.1g}")
+    """`keep` is shown the chart's play and best play at a few of the counts."""
+    step = system.step(shoe)
     edges, choices = [], []
     for steps in track(_STEPS, "True counts"):
         with suppress(ImpossibleError):
@@ -77,9 +80,12 @@ def by_mix(
             best = solve_mix(rules, shoe, mix)
             played = under_strategy(best, chart)
             edges.append(CountEdge(true_count=step * steps, basic=played.ev, optimal=best.ev))
-            choices.append(_choices(best, mix, system.balanced(shoe)))
+            choices.append(
+                _choices(best, system.balanced(shoe))
+                | _insurance(rules, shoe, system, step * steps)
+            )
             if steps % _KEPT_EVERY == 0:
-                keep(step * steps, played)
+                keep(step * steps, played, best)
     counts = np.array([edge.true_count for edge in edges])
     frequency = _frequencies(counts, step, system, shoe, rules.deck.size)
     indices = _indices(counts, frequency, choices, shoe, rules)
@@ -97,7 +103,7 @@ _Choices = dict[tuple[Row, Column, bool], _Choice]
 """By hand, upcard and whether it is the choice to surrender, which is weighed on its own."""
 
 
-def _choices(best: Solution, mix: Sequence[float], tags: list[float]) -> _Choices:
+def _choices(best: Solution, tags: list[float]) -> _Choices:
     rules, deals = best.rules, unsplit_hands(best, longest=2)
     in_column, showings = column_members(rules), rules.dealer.showings
     dealt = deals.masses.dealt * deals.orders
@@ -120,11 +126,18 @@ def _choices(best: Solution, mix: Sequence[float], tags: list[float]) -> _Choice
                 either = {"play": max(plays.values()), "surrender": surrender}
                 choices[row, column, True] = _Choice(either, mean_seen)
             choices[row, column, False] = _Choice(plays, mean_seen)
-    if rules.dealer_shows == 1:
-        under_ace = insurance_ev(mix[TEN - 1] / (sum(mix) - 1))
-        insured = INSURANCE_STAKE * mix[ACE - 1] / sum(mix) * under_ace
-        choices[INSURANCE, ACE, False] = _Choice({"decline": 0, "insure": insured}, tags[ACE - 1])
     return choices
+
+
+def _insurance(rules: Rules, shoe: Shoe, system: System, before_deal: float) -> _Choices:
+    if rules.dealer_shows != 1 or not shoe.count(ACE):
+        return {}
+    ace = system.balanced(shoe)[ACE - 1]
+    true_count = (before_deal * shoe.size + ace * rules.deck.size) / (shoe.size - 1)
+    ace_up = system.counts_at(before_deal, shoe, rules.deck)[ACE - 1] / shoe.size
+    ev = insurance_ev(system.ten_under_ace(true_count, shoe, rules.deck))
+    masses = {"decline": 0, "insure": INSURANCE_STAKE * ace_up * ev}
+    return {(INSURANCE, ACE, False): _Choice(masses, ace)}
 
 
 def _frequencies(counts: Array, step: float, system: System, shoe: Shoe, deck_size: int) -> Array:

@@ -22,6 +22,8 @@ from bjcalc.progress import track
 
 _ROUNDS, _ROUNDS_A_BATCH, _MOST_ROUNDS = 1_000_000, 250_000, 20_000_000
 _CARDS_A_HAND = 2.7
+_TRIAL_SHARE = 0.3
+"""Indices are found on this share of the shoes asked for, or of the usual number if that is more."""
 
 
 class Sample(NamedTuple):
@@ -40,16 +42,22 @@ class Sampler:
         require_last_round(self.cut, rules, shoe)
         require_sampling(samples, seed)
         self._rounds_a_shoe = math.ceil(self.cut / (_CARDS_A_HAND * (1 + rules.hands_dealt)))
-        self._shoes = samples or _ROUNDS // self._rounds_a_shoe
+        usual = _ROUNDS // self._rounds_a_shoe
+        self._shoes = samples or usual
+        self._trial_shoes = round(_TRIAL_SHARE * max(self._shoes, usual))
         if self._shoes * self._rounds_a_shoe > _MOST_ROUNDS:
             limit = f"the limit of {_MOST_ROUNDS:,} rounds"
             raise InputError(f"{quote(samples)} samples are over {limit}")
         self._random = np.random.default_rng(seed)
 
     def sample(
-        self, player: Player, plays: Sequence[IndexPlay], bets: Bets | None, share: float = 1
+        self,
+        player: Player,
+        plays: Sequence[IndexPlay],
+        bets: Bets | None,
+        shoes: int | None = None,
     ) -> Sample:
-        shoes = max(round(share * self._shoes), GROUPS)
+        shoes = max(shoes or self._shoes, GROUPS)
         count = math.ceil(shoes * self._rounds_a_shoe / _ROUNDS_A_BATCH)
         batches = [
             player.deal(plays, len(part), self.cut, self._random)
@@ -65,7 +73,6 @@ class Sampler:
     def best_plays(
         self, player: Player, candidates: Sequence[IndexPlay], bets: Bets | None, most: int
     ) -> list[IndexPlay]:
-        """Each at its best count, by a smaller sample; the `most` valuable, or else all."""
-        ranking = self.sample(player, (), bets, share=0.3).ranking
-        ranked = sorted(map(ranking.best, candidates), key=lambda found: -found[1])
-        return [play for play, gain in ranked[: most or None] if gain > 0]
+        """Those that gain, at their best counts by a trial sample: the best `most`, or all."""
+        ranking = self.sample(player, (), bets, self._trial_shoes).ranking
+        return [gaining.play for gaining in ranking.gaining(candidates)[: most or None]]

@@ -7,8 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from bjcalc.analysis.strategy.cells import column_members
-from bjcalc.engine.questions import Sums, Tally, tallied
-from bjcalc.engine.solve import Solution
+from bjcalc.engine.questions import Sums, Tally
 from bjcalc.frozen import FrozenDict
 from bjcalc.game.chart import Chart, action_in
 from bjcalc.game.hand import Hand
@@ -35,17 +34,17 @@ class CellValues:
 
 
 def cell_values(
-    played: Solution, chart: Chart
+    rules: Rules, chart: Chart, counted: Tally
 ) -> Mapping[tuple[Row, Column], tuple[CellValues, ...]]:
-    counted = tallied(played, longest=max(row.cards for row in chart.rows))
-    in_column = column_members(played.rules)
+    """`counted` plays on by the chart, and tells hands apart up to its longest row."""
+    in_column = column_members(rules)
     reached, possible = (Sums(*(part @ in_column for part in sums)) for sums in counted[2:])
     legal = counted.legal[..., in_column.argmax(0)]
     counted = Tally(counted.hands, legal, reached, possible)
     values: dict[tuple[Row, Column], list[CellValues]] = defaultdict(list)
     for column, name in enumerate(chart.columns):
         for row, members in _hands_of_rows(chart, counted.hands, name).items():
-            if found := tuple(_values(played.rules, chart, counted, row, members, column)):
+            if found := tuple(_values(rules, chart, counted, row, members, column)):
                 values[row, name] += found
     return FrozenDict({cell: tuple(found) for cell, found in values.items()})
 

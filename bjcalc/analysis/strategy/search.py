@@ -52,6 +52,13 @@ def improved_chart(best: Solution, *, never_bust: bool = False) -> Chart:
     return chart
 
 
+def chart_from(rules: Rules, counted: Tally) -> Chart:
+    """The best action in each cell, by these EVs alone."""
+    search = _Search(rules, counted, never_bust=False)
+    search.improve(counted, boldly=True)
+    return search.chart()
+
+
 def usual_rows(rules: Rules) -> set[Row]:
     """The rows that a chart of this game has, whatever they say."""
     highest = highest_choice(rules.play_21)

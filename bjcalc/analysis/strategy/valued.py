@@ -6,15 +6,16 @@ from fractions import Fraction
 
 import numpy as np
 
-from bjcalc.analysis.side.insurance import insurance_ev
+from bjcalc.analysis.side.insurance import insurance, insurance_ev
+from bjcalc.analysis.strategy.at_count import AtDecision
 from bjcalc.analysis.strategy.cell_values import CellValues, cell_values
 from bjcalc.analysis.strategy.named import Strategy, chart_for, strategy_name
-from bjcalc.analysis.strategy.search import improved_chart
+from bjcalc.analysis.strategy.search import chart_from, improved_chart
 from bjcalc.arguments import public
-from bjcalc.engine.questions import SwitchTable, switch_table, unsplit_hands
+from bjcalc.engine.questions import SwitchTable, Unsplit, switch_table, tallied, unsplit_hands
 from bjcalc.engine.solve import Solution, solve_mix, under_strategy, without_switch
 from bjcalc.errors import InputError
-from bjcalc.game.cards import ACE, TEN
+from bjcalc.game.cards import ACE
 from bjcalc.game.chart import Chart
 from bjcalc.game.counting import System, SystemLike
 from bjcalc.game.dealer import Up, as_up
@@ -45,7 +46,8 @@ class ValuedChart:
     shoe: Shoe
     strategy: str
     true_count: float | None
-    """If there is one, every figure is approximate: for the mix of cards expected at that count."""
+    """If there is one, every figure is approximate. Cells, exceptions and insurance are for that
+    count at the decision; `ev` and `best_ev` are for a round that starts at it."""
     system: str
     chart: Chart
     ev: float
@@ -61,7 +63,9 @@ class ValuedChart:
     switch_table: SwitchTable | None = None
     """In Switch. `ev` is for the best switches, and this has its own."""
     insurance_count: float | None = None
-    """What `true_count` becomes once the dealer's ace is seen. Insurance's index goes by that."""
+    """The true count that `insurance` is for, with the dealer's ace counted."""
+    insurance_break_even: float | None = None
+    """With `true_count`: the count at which insurance is an even bet, if there is one."""
 
 
 @public
@@ -74,15 +78,26 @@ def value_chart(
     true_count: float | None = None,
     system: SystemLike = "hi-lo",
 ) -> ValuedChart:
-    """With `true_count`, for the mix of cards that is expected at that count before the deal."""
+    """`true_count` is the count at each decision, with the hand and the upcard counted."""
     shoe, counter = Shoe.of(rules, shoe), System.of(system)
     mix = () if true_count is None else counter.counts_at(true_count, shoe, rules.deck)
-    best, basic = solve_mix(rules, shoe, mix), strategy_name(strategy) == "basic"
-    chart = improved_chart(best) if basic else chart_for(rules, shoe, strategy)
-    ten = Fraction((mix or shoe.counts)[TEN - 1]) / (shoe.size - (not shoe.infinite))
+    best = solve_mix(rules, shoe, mix)
+    at_count = None if true_count is None else AtDecision(best, counter, true_count)
+    if strategy_name(strategy) != "basic":
+        chart = chart_for(rules, shoe, strategy)
+    else:
+        chart = chart_from(rules, at_count.tallied()) if at_count else improved_chart(best)
     if chart is None:
         raise InputError("optimal play fits no chart; ask for basic, with its exceptions")
-    played = under_strategy(best, chart)
+    played, longest = under_strategy(best, chart), max(row.cards for row in chart.rows)
+    if at_count:
+        counted = at_count.tallied(chart, longest)
+    else:
+        counted = tallied(without_switch(played), longest)
+    listed = None
+    if exceptions:
+        listed = _exceptions(played, at_count.unsplit_hands() if at_count else unsplit_hands(best))
+    insured, break_even = _insurance(rules, shoe, counter, true_count)
     return ValuedChart(
         rules=rules,
         shoe=shoe,
@@ -91,22 +106,33 @@ def value_chart(
         system=counter.name,
         chart=chart,
         ev=played.ev,
-        insurance=insurance_ev(ten) if shoe.count(ACE) and rules.dealer_shows == 1 else None,
-        values=cell_values(without_switch(played), chart),
-        exceptions=_exceptions(played, best) if exceptions else None,
+        insurance=insured,
+        values=cell_values(rules, chart, counted),
+        exceptions=listed,
         best_ev=best.ev,
         switch_table=switch_table(played),
-        insurance_count=None if true_count is None else _with_ace(true_count, counter, rules, shoe),
+        insurance_count=true_count,
+        insurance_break_even=break_even,
     )
 
 
-def _with_ace(true_count: float, system: System, rules: Rules, shoe: Shoe) -> float:
-    running = true_count * shoe.size / rules.deck.size + system.balanced(shoe)[ACE - 1]
-    return running * rules.deck.size / (shoe.size - 1)
+def _insurance(
+    rules: Rules, shoe: Shoe, system: System, true_count: float | None
+) -> tuple[Fraction | None, float | None]:
+    """Its EV per unit staked and, given a true count, its break-even count."""
+    if not shoe.count(ACE) or rules.dealer_shows != 1:
+        return None, None
+    if true_count is None:
+        return insurance(shoe).ev, None
+    ev, at_zero, at_one = (
+        insurance_ev(system.ten_under_ace(count, shoe, rules.deck)) for count in (true_count, 0, 1)
+    )
+    slope = at_one - at_zero
+    return Fraction(ev), -at_zero / slope if abs(slope) > TIE else None
 
 
-def _exceptions(played: Solution, best: Solution) -> tuple[ChartException, ...]:
-    charted, optimal = unsplit_hands(played), unsplit_hands(best)
+def _exceptions(played: Solution, optimal: Unsplit) -> tuple[ChartException, ...]:
+    charted, rules = unsplit_hands(played), played.rules
     best_mass, chart_mass = (
         np.take_along_axis(optimal.masses.actions, hands.choice[None], 0)[0]
         for hands in (optimal, charted)
@@ -116,11 +142,11 @@ def _exceptions(played: Solution, best: Solution) -> tuple[ChartException, ...]:
     found = (
         ChartException(
             cards=charted.hands[hand].ranks[::-1],
-            up=as_up(best.rules.dealer.showings[column]),
+            up=as_up(rules.dealer.showings[column]),
             chart=ACTIONS[charted.choice[hand, column]],
             best=ACTIONS[optimal.choice[hand, column]],
             gain=float(gain[hand, column]),
-            suit=suit_name(charted.hands[hand].suit, best.rules.paytable),
+            suit=suit_name(charted.hands[hand].suit, rules.paytable),
         )
         for hand, column in np.argwhere(gain > 0)
         if not charted.hands[hand].doubles

@@ -17,10 +17,12 @@ from bjcalc.cli.options import (
     output_option,
     write_output,
 )
+from bjcalc.cli.streams import note
 from bjcalc.errors import unknown
 from bjcalc.game.game import Game
 from bjcalc.game.shoe import Shoe
 from bjcalc.render.chart import EXTENSIONS, chart_file, chart_report
+from bjcalc.render.indices import named
 from bjcalc.render.output import require_output
 from bjcalc.render.report import Report
 from bjcalc.render.sheet import PAPERS, sheet
@@ -38,7 +40,7 @@ def chart(
         bool, option("--exceptions", help="Add the hands whose exact cards call for another play.")
     ] = False,
     true_count: Annotated[
-        float | None, count_option("--true-count", help="The chart for this count.")
+        float | None, count_option("--true-count", help="The true count at the decision.")
     ] = None,
     system: SystemName = "hi-lo",
     indices: IndexSet = None,
@@ -70,6 +72,10 @@ def chart(
 
         wanted = indices_in(indices, game)
         counted = index_plays(game.rules, shoe, valued.chart, wanted, system, irc, spread)
+        if counted.left_out:
+            note(
+                f"left out, as this game lacks them or they gain nothing: {named(counted.left_out)}"
+            )
     printed = sheet(valued, game.name, counted if counted and counted.plays else None)
     if output:
         write_output(output, chart_file(valued, printed, extension, paper.lower()), game.name)

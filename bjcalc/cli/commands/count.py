@@ -54,10 +54,14 @@ def count(
         int | None, whole_option("--wong-in", help="Bet nothing below this count.")
     ] = None,
     bankroll: Annotated[
-        float | None, amount_option("--bankroll", metavar="BETS", help="For its risk of ruin.")
+        float | None,
+        amount_option("--bankroll", metavar="AMOUNT", help="In the same units as the bets."),
     ] = None,
     risk: Annotated[
-        float, share_option("--risk", metavar="5%", help="For the bankroll that it takes.")
+        float,
+        share_option(
+            "--risk", metavar="5%", help="Target risk of ruin. Prints the bankroll needed."
+        ),
     ] = 0.05,
     rounding: Annotated[
         str, option("--rounding", metavar="HOW", help="Of the count: floor, truncate or nearest.")
@@ -71,7 +75,7 @@ def count(
     """What counting is worth: the edge by count, bets, SCORE, risk, and where plays change.
 
     Examples:
-      bjcalc count --rules "6D H17 DAS LS" --spread 1-12 --indices i18+fab4 --bankroll 1000
+      bjcalc count --rules "6D H17 DAS LS" --spread 25-300 --indices i18+fab4 --bankroll 20000
       bjcalc count --system ko --irc -20 --decks 6 --ramp 1,2,4,8 --ramp-from -4
       bjcalc count --system "-1 0 0 0 1 0 0 0 0 0" -o count.png
     """
@@ -82,7 +86,7 @@ def count(
         shoe=shoe,
         penetration=_usual_penetration(game, shoe) if penetration is None else penetration,
         strategy=strategy or "basic",
-        indices=indices_in("none" if indices is None else indices, game),
+        indices=None if indices is None else indices_in(indices, game),
         spread=spread,
         ramp=ramp,
         ramp_from=ramp_from,
