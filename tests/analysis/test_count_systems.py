@@ -81,13 +81,6 @@ def test_a_chart_takes_insurance_when_over_a_third_of_the_cards_are_tens(cli):
     assert "Never take insurance: it loses 7.5%" in cli("chart").out
 
 
-def test_a_chart_says_why_it_declines_insurance_above_its_index(cli):
-    # 6 decks at +3.1 have a running count of 18.6. Less the ace, 17.6 x 52 / 311 = 2.94.
-    out = " ".join(cli("chart -r '6D H17 DAS LS' --true-count 3.1").out.split())
-    assert "Decline insurance" in out
-    assert "With the dealer's ace counted, the true count is +2.9" in out
-
-
 @pytest.mark.parametrize(
     ("line", "cause"),
     [

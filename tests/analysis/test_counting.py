@@ -7,18 +7,19 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from bjcalc import IndexPlay, Row, Rules, Shoe, count, cut_card_edge, solve
+from bjcalc import IndexPlay, Row, Rules, Shoe, count, cut_card_edge, read_indices, solve
 from bjcalc.analysis.counting.counter import Counter
 from bjcalc.game.counting import System
 from tests.brute_force import chart_player, every_round, mean
-from tests.support import TEXTBOOK, close, reference
+from tests.support import ROOT, TEXTBOOK, close, reference
 
 RAMP = (1, 2, 4, 8, 12)
+BOOK = read_indices(ROOT / "tests" / "reference" / "hilo_indices.csv")
 SIMULATED = {
-    "6d-chart": (6, 234, 1e9, {}),
+    "6d-chart": (6, 234, 1e9, {"indices": "none"}),
     "6d-indices": (6, 234, 1e9, {"indices": "i18"}),
-    "2d-indices": (2, 70, 4e8, {"indices": "i18"}),
-    "6d-ko": (6, 234, 5e8, {"system": "ko", "irc": -20}),
+    "2d-indices": (2, 70, 4e8, {"indices": BOOK}),
+    "6d-ko": (6, 234, 5e8, {"system": "ko", "irc": -20, "indices": "none"}),
 }
 SMALL = "--decks 1 --max-hands 2 --penetration 50% --samples 2000"
 
@@ -77,7 +78,7 @@ def test_insurance_leads_the_indices_under_a_spread():
 
 
 def test_the_figures_follow_from_the_table(cli):
-    data = cli(f"count {SMALL} --ramp 5,10,20 --wong-in -1 --bankroll 300 --risk 10% --json").json
+    data = cli(f"count {SMALL} --ramp 5,10,20 --wong-in -1 --bankroll 1500 --risk 10% --json").json
     rows = [(row, [1, 2, 4][min(max(row["count"], 0), 2)]) for row in data["by_count"]]
     rows = [
         (row["frequency"], b, row["ev"], row["variance"]) for row, b in rows if row["count"] > -2
@@ -94,6 +95,7 @@ def test_the_figures_follow_from_the_table(cli):
         "bankroll_for_risk": math.log(10) * variance / (2 * win),
     }
     expected["n0_error"] = expected["n0"] * data["betting"]["score_error"] / expected["score"]
+    expected["bankroll"] = 300
     assert (data["betting"]["ramp"], data["betting"]["unit"]) == ([1, 2, 4], 5)
     assert {key: data["betting"][key] for key in expected} == pytest.approx(expected)
 
@@ -116,7 +118,10 @@ def test_no_ramp_nearby_beats_the_best():
 def test_the_error_is_the_scatter_between_seeds():
     rules = Rules.parse("1D SPL0 NS")
     options = {"shoe": "4 0 0 0 4 4 4 0 0 16", "penetration": 12, "ramp": "1,4", "samples": 1000}
-    runs = [count(rules, strategy=TEXTBOOK, seed=n, **options).betting for n in range(12)]
+    runs = [
+        count(rules, strategy=TEXTBOOK, indices="none", seed=n, **options).betting
+        for n in range(12)
+    ]
     scatter = np.std([run.win_per_100 for run in runs], ddof=1)
     assert 0.5 < scatter / np.mean([run.win_error for run in runs]) < 2
 
@@ -140,7 +145,7 @@ def test_an_index_play_gains_what_dealing_every_round_says():
 )
 def test_a_flat_bet_wins_the_edge_with_a_cut_card(game):
     rules = Rules.parse(game)
-    flat = count(rules, penetration="50%", ramp="1", samples=20_000).betting
+    flat = count(rules, penetration="50%", ramp="1", indices="none", samples=20_000).betting
     edge = cut_card_edge(rules, penetration="50%", samples=2000)
     error = math.hypot(flat.win_error / 100, edge.standard_error)
     assert flat.win_per_100 / 100 == close(edge.ev, 4 * error)
@@ -163,7 +168,8 @@ def test_ko_starts_at_its_usual_running_count():
 
 @pytest.mark.slow
 def test_the_report_says_what_is_sampled_and_left_out(cli):
-    out = " ".join(cli(f"count {SMALL} -r 6:5 --ramp 1 --bankroll 100 -o count.png").out.split())
+    ran = cli(f"count {SMALL} -r 6:5 --ramp 1 --indices none --bankroll 100 -o count.png")
+    out = " ".join(ran.out.split())
     for words in (
         "(sampled)",
         "one standard error",
@@ -192,6 +198,7 @@ def test_a_games_own_best_indices(cli):
         ("--spread 12-1", "'12-1'"),
         ("--spread 0-5", "'0-5'"),
         ("--ramp 1,x", "'1,x'"),
+        ("--ramp 100,500,1,000", "write 1000"),
         ("--ramp 0,0", "'0,0'"),
         ("--ramp 1,2 --spread 1-4", "not both"),
         ("--indices i19", "did you mean i18"),

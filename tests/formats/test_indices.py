@@ -10,7 +10,7 @@ from bjcalc.game.indices import PUBLISHED, chart_at
 from tests.support import ROOT, TEXTBOOK
 
 FILE = ROOT / "tests" / "reference" / "hilo_indices.csv"
-GAME = "-r '6D H17 DAS LS'"
+GAME = "-r '6D S17 DAS LS'"
 
 
 def test_the_published_sets_are_those_of_their_source():
@@ -89,7 +89,7 @@ def test_a_chart_prints_indices_in_their_cells(cli, extension):
 def test_a_cell_shows_each_side_of_its_play(cli):
     lines = [line.split() for line in cli(f"chart {GAME} --indices i18+fab4").out.splitlines()]
     fifteen = next(line for line in lines if line[:1] == ["15"])
-    assert fifteen[-3:] == ["H(Rh2+)", "Rh(H<0,Rs4+)", "Rh(H<1)"]
+    assert fifteen[-3:] == ["H(Rh2+)", "Rh(H<0,Rs4+)", "H(Rh1+)"]
     data = cli(f"chart {GAME} --indices fab4 --json").json
     assert data["chart"]["hard 14"]["10"] == "H"
     assert data["indices"][0] == {"hand": "hard 14", "up": "10", "action": "surrender", "count": 3}

@@ -106,7 +106,7 @@ _Choices = dict[tuple[Row, Column, bool], _Choice]
 def _choices(best: Solution, tags: list[float]) -> _Choices:
     rules, deals = best.rules, unsplit_hands(best, longest=2)
     in_column, showings = column_members(rules), rules.dealer.showings
-    dealt = deals.masses.dealt * deals.orders
+    dealt = deals.masses.dealt * deals.orders * (deals.masses.played != 0)
     held = [sum(tags[rank - 1] for rank in hand.ranks) for hand in deals.hands]
     seen = np.add.outer(held, [sum(tags[rank - 1] for rank in shown) for shown in showings])
     options = (deals.masses.actions * deals.orders) @ in_column

@@ -23,7 +23,7 @@ from bjcalc.progress import track
 _ROUNDS, _ROUNDS_A_BATCH, _MOST_ROUNDS = 1_000_000, 250_000, 20_000_000
 _CARDS_A_HAND = 2.7
 _TRIAL_SHARE = 0.3
-"""Indices are found on this share of the shoes asked for, or of the usual number if that is more."""
+"""Indices are found on this share of the shoes asked for, or of the usual number if larger."""
 
 
 class Sample(NamedTuple):
