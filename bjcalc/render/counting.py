@@ -195,7 +195,11 @@ def _indices(counting: Counting, most: int | None) -> list[Block]:
         ]
         for i in shown
     ]
-    header = ["hand", "up", "break-even", "index", "below", "at or above", "gain"]
+    running = counting.dealing and not counting.dealing.true_count
+    counts = (
+        ["break-even true count", "index, running count"] if running else ["break-even", "index"]
+    )
+    header = ["hand", "up", *counts, "below", "at or above", "gain"]
     more = " (see --all-indices)" if len(shown) < len(counting.indices) else ""
     title = f"Where plays change (approximate): {len(shown)} of {len(counting.indices)}{more}"
     index = (

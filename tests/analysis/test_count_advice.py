@@ -1,12 +1,15 @@
 """What a counter is told to do: which indices, which bets, and the chart for a count."""
 
 from functools import cache
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 
 from bjcalc import IndexPlay, Row, Rules, Shoe, count, solve_hand, value_chart
-from bjcalc.analysis.counting.betting import Bets
+from bjcalc.analysis.counting.betting import Bets, bets_by_count
+from bjcalc.analysis.counting.by_count import GROUPS, Estimate
+from bjcalc.analysis.counting.sampler import usual_cut
 from bjcalc.game.counting import System
 from bjcalc.game.indices import applies, published_counts_hold
 from tests.support import TEXTBOOK, close
@@ -54,6 +57,14 @@ def test_the_report_is_in_the_units_of_the_bets(cli):
 def test_the_books_counts_are_for_the_books_game(game, system, holds):
     rules = Rules.parse(game)
     assert published_counts_hold(rules, Shoe.of(rules), System.of(system)) == holds
+
+
+def test_the_usual_cut_leaves_cards_for_the_last_round():
+    # Four hands and the dealer may draw on 96 pips and take four tens. At 340 pips a deck, over
+    # 136 takes 21 cards, and a round may start with 31 dealt.
+    for game, cut in (("6D", 234), ("1D SPL3", 32)):
+        rules = Rules.parse(game)
+        assert usual_cut(rules, Shoe.of(rules)) == cut
 
 
 def test_a_double_that_the_rules_forbid_is_no_play():
@@ -109,12 +120,25 @@ def test_a_count_that_tracks_nothing_bets_flat():
     assert all(index.gain > 0 for index in pontoon.indices)
 
 
-@pytest.mark.slow
-@pytest.mark.parametrize("seed", range(3))
-def test_a_ramp_never_falls_however_small_the_sample(seed):
-    ramp = counted("1D", spread="1-1000", indices="none", samples=200, seed=seed).betting.ramp
-    assert list(ramp) == sorted(ramp)
-    assert ramp[-1] > 1
+def best_ramp(edges, errors):
+    """For equally common counts of 0, 1 and so on, whose edges have these standard errors."""
+    ones = np.ones(len(edges))
+    whole = Estimate(ones / len(edges), np.array(edges), ones)
+    parts = whole._replace(mean=edges + np.outer([1, -1], errors) / np.sqrt(GROUPS - 1))
+    table = SimpleNamespace(counts=np.arange(len(edges)), whole=whole, parts=parts)
+    bets = Bets.read("1-12", None, 0, None, None, 0.05)
+    return bets_by_count(table, bets, true_count=True).tolist()
+
+
+def test_a_ramp_never_falls():
+    ramp = best_ramp([-0.01, 0.01, 0.02, 0.015, 0.03], [1e-4] * 5)
+    assert ramp == sorted(ramp)
+    assert (ramp[0], ramp[-1]) == (1, 12)
+
+
+def test_an_edge_that_may_be_noise_raises_no_bet():
+    assert best_ramp([-0.01, -0.01, 0.002], [1e-4, 1e-4, 1e-3]) == [1, 1, 1]
+    assert best_ramp([-0.01, -0.01, 0.002], [1e-4, 1e-4, 1e-4]) == [1, 1, 12]
 
 
 @pytest.mark.parametrize(

@@ -13,6 +13,13 @@ RELEASED = json.loads((surface.STORED / "surface-0.1.0.json").read_text())
 CORRECTED = {
     # These rounds' actions are scripted, and the release counted them as a player's mistakes.
     "check rounds {stored}/rounds-1.jsonl": {"misplay_cost": 0, "misplays": []},
+    # Insurance goes by the count with the ace seen. Zen's tags then have a mean of 1/415 and a mean
+    # square of 1023/415, and the chance of a ten is its regression on the mean of -4/52.
+    "chart --true-count 4 --system zen": {
+        "insurance_ev": 384 / 415 * (1 + 831 * (4 / 52 + 1 / 415) / (1023 - 1 / 415)) - 1
+    },
+    # Indices whose gain may be noise are left out. The others have a test of their own.
+    "count --decks 2": {"indices": {}},
 }
 
 
@@ -66,6 +73,19 @@ def timed(line):
 def test_json(line):
     released = RELEASED["reports"][line] | CORRECTED.get(line, {})
     assert_holds(surface.report(line), released, "report")
+
+
+@pytest.mark.slow
+def test_break_even_counts():
+    def by_play(report):
+        return {(i["hand"], i["up"], i["action"]): i["true_count"] for i in report["indices"]}
+
+    line = "count --decks 2"
+    counts, released = by_play(surface.report(line)), by_play(RELEASED["reports"][line])
+    # With the ace out, 79 of 103 cards have a tag, and 32 of the 39 high ones are tens.
+    assert counts.pop(("insurance", "A", "insure")) == close(52 * (78 / 96 - 79 / 103), 0.01)
+    assert len(counts) > 100
+    assert counts == pytest.approx({play: released[play] for play in counts})
 
 
 def test_a_program():

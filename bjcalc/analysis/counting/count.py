@@ -13,8 +13,8 @@ from bjcalc.analysis.counting.by_count import AtCount
 from bjcalc.analysis.counting.counter import Counter
 from bjcalc.analysis.counting.dealt_shoes import Player
 from bjcalc.analysis.counting.efficiency import leads, playing_efficiency
-from bjcalc.analysis.counting.mixes import PENETRATION, CountEdge, Index, Mixes, by_mix
-from bjcalc.analysis.counting.sampler import Sampler
+from bjcalc.analysis.counting.mixes import CountEdge, Index, Mixes, by_mix
+from bjcalc.analysis.counting.sampler import Sampler, usual_cut
 from bjcalc.analysis.strategy.named import Strategy, chart_for, strategy_name
 from bjcalc.arguments import public
 from bjcalc.engine.solve import solve
@@ -96,7 +96,8 @@ def count(
     samples: int | None = None,
     seed: int = 0,
 ) -> Counting:
-    """Shoes are dealt if there is a `penetration`; with bets or indices, it is 75% unless given.
+    """Shoes are dealt if there is a `penetration`; with bets or indices, it is by default 75%, or
+    as much as leaves cards for the last round.
 
     With no `indices`, the player insures by the count and otherwise follows the chart. `bankroll`
     is in the same units as `spread` or `ramp`.
@@ -108,7 +109,7 @@ def count(
     insurance = "insurance" if rules.dealer_shows == 1 else "none"
     wanted = _wanted(insurance if indices is None else indices, rules, shoe, counter)
     if penetration is None and (bets or (indices is not None and (wanted.plays or wanted.most))):
-        penetration = PENETRATION
+        penetration = usual_cut(rules, shoe)
     sampler = None if penetration is None else Sampler(rules, shoe, penetration, samples, seed)
     if (chart := chart_for(rules, shoe, strategy)) is None:
         raise InputError("a counter departs from a fixed strategy: basic or a chart, not optimal")

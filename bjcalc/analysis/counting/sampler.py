@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
 import numpy as np
@@ -10,9 +11,10 @@ from bjcalc.analysis.counting.betting import Bets, bets_by_count
 from bjcalc.analysis.counting.by_count import GROUPS, ByCount
 from bjcalc.analysis.counting.cut_card import require_last_round
 from bjcalc.analysis.counting.dealt_shoes import Player
+from bjcalc.analysis.counting.mixes import PENETRATION
 from bjcalc.analysis.counting.ranking import Ranking
 from bjcalc.analysis.strategy.compiled import chart_polynomial
-from bjcalc.errors import InputError, quote
+from bjcalc.errors import ImpossibleError, InputError, quote
 from bjcalc.game.indices import IndexPlay
 from bjcalc.game.penetration import cards_to_cut, require_sampling
 from bjcalc.game.rules import Rules
@@ -32,6 +34,15 @@ class Sample(NamedTuple):
     """At each of its counts."""
     ranking: Ranking
     """What each index would gain under those."""
+
+
+def usual_cut(rules: Rules, shoe: Shoe) -> int:
+    """The cards dealt by default: fewer than usual where the last round needs the rest."""
+    for cut in range(cards_to_cut(PENETRATION, shoe), 1, -1):
+        with suppress(ImpossibleError):
+            require_last_round(cut, rules, shoe)
+            return cut
+    return 1
 
 
 class Sampler:
