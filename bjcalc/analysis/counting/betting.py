@@ -151,7 +151,9 @@ def _best_ramp(table: ByCount, spread: float, plays: Array, *, true_count: bool)
     if true_count:
         raises &= table.counts > 0
     kelly = np.maximum.accumulate(np.where(raises, mean / square, 0))
-    ramps = np.clip(np.outer(np.geomspace(1, 1e7, 2000), kelly), 1, spread) * plays
+    # The best scale is often one at which a count just reaches the largest bet.
+    scales = np.union1d(np.geomspace(1, 1e7, 2000), spread / kelly[kelly > 0])
+    ramps = np.clip(np.outer(scales, kelly), 1, spread) * plays
     win, variance = _moments(table.whole, ramps)
     merit = win / np.sqrt(np.maximum(variance, 1e-300))
     smallest_best = np.argmax(merit >= merit.max() - 1e-12)
