@@ -161,6 +161,15 @@ def test_a_cell_is_valued_on_the_cards_left_at_the_decision():
 
 
 @pytest.mark.slow
+@pytest.mark.parametrize(("game", "true_count"), [("6D S17", 4.6), ("6D S17", 5), ("switch", 5)])
+def test_exceptions_go_by_the_same_count_as_cells(game, true_count):
+    """Tens are one hand, so their cell is right for their exact cards, either side of its index."""
+    valued = value_chart(Rules.parse(game), true_count=true_count, exceptions=True)
+    assert valued.exceptions
+    assert (10, 10) not in [exception.cards for exception in valued.exceptions]
+
+
+@pytest.mark.slow
 @pytest.mark.parametrize(("game", "system"), [("1D H17 LS", "hi-lo"), (H17, "zen")])
 def test_a_chart_changes_where_count_says(game, system):
     two_card_plays = [

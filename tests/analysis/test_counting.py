@@ -168,7 +168,8 @@ def test_ko_starts_at_its_usual_running_count():
 
 @pytest.mark.slow
 def test_the_report_says_what_is_sampled_and_left_out(cli):
-    ran = cli(f"count {SMALL} -r 6:5 --ramp 1 --indices none --bankroll 100 -o count.png")
+    bets = "--ramp 1 --indices none --bankroll 100"
+    ran = cli(f"count {SMALL} --samples 20000 -r 6:5 {bets} -o count.png")
     out = " ".join(ran.out.split())
     for words in (
         "(sampled)",

@@ -90,13 +90,13 @@ def value_chart(
     if chart is None:
         raise InputError("optimal play fits no chart; ask for basic, with its exceptions")
     played, longest = under_strategy(best, chart), max(row.cards for row in chart.rows)
-    if at_count:
-        counted = at_count.tallied(chart, longest)
-    else:
-        counted = tallied(without_switch(played), longest)
+    alone = without_switch(played)
+    counted = at_count.tallied(chart, longest) if at_count else tallied(alone, longest)
     listed = None
-    if exceptions:
-        listed = _exceptions(played, at_count.unsplit_hands() if at_count else unsplit_hands(best))
+    if exceptions and at_count:
+        listed = _exceptions(alone, at_count.unsplit_hands())
+    elif exceptions:
+        listed = _exceptions(played, unsplit_hands(best))
     insured, break_even = _insurance(rules, shoe, counter, true_count)
     return ValuedChart(
         rules=rules,
