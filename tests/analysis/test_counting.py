@@ -169,7 +169,7 @@ def test_ko_starts_at_its_usual_running_count():
 @pytest.mark.slow
 def test_the_report_says_what_is_sampled_and_left_out(cli):
     bets = "--ramp 1 --indices none --bankroll 100"
-    ran = cli(f"count {SMALL} --samples 20000 -r 6:5 {bets} -o count.png")
+    ran = cli(f"count --samples 20000 -r '1D SPL1 6:5' {bets} -o count.png")
     out = " ".join(ran.out.split())
     for words in (
         "(sampled)",
