@@ -10,7 +10,7 @@ from bjcalc.analysis.risk.round import NO_DEVIATION, whole_rounds
 from bjcalc.analysis.strategy.named import Strategy, solve_for, strategy_name
 from bjcalc.arguments import public
 from bjcalc.engine.questions import variance
-from bjcalc.engine.solve import Solution, chart_of, solve
+from bjcalc.engine.solve import Solution, solve
 from bjcalc.errors import InputError
 from bjcalc.game.rules import DEFAULT_RULES, Rules, Splits, refuse_full
 from bjcalc.game.shoe import Shoe, ShoeLike
@@ -90,7 +90,7 @@ def check_result(
     error = math.hypot(noise, cut.standard_error if cut else 0)
 
     def measure(other: Rules, dealt: Shoe) -> dict[str, float]:
-        return {"ev": solve(other, shoe=dealt, splits=splits, chart=chart_of(solved)).ev + shift}
+        return {"ev": solve(other, shoe=dealt, splits=splits, chart=solved.chart).ev + shift}
 
     off = abs(gap) > ALARM * error
     slips = {
@@ -134,7 +134,7 @@ def _suspects(
     within_reach = 0 < played[name].ev - ev < _CUT_CARD_AT_MOST / shoe.size + ALARM * noise
     for depth in _USUAL_DEPTHS if within_reach and not dealt_down else ():
         with suppress(InputError):  # the shoe may be infinite, or too short for that depth
-            chart = chart_of(played[name]) or name
+            chart = played[name].chart or name
             cut = cut_card_edge(rules, penetration=depth, strategy=chart, shoe=shoe)
             if abs(cut.ev - ev) <= ALARM * math.hypot(noise, cut.standard_error):
                 return (Suspect(strategy=name, penetration=cut.penetration, ev=cut.ev),)

@@ -90,7 +90,8 @@ IndexSet = Annotated[
     option(
         "--indices",
         metavar="SET",
-        help="none, insurance, i18, fab4, i18+fab4, a number or a CSV file.",
+        help="none, insurance, i18, fab4, i18+fab4, a number or a CSV file. "
+        "`count` insures by default.",
     ),
 ]
 Spread = Annotated[
@@ -169,17 +170,18 @@ def chart_in(files: Sequence[str], game: Game, codes: list[str] | None) -> "bjca
     return bjcalc.read_chart(*files, rules=game.rules, codes=assignments(codes))
 
 
-def _strategy(
-    game: Game,
-    strategy: Annotated[
-        list[str] | None,
-        option(
-            "--strategy",
-            metavar="NAME|FILE",
-            help="optimal, basic, mimic, never-bust or a chart file (repeat it for one in parts).",
-        ),
-    ] = None,
-    code: Codes = None,
+StrategyNames = Annotated[
+    list[str] | None,
+    option(
+        "--strategy",
+        metavar="NAME|FILE",
+        help="optimal, basic, mimic, never-bust or a chart file (repeat it for one in parts).",
+    ),
+]
+
+
+def read_strategy(
+    game: Game, strategy: StrategyNames = None, code: Codes = None
 ) -> "bjcalc.Chart | str | None":
     if not strategy:
         return None
@@ -201,7 +203,7 @@ _SHARED: dict[str, Callable[..., Any]] = {
     "game": _game,
     "shoe": _shoe,
     "splits": _splits,
-    "strategy": _strategy,
+    "strategy": read_strategy,
     "json": _json,
 }
 
@@ -228,7 +230,9 @@ def command(function: Callable[..., Report | None]) -> Callable[..., None]:
         _protect_inputs(given)
         for name, group in groups.items():
             given[name] = _SHARED[name](**{key: given[key] for key in group})
-        if given.get("splits", "cdp1") != "cdp1" and given.get("strategy") not in (None, "optimal"):
+        if given.get("splits", "cdp1") != "cdp1" and (
+            given.get("strategy") or " ".join(given.get("strategy_names") or ())
+        ) not in ("", "optimal"):
             note("--splits has no effect with a chart, which split hands follow too")
         if report := function(**{name: given[name] for name in wanted}):
             show(report.json() if given["json"] else terminal_text(report.blocks))

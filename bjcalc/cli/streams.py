@@ -15,7 +15,8 @@ _waiting: list[str] = []
 
 
 def note(text: str) -> None:
-    _waiting.append(text)
+    if text not in _waiting:
+        _waiting.append(text)
 
 
 def show_notes() -> None:

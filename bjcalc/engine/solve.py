@@ -148,10 +148,6 @@ def without_switch(solved: Solution) -> Solution:
     return _solution(rules, masses, solved.splits, solved.chart)
 
 
-def chart_of(solved: Solution) -> Chart | None:
-    return solved.chart
-
-
 @public
 def solve_hand(
     rules: Rules,

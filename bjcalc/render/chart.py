@@ -13,7 +13,7 @@ from bjcalc.render.chart_page import chart_page
 from bjcalc.render.indices import plays_data
 from bjcalc.render.markup import markdown
 from bjcalc.render.output import PICTURES, csv_text
-from bjcalc.render.report import Block, Report, Table, Text, game_report
+from bjcalc.render.report import Block, Report, Table, Text, assumed_lines, game_report
 from bjcalc.render.sections import (
     row_label,
     with_tags,
@@ -30,6 +30,7 @@ def chart_report(valued: ValuedChart, sheet: Sheet) -> Report:
     blocks: list[Block] = [
         Text(" · ".join(filter(None, (sheet.title, sheet.subtitle))), "heading"),
         Text(f"Rules: {sheet.shorthand}", "note"),
+        *assumed_lines(valued.rules),
         Text(sheet.rules),
     ]
     return Report([*blocks, *chart_blocks(sheet)], chart_data(valued, sheet))

@@ -13,6 +13,7 @@ from bjcalc.game.hand import Hand
 from bjcalc.game.indices import departures
 from bjcalc.game.moves import Action
 from bjcalc.game.rows import Family
+from bjcalc.game.seen import telling_cards
 from bjcalc.game.shoe import Shoe
 from bjcalc.render.indices import insurance_index, tags_note
 from bjcalc.render.report import Table, decimal, percent, signed
@@ -159,6 +160,8 @@ def _notes(valued: ValuedChart) -> Iterator[str]:
         yield pays_in_words(rules)
     if valued.shoe != Shoe.of(rules):
         yield f"Shoe, ace to ten: {valued.shoe}."
+    if telling_cards(rules, valued.shoe.seen):
+        yield f"Seen: {' '.join(map(str, valued.shoe.seen))}."
     if valued.true_count is not None:
         yield (
             f"Approximate. The count ({valued.system}) includes your cards and what the dealer "

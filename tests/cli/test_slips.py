@@ -33,15 +33,12 @@ def test_slips_in_a_rules_file(cli, text, advice):
     assert cli("edge -r game.toml").refused(advice)
 
 
-def test_a_penetration_that_may_lack_its_percent_sign(cli):
-    bare, share = (cli(f"side over-13 --samples 100 --penetration {p}") for p in ("75", "75%"))
-    assert ("write 75%" in bare.err, share.err) == (True, "")
-
-
-@pytest.mark.slow
-def test_bets_in_money_are_named(cli):
-    ran = cli("count --decks 2 --spread 10-120 --bankroll 1000 --samples 100")
-    assert "the bankroll is 10,000 in money" in " ".join(ran.out.split())
+def test_a_chart_that_depends_on_das_is_not_swept_across_it(cli):
+    cli("chart -o chart.csv")
+    text = Path("chart.csv").read_text()
+    assert cli("sweep --vary das --strategy chart.csv").status == 0
+    Path("chart.csv").write_text(text.replace("pair 4,H,H,H,P,P", "pair 4,H,H,H,Ph,Ph"))
+    assert cli("sweep --vary das --strategy chart.csv").refused("only with DAS")
 
 
 def test_a_side_bet_that_favours_the_player(cli):

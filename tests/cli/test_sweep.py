@@ -122,7 +122,7 @@ def test_other_results_stay_whole(cli):
     cli("sweep --shoes shoes.csv -o edges.csv --jobs 1")
     before = Path("edges.csv").read_text()
     assert cli("sweep --shoes shoes.csv -o edges.csv --h17").refused("other rules")
-    assert cli("sweep --shoes shoes.csv -o shoes.csv").refused("something other")
+    assert cli("sweep --shoes shoes.csv -o shoes.csv").refused("reads this file")
     save_shoes(3)
     assert cli("sweep --shoes shoes.csv -o edges.csv").refused("or input")
     assert Path("edges.csv").read_text() == before

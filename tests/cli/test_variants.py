@@ -70,7 +70,7 @@ def test_rules_says_each_row_of_pays(cli):
         ("ev -r double-exposure --hand T6 --up 5", "two cards"),
         ("ev -r double-exposure --hand T6 --up AK", "shows a natural"),
         ("ev -r power --hand 96 --up 5", "rank 9"),
-        ("ev -r 'spanish-21 1D' --hand 7s7s --up 5", "in spades"),
+        ("ev -r 'spanish-21 1D' --hand 7s7s --up 5", "more of 7s"),
         ("ev -r european --hand T62 --up 5 --doubled", "cannot have doubled"),
         ("ev -r free-bet --hand 83 --up 5 --free", "--after-split"),
         ("ev -r free-bet --hand T3 --up 5 --free --after-split", "free_split"),

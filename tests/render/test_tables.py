@@ -17,7 +17,7 @@ def contents(path):
 
 
 def files(folder):
-    return sorted(path.relative_to(folder) for path in folder.rglob("*.*"))
+    return sorted(path.relative_to(folder) for path in folder.rglob("[!.]*.*"))
 
 
 @pytest.mark.slow

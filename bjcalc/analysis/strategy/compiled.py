@@ -9,15 +9,19 @@ from bjcalc.arguments import public
 from bjcalc.engine.questions import Polynomial, polynomial
 from bjcalc.engine.solve import solve
 from bjcalc.errors import InputError
-from bjcalc.game.cards import RANKS
+from bjcalc.game.cards import RANKS, Card
 from bjcalc.game.chart import Chart
 from bjcalc.game.rules import Rules
 from bjcalc.game.shoe import MAX_CARDS, Shoe, surely_lasts
 
 
-@lru_cache(maxsize=2)
 def chart_polynomial(rules: Rules, chart: Chart, shoe: Shoe) -> Polynomial:
-    """It holds for any shoe. `shoe` decides only the switches of Switch."""
+    """It holds for any counts. `shoe` decides only the shares of suits, and Switch's switches."""
+    return _polynomial(rules, chart, shoe, shoe.seen)
+
+
+@lru_cache(maxsize=2)
+def _polynomial(rules: Rules, chart: Chart, shoe: Shoe, _seen: tuple[Card, ...]) -> Polynomial:
     return polynomial(solve(rules, shoe=shoe, chart=chart))
 
 

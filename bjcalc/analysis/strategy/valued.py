@@ -131,6 +131,12 @@ def _insurance(
     return Fraction(ev), -at_zero / slope if abs(slope) > TIE else None
 
 
+def _suit_in_words(suit: str, played: Solution) -> str:
+    """A suit with seen cards plays unlike the others, so it goes by its own name."""
+    is_seen = any(card.suit == suit for card in played.shoe.seen)
+    return suit if is_seen else suit_name(suit, played.rules.paytable)
+
+
 def _exceptions(played: Solution, optimal: Unsplit) -> tuple[ChartException, ...]:
     charted, rules = unsplit_hands(played), played.rules
     best_mass, chart_mass = (
@@ -146,7 +152,7 @@ def _exceptions(played: Solution, optimal: Unsplit) -> tuple[ChartException, ...
             chart=ACTIONS[charted.choice[hand, column]],
             best=ACTIONS[optimal.choice[hand, column]],
             gain=float(gain[hand, column]),
-            suit=suit_name(charted.hands[hand].suit, rules.paytable),
+            suit=_suit_in_words(charted.hands[hand].suit, played),
         )
         for hand, column in np.argwhere(gain > 0)
         if not charted.hands[hand].doubles

@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Annotated
 
 import bjcalc
-from bjcalc.cli.options import command, option, output_option, write_output
+from bjcalc.cli.options import command, note_assumed, option, output_option, write_output
 from bjcalc.cli.streams import show
 from bjcalc.game.game import Game
 from bjcalc.render.output import require_output
@@ -30,6 +30,7 @@ def deals(
     """
     if output:
         require_output(output, ["jsonl", "ndjson"])
+    note_assumed(game.rules)
     text = deals_text(bjcalc.deals(game.rules, order=order, splits_together=splits_together))
     if output:
         write_output(output, text)

@@ -10,9 +10,17 @@ from pathlib import Path
 from typing import Annotated, Any
 
 from bjcalc.analysis.audit.changes import changed
-from bjcalc.analysis.strategy.named import Strategy
 from bjcalc.analysis.sweep.sweeps import sweep_rules, sweep_shoes, variations
-from bjcalc.cli.options import command, note_assumed, option, output_option, whole_option
+from bjcalc.cli.options import (
+    Codes,
+    StrategyNames,
+    command,
+    note_assumed,
+    option,
+    output_option,
+    read_strategy,
+    whole_option,
+)
 from bjcalc.cli.streams import note, show
 from bjcalc.errors import ConflictError, InputError, MachineError
 from bjcalc.formats.shoes import read_shoes
@@ -35,9 +43,10 @@ _RANK_NAMES = list(map(card_name, RANKS))
 def sweep(
     game: Game,
     shoe: Shoe,
-    strategy: Strategy | None,
     splits: Splits,
     json: bool,
+    strategy_names: StrategyNames = None,
+    code: Codes = None,
     vary: Annotated[
         list[str] | None,
         option("--vary", metavar="RULE[=A,B]", help="A rule to vary; repeat it for a grid."),
@@ -57,7 +66,11 @@ def sweep(
       bjcalc sweep --vary decks=1,2,6,8 --vary soft17
       bjcalc sweep --shoes shoes.csv --strategy basic -o edges.csv
     """
-    rules, strategy = game.rules, strategy or "optimal"
+    rules, strategy = game.rules, read_strategy(game, strategy_names, code) or "optimal"
+    if any(axis[0].rule == "das" for axis in variations(vary or ())):
+        other = read_strategy(game.amend({"das": not rules.das}), strategy_names, code)
+        if other not in (None, strategy):
+            raise InputError("the chart splits some pairs only with DAS; sweep DAS and NDAS apart")
     own_shoe = None if shoe == Shoe.of(rules) else shoe
     if bool(vary) == bool(shoes):
         raise InputError("sweep either rules, as in --vary decks=1,2,6, or a file: --shoes FILE")
