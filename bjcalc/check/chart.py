@@ -40,9 +40,9 @@ class Mistake:
     cost: float
     """The EV a round that is lost by putting this one cell into the best chart. In Switch,
     that is for one hand without switching."""
-    cost_per_hand: float = 0.0
+    cost_per_hand: float
     """The EV lost by a hand that uses this cell, however rare such hands are."""
-    fallback_only: bool = False
+    fallback_only: bool
     """Whether two cards as dealt are played right, and only longer or split hands are not."""
 
 
@@ -55,7 +55,7 @@ class ChartCheck:
     """The best chart's."""
     tolerance: float
     """The EV a round that the whole chart may lose."""
-    cell_tolerance: float | None = None
+    cell_tolerance: float | None
     """The EV that a cell may lose on the hands that use it. None if a `tolerance` was given."""
     mistakes: tuple[Mistake, ...]
     """Dearest first. A cell that differs in no hand that arises is no mistake."""

@@ -66,9 +66,9 @@ class EvsCheck:
     compared: int
     skipped: int
     """Values of plays that these rules do not allow, or of hands that this shoe cannot deal."""
-    tolerance: float = _WIDEST_TOLERANCE
+    tolerance: float
     """The most that any value was allowed to be off, as a share of the bet."""
-    least_tolerance: float = _ROUNDING
+    least_tolerance: float
     """The same for the values with the most places."""
     mismatches: tuple[Mismatch, ...]
     """Values off by more than their tolerance, the furthest first."""

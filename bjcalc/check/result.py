@@ -4,7 +4,7 @@ import math
 from contextlib import suppress
 from dataclasses import dataclass
 
-from bjcalc.analysis.audit.explanations import Explanation, Search, explain
+from bjcalc.analysis.audit.explanations import Search, explain
 from bjcalc.analysis.counting.cut_card import CutCardEdge, cut_card_edge
 from bjcalc.analysis.risk.round import NO_DEVIATION, whole_rounds
 from bjcalc.analysis.strategy.named import Strategy, solve_for, strategy_name
@@ -49,11 +49,10 @@ class ResultCheck:
     """To make a gap of this size three standard errors; None if there is no gap."""
     slip: str | None
     """If it fails: another unit or sign in which the figure would pass."""
-    explanations: tuple[Explanation, ...]
-    search: Search | None = None
-    """How `explanations` were found, and how likely a chance fit is."""
-    cut_card: CutCardEdge | None = None
-    suspects: tuple[Suspect, ...] = ()
+    search: Search | None
+    """If it fails: the changes of the rules that would fit, and how likely a chance fit is."""
+    cut_card: CutCardEdge | None
+    suspects: tuple[Suspect, ...]
     """If it fails. Where there are any, no change of the rules is sought."""
 
     @property
@@ -113,7 +112,6 @@ def check_result(
         z=gap / error,
         rounds_needed=math.ceil((ALARM * sd / gap) ** 2) if abs(gap) > 1e-12 else None,
         slip=next(passing, None) if off else None,
-        explanations=search.explanations if search else (),
         search=search,
         cut_card=cut,
         suspects=suspects,

@@ -177,6 +177,6 @@ def mimic_chart(rules: Rules) -> Chart:
     def cell(row: Row, _column: Column) -> Cell:
         if row.kind == "pair":
             return ()
-        return ("hit",) if rules.dealer_draws(row.value, row.kind == "soft") else ("stand",)
+        return ("hit",) if rules.dealer.draws(row.value, row.kind == "soft") else ("stand",)
 
     return Chart.of(cell, columns=COLUMNS[rules.dealer_shows])

@@ -10,7 +10,7 @@ from collections.abc import Iterable
 from bjcalc.game.cards import SUITS, TEN, Card
 from bjcalc.game.hand import Hand
 from bjcalc.game.pays import Ratio
-from bjcalc.game.spec.registry import Spec
+from bjcalc.game.rules import Rules
 
 Shares = dict[Hand, Ratio]
 
@@ -18,7 +18,7 @@ _NOT_ACES = 2
 """Stands for the pair card of any split but that of aces."""
 
 
-def kind_of(rules: Spec, hand: Hand) -> Hand:
+def kind_of(rules: Rules, hand: Hand) -> Hand:
     """The hand without what can no longer matter to its moves or its pay."""
     table = rules.paytable
     suit = _suit_that_counts(rules, hand)
@@ -31,7 +31,7 @@ def kind_of(rules: Spec, hand: Hand) -> Hand:
     )
 
 
-def with_cards(rules: Spec, hand: Hand, *cards: Card) -> Hand:
+def with_cards(rules: Rules, hand: Hand, *cards: Card) -> Hand:
     """The hand with these very cards, whose suits and faces it keeps only where they count."""
     for card in cards:
         hand = hand.add(card.rank, card.suit)
@@ -42,12 +42,12 @@ def with_cards(rules: Spec, hand: Hand, *cards: Card) -> Hand:
     return hand
 
 
-def as_switched(rules: Spec, hand: Hand) -> Hand:
+def as_switched(rules: Rules, hand: Hand) -> Hand:
     """Two cards that a switch brought together."""
     return hand._replace(switched=True) if hand.natural and not rules.switched_natural else hand
 
 
-def draws(rules: Spec, hand: Hand, rank: int) -> Shares:
+def draws(rules: Rules, hand: Hand, rank: int) -> Shares:
     if hand.size == 0 and rules.paytable.sees_suits:
         by_suit = ((hand.add(rank, suit), rules.deck.chance(rank, 1, suit)) for suit in SUITS)
         return _merged(rules, by_suit)
@@ -57,7 +57,7 @@ def draws(rules: Spec, hand: Hand, rank: int) -> Shares:
     return _merged(rules, [(hand.add(rank), 1 - suited), (hand.add(rank, hand.suit), suited)])
 
 
-def two_cards(rules: Spec, empty: Hand, first: int, second: int) -> Shares:
+def two_cards(rules: Rules, empty: Hand, first: int, second: int) -> Shares:
     """The hand with cards of these two ranks, whatever their faces."""
     return _merged(
         rules,
@@ -69,7 +69,7 @@ def two_cards(rules: Spec, empty: Hand, first: int, second: int) -> Shares:
     )
 
 
-def deals(rules: Spec, first: int, second: int) -> Shares:
+def deals(rules: Rules, first: int, second: int) -> Shares:
     """The round's first two cards. Where pairs go by rank, two tens may be unlike."""
     if rules.pairs == "value" or (first, second) != (TEN, TEN):
         return two_cards(rules, Hand(), first, second)
@@ -85,14 +85,14 @@ def deals(rules: Spec, first: int, second: int) -> Shares:
     return _merged(rules, hands)
 
 
-def pairs_again(rules: Spec, pair: int, held: int) -> Ratio:
+def pairs_again(rules: Rules, pair: int, held: int) -> Ratio:
     """The chance that one more card of this rank pairs with `held` pair cards."""
     if rules.pairs == "rank" and pair == TEN:
         return rules.deck.chance_of_one_more(TEN, held, one_face=True)
     return 1
 
 
-def split_depends_on_cards(rules: Spec, pair: int, *, suits_given: bool) -> bool:
+def split_depends_on_cards(rules: Rules, pair: int, *, suits_given: bool) -> bool:
     """Whether a split's value depends on the pair's own suits or face.
 
     It is taken over all of them, so for one particular pair it is then approximate.
@@ -102,11 +102,11 @@ def split_depends_on_cards(rules: Spec, pair: int, *, suits_given: bool) -> bool
     return resplits_by_face or (suits_given and rules.paytable.pays_split_by_suit(pair))
 
 
-def _suit_that_counts(rules: Spec, hand: Hand) -> str:
+def _suit_that_counts(rules: Rules, hand: Hand) -> str:
     return rules.stand_in_suits[hand.suit] if rules.paytable.suit_counts(hand) else ""
 
 
-def _merged(rules: Spec, hands: Iterable[tuple[Hand, Ratio]]) -> Shares:
+def _merged(rules: Rules, hands: Iterable[tuple[Hand, Ratio]]) -> Shares:
     """A hand without suits is taken as mixed, so that stays even if seen cards rule it out."""
     shares: Shares = defaultdict(int)
     for hand, share in hands:

@@ -10,7 +10,7 @@ from bjcalc.game.dealer import Ending, Shown
 from bjcalc.game.draws import kind_of
 from bjcalc.game.hand import BLACKJACK, Hand
 from bjcalc.game.pays import Ratio
-from bjcalc.game.spec.registry import Spec
+from bjcalc.game.rules import Rules
 from bjcalc.game.spec.values import span
 
 Action = Literal["stand", "hit", "double", "triple", "quadruple", "rescue", "split", "surrender"]
@@ -62,7 +62,7 @@ Effect = Stand | GiveUp | Draw | Split
 STAND = Stand()
 
 
-def moves(rules: Spec, hand: Hand, shown: Shown, hands: int = 1) -> Mapping[Action, Effect]:
+def moves(rules: Rules, hand: Hand, shown: Shown, hands: int = 1) -> Mapping[Action, Effect]:
     """The legal moves, in the order of `ACTIONS`, when the hand's box has `hands` hands."""
     if hand.size < 2:
         return {"hit": Draw()}
@@ -87,17 +87,17 @@ def moves(rules: Spec, hand: Hand, shown: Shown, hands: int = 1) -> Mapping[Acti
     return legal
 
 
-def offered(rules: Spec, hand: Hand, shown: Shown) -> Mapping[Action, Effect]:
+def offered(rules: Rules, hand: Hand, shown: Shown) -> Mapping[Action, Effect]:
     """A hand's moves, where a split hand is one of two."""
     return moves(rules, hand, shown, hands=2 if hand.split_from else 1)
 
 
-def seen_by_moves(rules: Spec, shown: Shown) -> Shown:
+def seen_by_moves(rules: Rules, shown: Shown) -> Shown:
     """The part of the dealer's cards on which `moves` depends."""
     return (ACE,) if rules.surrender == "ES10" and ACE in shown else ()
 
 
-def net(rules: Spec, hand: Hand, effect: Effect, ending: Ending) -> Ratio:
+def net(rules: Rules, hand: Hand, effect: Effect, ending: Ending) -> Ratio:
     """What a hand that ends with this move gains, in initial bets."""
     if not isinstance(effect, GiveUp):
         return rules.paytable.net(hand, ending)
@@ -106,7 +106,7 @@ def net(rules: Spec, hand: Hand, effect: Effect, ending: Ending) -> Ratio:
 
 
 @lru_cache(maxsize=50_000)
-def sure_net(rules: Spec, hand: Hand, effect: Effect, shown: Shown) -> Ratio | None:
+def sure_net(rules: Rules, hand: Hand, effect: Effect, shown: Shown) -> Ratio | None:
     """What that is against all but a natural; None if it depends on the dealer's draws."""
     if (kind := kind_of(rules, hand)) != hand:
         return sure_net(rules, kind, effect, shown)  # which far fewer hands have to work out
@@ -126,27 +126,27 @@ def meets_peeked_natural(hand: Hand, effect: Effect) -> tuple[Hand, Effect]:
     return hand, effect if isinstance(effect, GiveUp) and effect.safe else STAND
 
 
-def actions_of(rules: Spec) -> tuple[Action, ...]:
+def actions_of(rules: Rules) -> tuple[Action, ...]:
     """The classic actions, and any others that this game has."""
     others = [action for action, times in RAISES.items() if times <= rules.double_to]
     others += ["rescue"] if rules.rescue else []
     return tuple(action for action in ACTIONS if action in CLASSIC_ACTIONS or action in others)
 
 
-def is_charlie(rules: Spec, hand: Hand) -> bool:
+def is_charlie(rules: Rules, hand: Hand) -> bool:
     return rules.charlie is not None and hand.size >= rules.charlie and not hand.busted
 
 
-def hand_limit(rules: Spec, pair: int) -> int:
+def hand_limit(rules: Rules, pair: int) -> int:
     """The most hands that a pair of this rank may become."""
     return min(rules.max_hands, 2) if pair == ACE and not rules.resplit_aces else rules.max_hands
 
 
-def split_of(rules: Spec, pair: int) -> Split:
+def split_of(rules: Rules, pair: int) -> Split:
     return Split(free=rules.free_split is not None and pair in parse_cards(rules.free_split))
 
 
-def _doubles(rules: Spec, hand: Hand) -> dict[Action, Effect]:
+def _doubles(rules: Rules, hand: Hand) -> dict[Action, Effect]:
     whole = hand.stake + hand.free
     if hand.doubles:
         return {"double": Draw(stake=whole)} if hand.doubles < rules.max_doubles else {}
@@ -162,7 +162,7 @@ def _doubles(rules: Spec, hand: Hand) -> dict[Action, Effect]:
     return doubles
 
 
-def _may_double(rules: Spec, hand: Hand) -> bool:
+def _may_double(rules: Rules, hand: Hand) -> bool:
     if (hand.size > 2 and not rules.double_any_cards) or (hand.split_from and not rules.das):
         return False
     if not hand.soft:
@@ -172,7 +172,7 @@ def _may_double(rules: Spec, hand: Hand) -> bool:
     return hand.total in span(rules.double_soft)
 
 
-def _may_surrender(rules: Spec, hand: Hand, shown: Shown) -> bool:
+def _may_surrender(rules: Rules, hand: Hand, shown: Shown) -> bool:
     return (
         rules.surrender != "NS"
         and ACE not in seen_by_moves(rules, shown)

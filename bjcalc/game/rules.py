@@ -7,11 +7,9 @@ from typing import Any, Literal
 
 from bjcalc.arguments import public
 from bjcalc.errors import ConflictError, InputError, unknown
-from bjcalc.game import moves
 from bjcalc.game.cards import ACE, SUITS, TEN
-from bjcalc.game.dealer import Ending, Up, as_shown
+from bjcalc.game.dealer import Ending
 from bjcalc.game.hand import Hand
-from bjcalc.game.moves import Action
 from bjcalc.game.spec.documents import Document
 from bjcalc.game.spec.idle import never_doubles
 from bjcalc.game.spec.registry import CLASSIC_RULES, RULES, Spec, read_settings
@@ -116,28 +114,6 @@ class Rules(Spec):
 
     def __getstate__(self) -> dict[str, Any]:
         return self.settings | {"assumed": self.assumed}
-
-    def dealer_draws(self, total: int, soft: bool) -> bool:
-        return self.dealer.draws(total, soft)
-
-    def peeks(self, up: Up) -> bool:
-        """Whether a natural under this upcard ends the round before the player acts."""
-        return self.dealer.peeks(as_shown(up))
-
-    def natural_takes_all(self, up: Up) -> bool:
-        """Whether a natural under this upcard meets every hand as played, or one bet a box."""
-        return not self.dealer.settles_natural_by_box(as_shown(up))
-
-    def hand_limit(self, pair: int) -> int:
-        """The most hands that a pair of this rank may become."""
-        return moves.hand_limit(self, pair)
-
-    def is_charlie(self, hand: Hand) -> bool:
-        return moves.is_charlie(self, hand)
-
-    def legal_actions(self, hand: Hand, up: Up, hands: int = 1) -> tuple[Action, ...]:
-        """What a hand may do, when its box has `hands` hands."""
-        return tuple(moves.moves(self, hand, as_shown(up), hands))
 
 
 def _conflict(rules: Spec) -> str:

@@ -14,6 +14,7 @@ from bjcalc.game.cards import RANKS, TEN, Card, Cards, card_name, parse_faces
 from bjcalc.game.dealer import STANDS_ON, Shown, natural_holes
 from bjcalc.game.deck import Deck
 from bjcalc.game.hand import highest_choice
+from bjcalc.game.moves import hand_limit
 from bjcalc.game.rules import Rules
 from bjcalc.game.spec.values import MAX_DECKS
 
@@ -111,7 +112,7 @@ class Shoe:
 
     def most_hands(self, rules: Rules) -> int:
         """The most hands that one player can hold with these cards."""
-        splits = max(min(rules.hand_limit(rank), self.count(rank)) for rank in RANKS)
+        splits = max(min(hand_limit(rules, rank), self.count(rank)) for rank in RANKS)
         return rules.hands_dealt * splits
 
     def lasts(self, hands: int, *, play_21: bool = False) -> bool:

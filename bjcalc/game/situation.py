@@ -18,7 +18,7 @@ from bjcalc.game.cards import (
 from bjcalc.game.dealer import Shown, Up, as_shown, as_up, shown_name
 from bjcalc.game.draws import as_switched, with_cards
 from bjcalc.game.hand import BLACKJACK, Hand
-from bjcalc.game.moves import Action, Draw, Effect, moves, offered, split_of
+from bjcalc.game.moves import Action, Draw, Effect, hand_limit, moves, offered, split_of
 from bjcalc.game.rules import Rules
 from bjcalc.game.seen import telling_cards
 from bjcalc.game.shoe import Shoe
@@ -136,12 +136,9 @@ class Situation:
     def moves(self, rules: Rules) -> dict[Action, Effect]:
         return dict(_moves(rules, self.hand, self.shown))
 
-    def legal_actions(self, rules: Rules) -> tuple[Action, ...]:
-        return tuple(self.moves(rules))
-
     def _require_shoe(self, rules: Rules, shoe: Shoe) -> None:
         left, pair = shoe.left_after(self.out), self.hand.pair
-        splits = min(rules.hand_limit(pair), shoe.count(pair)) if pair else 1
+        splits = min(hand_limit(rules, pair), shoe.count(pair)) if pair else 1
         hands = max(splits, 2 if self.after_split else 1) + (1 if self.other else 0)
         shoe.require_round(hands, play_21=rules.play_21)
         if rules.dealer.peeks(self.shown) and _is_sure_natural(shoe, left, self.shown):

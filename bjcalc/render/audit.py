@@ -67,8 +67,8 @@ def audit_report(audit: Audit) -> Report:
             Text("Each reading of the rules that are left open", "heading"),
             Table(rows, ["reading", "RTP", f"{_stated(audit)} fits"], "<><"),
         ]
-    if audit.search and audit.explanations:
-        values = [_rtp(audit, e.value) for e in audit.explanations]
+    if audit.search and audit.search.explanations:
+        values = [_rtp(audit, e.value) for e in audit.search.explanations]
         blocks += search_blocks(audit.search, values)
     data = {
         "stated": float(audit.stated),
@@ -224,7 +224,7 @@ def _evidence(audit: Audit, evidence: Evidence) -> list[Block]:
         and (abs(change) > 1e-12 or word.rule == "peek")
     ]
     return [
-        *(par_sections(evidence.par) if evidence.par else ()),
+        *par_sections(evidence.par),
         Text("What each rule is worth", "heading"),
         Table(worth, ["instead", "change in RTP"]),
         Text("The exact RTP", "heading"),

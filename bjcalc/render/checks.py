@@ -188,8 +188,10 @@ def result_check_report(check: ResultCheck) -> Report:
         blocks.append(Text(f"The figure would pass as {check.slip}.", "strong"))
     if check.search and check.search.chance_fit >= _ANYTHING_FITS:
         blocks.append(Text("Many other rules would fit a mean this noisy; --json lists some."))
-    elif check.search and check.explanations:
-        blocks += search_blocks(check.search, [signed(e.value, 8) for e in check.explanations])
+    elif check.search and check.search.explanations:
+        blocks += search_blocks(
+            check.search, [signed(e.value, 8) for e in check.search.explanations]
+        )
     names = "agrees strategy measured rounds expected standard_error z rounds_needed slip"
     data = {name: getattr(check, name) for name in names.split()}
     data |= search_data(check.search) | {"suspects": list(map(asdict, check.suspects))}

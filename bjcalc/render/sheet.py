@@ -131,9 +131,8 @@ def _verdicts(valued: ValuedChart, indices: CountedPlays | None) -> Iterator[str
     how = "this chart and the best switches" if table else "this chart"
     how += ", not counting" if indices else ""
     yield f"{side} edge with {how}: {about}{percent(abs(valued.ev), places)}"
-    if valued.best_ev is not None:
-        cost = decimal(100 * (valued.best_ev - valued.ev), 4)
-        yield f"The chart costs {about}{cost} percentage points against best play."
+    cost = decimal(100 * (valued.best_ev - valued.ev), 4)
+    yield f"The chart costs {about}{cost} percentage points against best play."
     if table:
         cost = decimal(100 * (valued.ev - table.ev), 4)
         yield "Switch if that raises the sum of your two hands' points."

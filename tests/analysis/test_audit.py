@@ -37,7 +37,7 @@ def test_a_published_figure_for_the_wrong_game(cli):
 @pytest.mark.slow
 def test_two_changes_explain_a_figure():
     # Wizard of Odds gives a house edge of 0.73134% with H17 and NDAS.
-    found = audit(Rules(), rtp="99.2687%").explanations
+    found = audit(Rules(), rtp="99.2687%").search.explanations
     assert {"H17", "NDAS"} in [set(e.changes) for e in found if e.fits]
 
 
@@ -118,7 +118,7 @@ def test_an_audit_says_how_much_it_tried(cli):
 
 @pytest.mark.slow
 def test_rules_that_pages_leave_out_come_first():
-    found = audit(Rules(surrender="NS"), rtp="99.4").explanations
+    found = audit(Rules(surrender="NS"), rtp="99.4").search.explanations
     flags = [explanation.often_unstated for explanation in found]
     assert flags == sorted(flags, reverse=True)
     assert len(set(flags)) == 2

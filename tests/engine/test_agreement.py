@@ -97,7 +97,7 @@ def test_splits_equal_dealing_every_round(words, shoe, pair, up, splits, peek):
             "split"
         ]
         left = shoe.without([pair, pair, up])
-        natural = Fraction(left.count(11 - up), left.size) if rules.peeks(up) else 0
+        natural = Fraction(left.count(11 - up), left.size) if rules.dealer.peeks((up,)) else 0
         assert value * (1 - natural) - natural == max(dealt)
 
 
@@ -119,7 +119,7 @@ def test_the_dealers_chances_equal_dealing_every_hand(game):
 
     def ends(cards):
         hand, left = Hand.of(cards), shoe.left_after(cards)
-        if hand.size > 1 and not rules.dealer_draws(hand.total, hand.soft):
+        if hand.size > 1 and not rules.dealer.draws(hand.total, hand.soft):
             return Counter(
                 {"blackjack" if hand.natural else "bust" if hand.busted else str(hand.total): 1}
             )

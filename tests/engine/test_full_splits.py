@@ -90,7 +90,7 @@ def test_equals_a_search_of_every_play(words, shoe, pair, up):
     shoe = Shoe.of(rules, shoe)
     value = solve_hand(rules, [pair] * 2, up, shoe=shoe, splits="full").ev["split"]
     left = shoe.without([pair, pair, up])
-    natural = left.count(11 - up) / left.size if rules.peeks(up) else 0
+    natural = left.count(11 - up) / left.size if rules.dealer.peeks((up,)) else 0
     assert value * (1 - natural) - natural == close(float(search(rules, shoe, pair, up)))
 
 

@@ -8,10 +8,18 @@ from random import Random
 
 import pytest
 
-from bjcalc import Rules, best_chart, check_rounds, read_chart, read_game, solve
-from tests.release.surface import STORED
+from bjcalc import (
+    Rules,
+    best_chart,
+    check_rounds,
+    read_chart,
+    read_game,
+    read_side_bet,
+    solve,
+)
 from tests.support import close
 
+STORED = Path(__file__).with_name("stored")
 CHARLIE = "6D H17 DAS CHARLIE5"
 
 
@@ -84,3 +92,30 @@ def test_a_sweep_without_the_inputs_other_columns_resumes_in_its_own(cli):
     cli(f"sweep --shoes {shlex.quote(str(STORED / 'shoes-ids-1.csv'))} -o edges.csv")
     *kept, last = Path("edges.csv").read_text().splitlines(keepends=True)
     assert (kept, last.split(",")[:-3]) == (whole[:-1], whole[-1].split(",")[:-3])
+
+
+def test_a_variants_rules_file():
+    assert solve(read_game(STORED / "rules-2.toml").rules).ev == close(-0.01014341, 1e-8)
+
+
+@pytest.mark.parametrize("path", sorted(STORED.glob("spanish-*")), ids=lambda path: path.name)
+def test_a_variants_charts(path):
+    stored = json.loads((STORED / "spanish-2.json").read_text())
+    rules = Rules.parse(stored["rules"])
+    assert solve(rules, chart=read_chart(path, rules=rules).chart).ev == close(stored["ev"])
+
+
+def test_a_chart_with_indices():
+    rules = Rules.parse("6D DAS LS")
+    assert read_chart(STORED / "with-indices-1.csv", rules=rules).chart == best_chart(rules)
+
+
+def test_a_side_bet():
+    assert read_side_bet(STORED / "side-bet-1.toml") == read_side_bet("lucky-ladies")
+
+
+def test_a_sweep_with_its_ids_resumes(cli):
+    header, first, *_ = stored = (STORED / "sweep-ids-2.csv").read_text().splitlines(keepends=True)
+    Path("out.csv").write_text(header + first)
+    assert "after the 1 it had" in cli(f"sweep --shoes {STORED}/shoes-ids-1.csv -o out.csv").err
+    assert len(Path("out.csv").read_text().splitlines()) == len(stored)

@@ -27,7 +27,7 @@ class Explanation:
     """Which of that game's figures comes nearest."""
     value: float
     fits: bool
-    often_unstated: bool = False
+    often_unstated: bool
     """Whether it changes only rules that a rules page often leaves out."""
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from statistics import NormalDist
 
 from bjcalc.analysis.risk.outcomes import Outcome, outcomes
-from bjcalc.analysis.risk.round import NO_DEVIATION, Risk
+from bjcalc.analysis.risk.round import NO_DEVIATION
 from bjcalc.analysis.side.bets import Amount, BetLike, SideBets, side_bets
 from bjcalc.analysis.strategy.named import NAMES, chart_for
 from bjcalc.analysis.strategy.valued import ValuedChart, value_chart
@@ -68,25 +68,6 @@ class ParSheet:
     @property
     def ev(self) -> float:
         return float(self.edges["optimal"].ev)
-
-    @property
-    def risk(self) -> Risk:
-        """The same figures, as `risk` gives them for one round."""
-        return Risk(
-            rules=self.game.rules,
-            shoe=self.shoe,
-            strategy="optimal",
-            splits=self.splits,
-            boxes=1,
-            ev=self.ev,
-            sd=self.sd,
-            box_variance=self.sd**2,
-            covariance=None,
-            distribution=None if self.game.rules.switch else self.distribution,
-            session=None,
-            ruin=None,
-            approximated=self.approximated,
-        )
 
     @property
     def hit_frequency(self) -> float:

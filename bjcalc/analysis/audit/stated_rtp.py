@@ -9,10 +9,9 @@ from fractions import Fraction
 from itertools import product
 
 from bjcalc.analysis.audit.changes import changed, measure_changes, single_changes
-from bjcalc.analysis.audit.explanations import Explanation, Search, explain
+from bjcalc.analysis.audit.explanations import Search, explain
 from bjcalc.analysis.audit.par import ParSheet, par_sheet
 from bjcalc.analysis.counting.cut_card import CutCardEdge, cut_card_edge
-from bjcalc.analysis.risk.round import Risk
 from bjcalc.analysis.strategy.search import improved_chart
 from bjcalc.arguments import public
 from bjcalc.engine.solve import solve, splits_for, under_strategy
@@ -65,8 +64,7 @@ class Evidence:
     rtp: Fraction
     rule_values: Mapping[str, float]
     """What each other word would add to the RTP."""
-    risk: Risk
-    par: ParSheet | None = None
+    par: ParSheet
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -81,18 +79,16 @@ class Audit:
     """With `full` splits: the RTP that no play of one box can beat. `splits` is then `cdp1`."""
     readings: tuple[Reading, ...]
     """The first is the rules as given."""
-    explanations: tuple[Explanation, ...]
-    """If nothing fits: the nearest changes of one or two rules."""
     evidence: Evidence | None
-    basis: tuple[str, ...] = FIGURES
+    basis: tuple[str, ...]
     """The figures that may fit."""
-    search: Search | None = None
-    """How `explanations` were found, and how likely a chance fit is."""
-    cut_card: CutCardEdge | None = None
+    search: Search | None
+    """If nothing fits: the nearest changes of one or two rules, and how likely a chance fit is."""
+    cut_card: CutCardEdge | None
     """With a penetration: its `change` is in every figure, which is then sampled."""
-    edge_slip: bool = False
+    edge_slip: bool
     """Whether the stated figure is surely a house edge in percent."""
-    stated_as_edge: bool = False
+    stated_as_edge: bool
     """Whether a house edge was stated. `stated` is the RTP that it makes."""
 
     @property
@@ -173,7 +169,6 @@ def audit(
         computed=computed,
         bound=bound,
         readings=readings,
-        explanations=search.explanations if search else (),
         evidence=_evidence(game, shoe, splits) if evidence else None,
         basis=named,
         search=search,
@@ -240,6 +235,5 @@ def _evidence(game: Game, shoe: Shoe, splits: Splits) -> Evidence:
     return Evidence(
         rtp=1 + ev,
         rule_values=FrozenDict({word.text: found["ev"] - ev for (word,), found in others.items()}),
-        risk=par.risk,
         par=par,
     )

@@ -43,7 +43,7 @@ class Dealing:
     """The departures from that chart. Insurance is taken only if it is among them."""
     ignored: tuple[IndexPlay, ...]
     """Those that were asked for, but that this game does not offer."""
-    no_gain: tuple[IndexPlay, ...] = ()
+    no_gain: tuple[IndexPlay, ...]
     """Those that it offers, but that were left out as no count makes them gain."""
     true_count: bool
     """Whether the counts are per deck unseen, or running counts."""
@@ -70,7 +70,7 @@ class Counting:
     edges: tuple[CountEdge, ...]
     indices: tuple[Index, ...]
     """Most valuable first. Where shoes were dealt, only those that gain beyond doubt."""
-    playing_efficiency: float = 0.0
+    playing_efficiency: float
     dealing: Dealing | None = None
     by_count: tuple[AtCount, ...] = ()
     betting: Betting | None = None

@@ -36,7 +36,7 @@ class Risk:
     """Each net result's chance. It is not given for several boxes or Switch."""
     session: Session | None
     ruin: Ruin | None
-    approximated: float = 0.0
+    approximated: float
     """The chance of the resplit rounds whose place in `distribution` is not exact."""
 
 

@@ -40,7 +40,7 @@ class Session:
     """Where an honest game's measured RTP per initial bet falls 95 times in 100."""
     curve: tuple[tuple[float, float], ...]
     """Net results and their density, smoothed for drawing."""
-    normal: bool = False
+    normal: bool
     """Whether these are a normal approximation, and no convolution."""
 
 
@@ -52,7 +52,7 @@ class Ruin:
     chance: float
     exact: bool
     """Whether a round's exact distribution was followed round by round."""
-    brownian: bool = False
+    brownian: bool
     """Whether it is the first passage of a Brownian motion instead."""
 
 
@@ -140,7 +140,7 @@ class Walk:
             lost += moved[:fall].sum()
             alive = moved[fall : fall + len(alive)]
         exact = self.exact and grid.step == self.step
-        return Ruin(bankroll=bankroll, chance=min(float(lost), 1.0), exact=exact)
+        return Ruin(bankroll=bankroll, chance=min(float(lost), 1.0), exact=exact, brownian=False)
 
     def _brownian(self, bankroll: float, rounds: int) -> float:
         """The first passage of a Brownian motion with the same drift and variance."""

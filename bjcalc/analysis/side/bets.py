@@ -42,7 +42,7 @@ class SideBets:
     """Those of the usual bets that this game or shoe cannot price, and why."""
     rtp_with_jackpot: Number | None
     """The return on a main bet and the jackpot's stake of 1 together, under best play."""
-    target: Fraction | None = None
+    target: Fraction | None
     """The house edge for which pay tables were sought."""
 
 

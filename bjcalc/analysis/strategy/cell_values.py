@@ -29,7 +29,7 @@ class CellValues:
     ev: Mapping[Action, float]
     """Per initial bet, playing on by the chart; given no natural where the dealer peeks, unless
     early surrender has to be weighed before that."""
-    hands: str = ""
+    hands: str
     """Which they are, in words. Hands with different choices are never averaged together."""
 
 

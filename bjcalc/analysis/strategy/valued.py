@@ -36,7 +36,7 @@ class ChartException:
     best: Action
     gain: float
     """The EV a round that the better play is worth, at the rate that the chart meets the hand."""
-    suit: str = ""
+    suit: str
     """Where the game pays for it: a suit, or `suited` for any that it does not name."""
 
 
@@ -58,13 +58,13 @@ class ValuedChart:
     """By row and upcard, for the cells that this shoe can deal."""
     exceptions: tuple[ChartException, ...] | None
     """Most valuable first, if they were asked for."""
-    best_ev: float | None = None
+    best_ev: float
     """A round's value under best play."""
-    switch_table: SwitchTable | None = None
+    switch_table: SwitchTable | None
     """In Switch. `ev` is for the best switches, and this has its own."""
-    insurance_count: float | None = None
+    insurance_count: float | None
     """The true count that `insurance` is for, with the dealer's ace counted."""
-    insurance_break_even: float | None = None
+    insurance_break_even: float | None
     """With `true_count`: the count at which insurance is an even bet, if there is one."""
 
 

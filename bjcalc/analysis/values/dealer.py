@@ -1,7 +1,7 @@
 """How the dealer's hand ends, by upcard."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from fractions import Fraction
 
 from bjcalc.arguments import public
@@ -27,7 +27,7 @@ class DealerOutcomes:
     """Whether they are given no natural, under the upcards where the dealer peeks."""
     upcards: Mapping[str, Mapping[str, Number]]
     """By what the dealer shows, the chance of each total, `blackjack` and `bust`."""
-    paid_apart: Mapping[str, Mapping[str, Number]] = field(default_factory=FrozenDict)
+    paid_apart: Mapping[str, Mapping[str, Number]]
     """The same for the endings that rows of `pays` name, such as `22`. They overlap the others."""
 
 

@@ -28,7 +28,7 @@ class Edge:
     """Every stake placed, refunded or not."""
     by_upcard: Mapping[str, Number]
     """The round's value given each upcard, before any peek."""
-    approximate: bool = False
+    approximate: bool
     """Whether a pair is split in some suits only. A split is valued over all suits of its pair."""
 
     @property

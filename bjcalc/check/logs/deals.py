@@ -14,7 +14,7 @@ from bjcalc.check.logs.scripts import Script, scripts_for
 from bjcalc.game.cards import ACE, PLAIN_CARDS, RANKS, TEN, Card, parse_cards
 from bjcalc.game.dealer import STANDS_ON, Shown
 from bjcalc.game.hand import Hand
-from bjcalc.game.moves import Action
+from bjcalc.game.moves import Action, is_charlie
 from bjcalc.game.round import SWITCH_STEPS, Outcome, Step, Turn, TwoCards, insurance_net, play_round
 from bjcalc.game.rows import column_of
 from bjcalc.game.rules import DEFAULT_RULES, Rules
@@ -174,7 +174,7 @@ class _OddTable:
         ending = f"natural {up}" if dealer.natural else played and min(max(dealer.total, 20), 22)
         for hand, action, _ in bets:
             stake, surrendered = hand.stake, action == "surrender"
-            kind = "charlie" if self.rules.is_charlie(hand) else min(max(hand.total, 20), 22)
+            kind = "charlie" if is_charlie(self.rules, hand) else min(max(hand.total, 20), 22)
             two_card_21 = (
                 (hand.natural, hand.split_from) if (hand.total, hand.size) == (21, 2) else None
             )

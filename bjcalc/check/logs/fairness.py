@@ -13,7 +13,7 @@ from bjcalc.check.logs.seating import Seat, dealer_of
 from bjcalc.check.logs.worths import DEALT, DOUBLED, Worths
 from bjcalc.engine.questions import dealer_totals
 from bjcalc.game.cards import ACE, RANKS, TEN, card_name
-from bjcalc.game.dealer import HIGHEST_TOTAL, Ending, natural_holes, outcome_name
+from bjcalc.game.dealer import HIGHEST_TOTAL, Ending, as_shown, natural_holes, outcome_name
 from bjcalc.game.rules import Rules
 from bjcalc.game.shoe import Shoe
 from bjcalc.numeric import Array
@@ -159,7 +159,9 @@ class _Batch:
         self.left, self.removes = np.array(start, float), not sums.shoe.infinite
         self.natural = self.ending == _NATURAL
         self.makes_natural = _MAKES_NATURAL[self.dealer[:, 0]]
-        self.peeked = np.array([self.rules.peeks(up) for up in (0, *RANKS)])[self.dealer[:, 0]]
+        self.peeked = np.array([self.rules.dealer.peeks(as_shown(up)) for up in (0, *RANKS)])[
+            self.dealer[:, 0]
+        ]
         self.open_hole = self.rules.dealer_shows == 2
 
     def count(self) -> None:

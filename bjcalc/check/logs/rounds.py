@@ -47,14 +47,14 @@ class RoundsCheck:
     wagered: float
     """The initial bets of the rounds whose choices were valued."""
     assumptions: tuple[str, ...]
-    worths: tuple[Worth, ...] = ()
-    mean_net: float = 0.0
+    worths: tuple[Worth, ...]
+    mean_net: float
     """Per initial bet."""
-    left_out: Mapping[str, int] = FrozenDict()
+    left_out: Mapping[str, int]
     """The rounds whose cards were not tested, by why."""
-    shuffles: Shuffles = "every round"
+    shuffles: Shuffles
     """When the test of the cards took the shoe to be shuffled."""
-    untested: tuple[str, ...] = ()
+    untested: tuple[str, ...]
     """What the log gave no way to test, in words. `agrees` says nothing of these."""
 
     @property
