@@ -7,7 +7,7 @@ import signal
 import sys
 from contextlib import suppress
 
-from bjcalc.processes import keep_freed_memory
+from bjcalc.parallel.worker_process import keep_freed_memory
 
 _OUR_FAULT, _INTERRUPTED, _TERMINATED = 4, 130, 143
 

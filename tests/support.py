@@ -9,7 +9,7 @@ import pytest
 from hypothesis import strategies as st
 
 from bjcalc import Chart, Row, Rules, Shoe, read_game
-from bjcalc.game.rows import ROWS
+from bjcalc.game.charts.rows import ROWS
 
 ROOT = Path(__file__).parent.parent
 

@@ -6,7 +6,7 @@ import re
 import pytest
 
 import bjcalc
-from bjcalc.engine.compile.splits import split_terms
+from bjcalc.engine.compile.split_terms import split_terms
 from tests.support import ROOT
 
 PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted((ROOT / "docs").rglob("*.md"))]

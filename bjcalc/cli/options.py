@@ -13,16 +13,16 @@ import typer
 import bjcalc
 from bjcalc.cli.streams import note, show
 from bjcalc.errors import InputError, quote
-from bjcalc.formats.files import names_a_file
-from bjcalc.formats.rules import read_game
-from bjcalc.game.game import Game
-from bjcalc.game.rules import DEFAULT_RULES, Rules, Splits, parse_splits
+from bjcalc.game.rules.game import Game
+from bjcalc.game.rules.idle_rules import idle_notes
+from bjcalc.game.rules.registry import RULES
+from bjcalc.game.rules.rule import Flag
+from bjcalc.game.rules.rules import DEFAULT_RULES, Rules, Splits, parse_splits
 from bjcalc.game.shoe import Shoe
-from bjcalc.game.spec.idle import idle_notes
-from bjcalc.game.spec.registry import RULES
-from bjcalc.game.spec.rule import Flag
-from bjcalc.render.report import Report
-from bjcalc.render.terminal import terminal_text
+from bjcalc.readers.files import names_a_file
+from bjcalc.readers.read_game import read_game
+from bjcalc.render.backends.terminal import terminal_text
+from bjcalc.render.blocks import Report
 from bjcalc.render.words import assumed_words
 from bjcalc.written import one_line, read_amount, read_count, read_share, read_whole
 
@@ -185,7 +185,7 @@ def read_strategy(
 ) -> "bjcalc.Chart | str | None":
     if not strategy:
         return None
-    from bjcalc.analysis.strategy.named import NAMES
+    from bjcalc.analysis.strategy.strategies import NAMES
 
     if not any(name not in NAMES and names_a_file(name) for name in strategy):
         return " ".join(strategy)
@@ -273,7 +273,7 @@ def named(game: Game, name: str | None) -> Game:
 
 def write_output(path: Path, content: str | bytes, names: str = "") -> None:
     """`names` is the user's own text in it."""
-    from bjcalc.render.output import PICTURES, write_file
+    from bjcalc.render.backends.output import PICTURES, write_file
 
     write_file(path, content)
     note(f"wrote {path}")
@@ -282,7 +282,7 @@ def write_output(path: Path, content: str | bytes, names: str = "") -> None:
 
 
 def note_missing_letters(names: str) -> None:
-    from bjcalc.render.figure import missing_letters
+    from bjcalc.render.backends.figure import missing_letters
 
     if missing := missing_letters(names):
         note(f"the font lacks {quote(missing)}, so boxes stand in; an HTML file shows any letter")

@@ -6,8 +6,8 @@ from typing import Any
 
 import typer
 
-from bjcalc.formats.files import to_stdout
-from bjcalc.render.terminal import in_colour
+from bjcalc.readers.files import to_stdout
+from bjcalc.render.backends.terminal import in_colour
 from bjcalc.written import one_line
 
 _IN_ASCII = {"·": "|", "±": "+/-", "…": "...", "\N{EN DASH}": "-"}

@@ -6,23 +6,23 @@ from typing import TypeVar
 import numpy as np
 
 from bjcalc.blas import one_thread
-from bjcalc.engine.compile.dealer import dealer_finals
-from bjcalc.engine.kernel.dealer import dealer_masses, outcome_masses
+from bjcalc.engine.compile.dealer_finals import dealer_finals
+from bjcalc.engine.kernel.dealer_masses import dealer_masses, outcome_masses
 from bjcalc.engine.kernel.multisets import MOST_CARDS, counts_of, key_of
 from bjcalc.engine.kernel.removals import Removals
 from bjcalc.engine.kernel.weights import Weights, weights_by_shoe
-from bjcalc.engine.play.switch import SwitchPlay
 from bjcalc.engine.results import moments, switching, tally
-from bjcalc.engine.results import rounds as round_ends
+from bjcalc.engine.results import round_endings as round_ends
 from bjcalc.engine.results.polynomial import Polynomial
-from bjcalc.engine.results.rounds import ROUNDING, Extremes, OneHand, Rounds
+from bjcalc.engine.results.round_endings import ROUNDING, Extremes, OneHand, Rounds
 from bjcalc.engine.results.switching import SwitchTable
 from bjcalc.engine.results.tally import Sums, Tally, Unsplit
-from bjcalc.engine.solve import Solution
+from bjcalc.engine.solution import Solution
+from bjcalc.engine.solve.switch import SwitchPlay
 from bjcalc.game.cards import ACE, RANKS, TEN
 from bjcalc.game.dealer import HIGHEST_TOTAL, Dealer, Ending, Shown
 from bjcalc.game.hand import BLACKJACK
-from bjcalc.game.rules import Rules
+from bjcalc.game.rules.rules import Rules
 from bjcalc.game.shoe import Shoe
 from bjcalc.numeric import Array
 

@@ -12,14 +12,20 @@ from functools import cache, partial
 from itertools import product
 from typing import Any
 
-from bjcalc.engine.values import HandValues, before_the_peek, best_action, hand_values, with_switch
+from bjcalc.engine.hand_values import (
+    HandValues,
+    before_the_peek,
+    best_action,
+    hand_values,
+    with_switch,
+)
 from bjcalc.game.cards import RANKS
-from bjcalc.game.chart import Chart
+from bjcalc.game.charts.chart import Chart
 from bjcalc.game.dealer import Ending, Shown, as_up
 from bjcalc.game.draws import Shares, deals, draws, pairs_again, two_cards
 from bjcalc.game.hand import Hand, orders
 from bjcalc.game.moves import Action, Draw, Effect, Split, hand_limit, moves, net, split_of
-from bjcalc.game.rules import Rules, Splits
+from bjcalc.game.rules.rules import Rules, Splits
 from bjcalc.game.seen import with_seen
 from bjcalc.game.shoe import Shoe
 from bjcalc.game.situation import Situation

@@ -10,7 +10,7 @@ from collections.abc import Iterable
 from bjcalc.game.cards import SUITS, TEN, Card
 from bjcalc.game.hand import Hand
 from bjcalc.game.pays import Ratio
-from bjcalc.game.rules import Rules
+from bjcalc.game.rules.rules import Rules
 
 Shares = dict[Hand, Ratio]
 

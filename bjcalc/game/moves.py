@@ -10,8 +10,8 @@ from bjcalc.game.dealer import Ending, Shown
 from bjcalc.game.draws import kind_of
 from bjcalc.game.hand import BLACKJACK, Hand
 from bjcalc.game.pays import Ratio
-from bjcalc.game.rules import Rules
-from bjcalc.game.spec.values import span
+from bjcalc.game.rules.rule_values import span
+from bjcalc.game.rules.rules import Rules
 
 Action = Literal["stand", "hit", "double", "triple", "quadruple", "rescue", "split", "surrender"]
 ACTIONS: tuple[Action, ...] = get_args(Action)

@@ -9,7 +9,7 @@ from bjcalc.game.dealer import Ending, Shown
 from bjcalc.game.draws import as_switched, with_cards
 from bjcalc.game.hand import Hand
 from bjcalc.game.moves import STAND, Action, Draw, Effect, GiveUp, Split, moves, net, sure_net
-from bjcalc.game.rules import Rules
+from bjcalc.game.rules.rules import Rules
 
 INSURANCE_STAKE, INSURANCE_PAYS = 0.5, 2
 """Against an ace: half the bet, paid 2 to 1 on the dealer's natural."""

@@ -7,7 +7,7 @@ from functools import cached_property, lru_cache
 from bjcalc.errors import InputError
 from bjcalc.game.cards import TEN, Card, card_name
 from bjcalc.game.deck import Deck
-from bjcalc.game.rules import Rules
+from bjcalc.game.rules.rules import Rules
 
 
 @dataclass(frozen=True, kw_only=True)

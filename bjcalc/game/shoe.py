@@ -15,8 +15,8 @@ from bjcalc.game.dealer import STANDS_ON, Shown, natural_holes
 from bjcalc.game.deck import Deck
 from bjcalc.game.hand import highest_choice
 from bjcalc.game.moves import hand_limit
-from bjcalc.game.rules import Rules
-from bjcalc.game.spec.values import MAX_DECKS
+from bjcalc.game.rules.rule_values import MAX_DECKS
+from bjcalc.game.rules.rules import Rules
 
 MAX_CARDS = MAX_DECKS * Deck().size
 

@@ -19,7 +19,7 @@ from bjcalc.game.dealer import Shown, Up, as_shown, as_up, shown_name
 from bjcalc.game.draws import as_switched, with_cards
 from bjcalc.game.hand import BLACKJACK, Hand
 from bjcalc.game.moves import Action, Draw, Effect, hand_limit, moves, offered, split_of
-from bjcalc.game.rules import Rules
+from bjcalc.game.rules.rules import Rules
 from bjcalc.game.seen import telling_cards
 from bjcalc.game.shoe import Shoe
 

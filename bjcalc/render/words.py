@@ -5,13 +5,13 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from bjcalc.errors import InputError
-from bjcalc.game.game import preset
-from bjcalc.game.rules import Rules
-from bjcalc.game.spec.documents import preset_names
-from bjcalc.game.spec.idle import idle_rules
-from bjcalc.game.spec.pay_rows import row_in_words
-from bjcalc.game.spec.registry import RULES
-from bjcalc.game.spec.rule import Word
+from bjcalc.game.rules.game import preset
+from bjcalc.game.rules.idle_rules import idle_rules
+from bjcalc.game.rules.pay_rows import row_in_words
+from bjcalc.game.rules.registry import RULES
+from bjcalc.game.rules.rule import Word
+from bjcalc.game.rules.rules import Rules
+from bjcalc.game.rules.rules_files import preset_names
 
 
 class Handle(NamedTuple):

@@ -10,8 +10,8 @@ from bjcalc import IndexPlay, Row, Rules, Shoe, count, solve_hand, value_chart
 from bjcalc.analysis.counting.betting import Bets, bets_by_count
 from bjcalc.analysis.counting.by_count import GROUPS, Estimate
 from bjcalc.analysis.counting.sampler import usual_cut
-from bjcalc.game.counting import System
-from bjcalc.game.indices import applies, published_counts_hold
+from bjcalc.game.charts.indices import applies, published_counts_hold
+from bjcalc.game.count_systems import System
 from tests.support import TEXTBOOK, close
 
 H17 = "6D H17 DAS LS"

@@ -9,7 +9,7 @@ import pytest
 from bjcalc import Row, Rules, count, solve, value_chart
 from bjcalc.analysis.counting.betting import Bets
 from bjcalc.analysis.counting.efficiency import playing_efficiency
-from bjcalc.game.counting import System
+from bjcalc.game.count_systems import System
 from tests.support import close, reference
 
 counted = cache(count)

@@ -9,7 +9,7 @@ import pytest
 
 from bjcalc import IndexPlay, Row, Rules, Shoe, count, cut_card_edge, read_indices, solve
 from bjcalc.analysis.counting.counter import Counter
-from bjcalc.game.counting import System
+from bjcalc.game.count_systems import System
 from tests.brute_force import chart_player, every_round, mean
 from tests.support import ROOT, TEXTBOOK, close, reference
 

@@ -11,7 +11,7 @@ import pytest
 from hypothesis import given, settings
 
 from bjcalc import Rules, Shoe, best_chart, risk, solve
-from bjcalc.analysis.risk.grid import sum_of_boxes
+from bjcalc.analysis.risk.net_grid import sum_of_boxes
 from bjcalc.analysis.risk.session import Walk
 from bjcalc.game.round import play_round
 from tests.brute_force import StackedTable, best_player, chart_player, every_round, net

@@ -11,7 +11,7 @@ import sympy
 
 from bjcalc import InputError, Rules, SideBetDefinition, read_side_bet, side_bet_names, side_bets
 from bjcalc.game.cards import SUITS, Card
-from bjcalc.game.side.files import parse_side_bet
+from bjcalc.game.side_bets.bet_files import parse_side_bet
 from tests.support import ROOT, close, reference
 
 

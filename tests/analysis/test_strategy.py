@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given, settings
 
 from bjcalc import Chart, Row, Rules, best_chart, house_edge, solve, value_chart, verify_edge
-from bjcalc.engine.solve import under_strategy
+from bjcalc.engine.solution import under_strategy
 from bjcalc.game.cards import RANKS
-from bjcalc.game.chart import code
+from bjcalc.game.charts.chart import code
 from tests.brute_force import chart_player, every_round, mean, wager
 from tests.support import TEXTBOOK, any_charts, close, small_games
 

@@ -26,9 +26,9 @@ from bjcalc import (
     value_chart,
     verify_edge,
 )
-from bjcalc.render.chart import chart_file, chart_report
-from bjcalc.render.sheet import sheet
-from bjcalc.render.terminal import terminal_text
+from bjcalc.render.backends.terminal import terminal_text
+from bjcalc.render.chart.chart_formats import chart_file, chart_report
+from bjcalc.render.chart.printed_chart import sheet
 from tests.brute_force import chart_player, every_round, mean
 from tests.mixes import mixed_games, mixed_rules
 from tests.support import close, variant

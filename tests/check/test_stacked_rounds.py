@@ -6,7 +6,7 @@ from functools import cache
 import pytest
 
 from bjcalc import ImpossibleError, Rules, check_rounds, deals, legal_actions, settle
-from bjcalc.check.logs.orders import Order
+from bjcalc.check.logs.dealing_orders import Order
 from bjcalc.check.logs.replay import replay
 from bjcalc.game.cards import parse_faces
 from tests.support import ROOT

@@ -21,7 +21,7 @@ from bjcalc import (
     read_chart,
     solve,
 )
-from bjcalc.game.chart import code
+from bjcalc.game.charts.chart import code
 from tests.support import ROOT, TEXTBOOK, close, reference, variant
 
 SAMPLES = ROOT / "tests" / "samples"

@@ -9,9 +9,9 @@ import pytest
 
 from bjcalc import Rules, check_rounds, deals, preset_names
 from bjcalc.check.logs.replay import replay
-from bjcalc.formats.log.rounds import read_rounds
 from bjcalc.game.cards import Card
 from bjcalc.game.round import play_round
+from bjcalc.readers.logs.read_rounds import read_rounds
 from tests.mixes import mixed_rules
 from tests.support import close, variant
 

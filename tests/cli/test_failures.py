@@ -14,7 +14,7 @@ import joblib
 import pytest
 
 import bjcalc
-from bjcalc.formats.files import to_stdout
+from bjcalc.readers.files import to_stdout
 from tests.cli.sweeping import is_complete, kill, rows, running, save_shoes, wait_for
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="needs signals and /proc")

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from bjcalc.errors import InputError
-from bjcalc.render.folder import require_replaceable, write_folder
+from bjcalc.render.backends.folder import require_replaceable, write_folder
 from tests.support import ROOT
 
 

@@ -6,7 +6,7 @@ from fractions import Fraction
 import pytest
 
 from bjcalc import ImpossibleError, Rules, dealer_outcomes, solve, solve_hand
-from bjcalc.game.spec.registry import CLASSIC_RULES, RULES
+from bjcalc.game.rules.registry import CLASSIC_RULES, RULES
 from tests.support import close
 
 

@@ -8,10 +8,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bjcalc import Chart, Rules, Shoe, solve
+from bjcalc.engine.dealing.charted_game import ChartedGame
 from bjcalc.engine.questions import switches
-from bjcalc.engine.table import ChartedGame
+from bjcalc.game.charts.rows import COLUMNS, ROWS
 from bjcalc.game.round import play_round
-from bjcalc.game.rows import COLUMNS, ROWS
 from tests.brute_force import StackedTable, chart_player
 from tests.mixes import mixed_game
 

@@ -8,7 +8,7 @@ import pytest
 from pypdf import PdfReader
 
 from bjcalc import Rules, best_chart, read_chart
-from bjcalc.render.sheet import colours
+from bjcalc.render.chart.printed_chart import colours
 from tests.support import close
 
 CROWDED = "-r '1D H17 DAS ES CHARLIE6 DAN' --exceptions"

@@ -1,6 +1,6 @@
 import pytest
 
-from bjcalc.render.report import margin
+from bjcalc.render.blocks import margin
 
 
 @pytest.mark.parametrize(

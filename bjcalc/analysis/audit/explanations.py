@@ -6,10 +6,10 @@ from itertools import combinations
 
 import numpy as np
 
-from bjcalc.analysis.audit.changes import Measure, changed, measure_changes, single_changes
-from bjcalc.game.rules import Rules
+from bjcalc.analysis.audit.neighbours import Measure, changed, measure_changes, single_changes
+from bjcalc.game.rules.rule import Word
+from bjcalc.game.rules.rules import Rules
 from bjcalc.game.shoe import Shoe
-from bjcalc.game.spec.rule import Word
 
 OFTEN_UNSTATED = ("das", "max_hands", "resplit_aces", "hit_split_aces", "peek", "double_any_cards")
 """The rules that a rules page most often leaves out."""

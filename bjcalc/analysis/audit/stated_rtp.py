@@ -8,21 +8,21 @@ from decimal import Decimal
 from fractions import Fraction
 from itertools import product
 
-from bjcalc.analysis.audit.changes import changed, measure_changes, single_changes
 from bjcalc.analysis.audit.explanations import Search, explain
-from bjcalc.analysis.audit.par import ParSheet, par_sheet
+from bjcalc.analysis.audit.neighbours import changed, measure_changes, single_changes
+from bjcalc.analysis.audit.par_sheet import ParSheet, par_sheet
 from bjcalc.analysis.counting.cut_card import CutCardEdge, cut_card_edge
-from bjcalc.analysis.strategy.search import improved_chart
+from bjcalc.analysis.strategy.best_chart import improved_chart
 from bjcalc.arguments import public
-from bjcalc.engine.solve import solve, splits_for, under_strategy
+from bjcalc.engine.solution import solve, splits_for, under_strategy
 from bjcalc.errors import ConflictError, InputError, unknown
 from bjcalc.frozen import FrozenDict
-from bjcalc.game.game import Game, parse_open, preset
-from bjcalc.game.rules import Rules, Splits
+from bjcalc.game.rules.game import Game, parse_open, preset
+from bjcalc.game.rules.registry import RULES
+from bjcalc.game.rules.rules import Rules, Splits
+from bjcalc.game.rules.rules_files import DEFAULT_PRESET
 from bjcalc.game.shoe import Shoe, ShoeLike
-from bjcalc.game.spec.documents import DEFAULT_PRESET
-from bjcalc.game.spec.registry import RULES
-from bjcalc.game.stated import parse_edge, parse_rtp
+from bjcalc.game.stated_figures import parse_edge, parse_rtp
 from bjcalc.numeric import TIE
 from bjcalc.progress import track
 

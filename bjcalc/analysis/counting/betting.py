@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from bjcalc.analysis.counting.by_count import ByCount, Estimate, error
-from bjcalc.analysis.risk.round import require_bankroll
+from bjcalc.analysis.risk.risk import require_bankroll
 from bjcalc.errors import InputError, quote
 from bjcalc.numeric import Array
 from bjcalc.written import number_in, plain, read_amount

@@ -9,22 +9,22 @@ from typing import NamedTuple
 import numpy as np
 
 from bjcalc.analysis.counting.betting import Bets, Betting, betting
+from bjcalc.analysis.counting.break_even import CountEdge, Index, Mixes, by_mix
 from bjcalc.analysis.counting.by_count import AtCount
 from bjcalc.analysis.counting.counter import Counter
 from bjcalc.analysis.counting.dealt_shoes import Player
 from bjcalc.analysis.counting.efficiency import leads, playing_efficiency
-from bjcalc.analysis.counting.mixes import CountEdge, Index, Mixes, by_mix
 from bjcalc.analysis.counting.sampler import Sampler, usual_cut
-from bjcalc.analysis.strategy.named import Strategy, chart_for, strategy_name
+from bjcalc.analysis.strategy.strategies import Strategy, chart_for, strategy_name
 from bjcalc.arguments import public
-from bjcalc.engine.solve import solve
+from bjcalc.engine.solution import solve
 from bjcalc.errors import InputError, unknown
 from bjcalc.frozen import FrozenDict
 from bjcalc.game.cards import RANKS, TEN, card_name
-from bjcalc.game.chart import Chart
-from bjcalc.game.counting import System, SystemLike
-from bjcalc.game.indices import PUBLISHED, IndexPlay, applies, published_counts_hold
-from bjcalc.game.rules import DEFAULT_RULES, Rules
+from bjcalc.game.charts.chart import Chart
+from bjcalc.game.charts.indices import PUBLISHED, IndexPlay, applies, published_counts_hold
+from bjcalc.game.count_systems import System, SystemLike
+from bjcalc.game.rules.rules import DEFAULT_RULES, Rules
 from bjcalc.game.shoe import Shoe, ShoeLike
 from bjcalc.progress import track
 

@@ -5,8 +5,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from bjcalc.errors import InputError, unknown
-from bjcalc.game.counting import System
-from bjcalc.game.rules import Rules
+from bjcalc.game.count_systems import System
+from bjcalc.game.rules.rules import Rules
 from bjcalc.game.shoe import Shoe
 from bjcalc.numeric import Array
 

@@ -18,20 +18,20 @@ from typing import Literal
 
 import numpy as np
 
-from bjcalc.analysis.strategy.compiled import chart_polynomial
-from bjcalc.analysis.strategy.named import Strategy
+from bjcalc.analysis.strategy.compiled_chart import chart_polynomial
+from bjcalc.analysis.strategy.strategies import Strategy
 from bjcalc.analysis.values.edge import Edge, house_edge
 from bjcalc.arguments import public
 from bjcalc.engine.questions import switches
-from bjcalc.engine.solve import solve
+from bjcalc.engine.solution import solve
 from bjcalc.errors import ImpossibleError, InputError
 from bjcalc.game.cards import PLAIN_CARDS, RANKS, Card
-from bjcalc.game.chart import Chart
+from bjcalc.game.charts.chart import Chart
 from bjcalc.game.dealer import Shown, as_up
 from bjcalc.game.moves import Action
 from bjcalc.game.penetration import cards_to_cut, require_sampling
 from bjcalc.game.round import Turn, TwoCards, play_round
-from bjcalc.game.rules import DEFAULT_RULES, Rules
+from bjcalc.game.rules.rules import DEFAULT_RULES, Rules
 from bjcalc.game.shoe import Shoe, ShoeLike, surely_lasts
 from bjcalc.numeric import Array
 from bjcalc.progress import track

@@ -11,12 +11,12 @@ from typing import NamedTuple
 import numpy as np
 
 from bjcalc.analysis.counting.counter import Counter
-from bjcalc.analysis.side.insurance import insurance_ev
-from bjcalc.engine.solve import Solution
-from bjcalc.engine.table import ChartedGame, Turns
+from bjcalc.analysis.side_bets.insurance import insurance_ev
+from bjcalc.engine.dealing.charted_game import ChartedGame, Turns
+from bjcalc.engine.solution import Solution
 from bjcalc.game.cards import ACE, RANKS, TEN
-from bjcalc.game.chart import Chart
-from bjcalc.game.indices import INSURANCE, IndexPlay, chart_at
+from bjcalc.game.charts.chart import Chart
+from bjcalc.game.charts.indices import INSURANCE, IndexPlay, chart_at
 from bjcalc.game.round import INSURANCE_STAKE
 from bjcalc.numeric import Array
 

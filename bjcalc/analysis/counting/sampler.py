@@ -7,17 +7,17 @@ from typing import NamedTuple
 
 import numpy as np
 
+from bjcalc.analysis.counting.best_indices import Ranking
 from bjcalc.analysis.counting.betting import Bets, bets_by_count
+from bjcalc.analysis.counting.break_even import PENETRATION
 from bjcalc.analysis.counting.by_count import GROUPS, ByCount
 from bjcalc.analysis.counting.cut_card import require_last_round
 from bjcalc.analysis.counting.dealt_shoes import Player
-from bjcalc.analysis.counting.mixes import PENETRATION
-from bjcalc.analysis.counting.ranking import Ranking
-from bjcalc.analysis.strategy.compiled import chart_polynomial
+from bjcalc.analysis.strategy.compiled_chart import chart_polynomial
 from bjcalc.errors import ImpossibleError, InputError, quote
-from bjcalc.game.indices import IndexPlay
+from bjcalc.game.charts.indices import IndexPlay
 from bjcalc.game.penetration import cards_to_cut, require_sampling
-from bjcalc.game.rules import Rules
+from bjcalc.game.rules.rules import Rules
 from bjcalc.game.shoe import Shoe
 from bjcalc.numeric import Array
 from bjcalc.progress import track

@@ -8,7 +8,7 @@ from statistics import NormalDist
 
 import numpy as np
 
-from bjcalc.analysis.risk.grid import COARSE_STEP, NetGrid, exact_step
+from bjcalc.analysis.risk.net_grid import COARSE_STEP, NetGrid, exact_step
 from bjcalc.frozen import FrozenDict
 from bjcalc.numeric import Array
 from bjcalc.progress import track

@@ -13,10 +13,10 @@ from contextlib import suppress
 import numpy as np
 
 from bjcalc.engine.questions import Sums, Tally, Unsplit, tallied, unsplit_hands
-from bjcalc.engine.solve import Solution, solve_mix, under_strategy, without_switch
+from bjcalc.engine.solution import Solution, solve_mix, under_strategy, without_switch
 from bjcalc.errors import ImpossibleError
-from bjcalc.game.chart import Chart
-from bjcalc.game.counting import System
+from bjcalc.game.charts.chart import Chart
+from bjcalc.game.count_systems import System
 from bjcalc.game.hand import Hand
 from bjcalc.numeric import Array
 

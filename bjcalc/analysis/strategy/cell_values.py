@@ -6,14 +6,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from bjcalc.analysis.strategy.cells import column_members
+from bjcalc.analysis.strategy.candidate_cells import column_members
 from bjcalc.engine.questions import Sums, Tally
 from bjcalc.frozen import FrozenDict
-from bjcalc.game.chart import Chart, action_in
+from bjcalc.game.charts.chart import Chart, action_in
+from bjcalc.game.charts.rows import Column, Family, Row, is_pair_row
 from bjcalc.game.hand import Hand
 from bjcalc.game.moves import ACTIONS, Action
-from bjcalc.game.rows import Column, Family, Row, is_pair_row
-from bjcalc.game.rules import Rules
+from bjcalc.game.rules.rules import Rules
 
 _NEVER = 1e-15
 _SPLIT = ACTIONS.index("split")

@@ -3,11 +3,11 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from bjcalc.analysis.strategy.named import Strategy, chart_for, strategy_name
+from bjcalc.analysis.strategy.strategies import Strategy, chart_for, strategy_name
 from bjcalc.arguments import public
-from bjcalc.engine.solve import Solution, solve
-from bjcalc.game.chart import Chart
-from bjcalc.game.rules import DEFAULT_RULES, Rules, Splits
+from bjcalc.engine.solution import Solution, solve
+from bjcalc.game.charts.chart import Chart
+from bjcalc.game.rules.rules import DEFAULT_RULES, Rules, Splits
 from bjcalc.game.shoe import Shoe, ShoeLike
 from bjcalc.numeric import Number
 

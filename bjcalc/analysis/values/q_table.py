@@ -1,13 +1,13 @@
 """Each action's value in each of Gymnasium's states."""
 
 from bjcalc.arguments import public
-from bjcalc.engine.solve import solve
+from bjcalc.engine.solution import solve
 from bjcalc.errors import InputError
 from bjcalc.game.cards import RANKS
+from bjcalc.game.charts.policy import State, state_of
+from bjcalc.game.charts.rows import hands_of, total_rows
 from bjcalc.game.hand import BLACKJACK
-from bjcalc.game.policy import State, state_of
-from bjcalc.game.rows import hands_of, total_rows
-from bjcalc.game.rules import Rules
+from bjcalc.game.rules.rules import Rules
 from bjcalc.game.shoe import Shoe
 
 

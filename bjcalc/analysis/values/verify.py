@@ -6,10 +6,10 @@ from fractions import Fraction
 
 from bjcalc.analysis.values.edge import Edge
 from bjcalc.arguments import public
+from bjcalc.engine.hand_values import HandValues
 from bjcalc.engine.recursion import define_ev, define_hand
-from bjcalc.engine.values import HandValues
 from bjcalc.frozen import FrozenDict
-from bjcalc.game.rules import Rules, Splits, refuse_full
+from bjcalc.game.rules.rules import Rules, Splits, refuse_full
 from bjcalc.game.shoe import Shoe, ShoeLike
 from bjcalc.numeric import Number
 

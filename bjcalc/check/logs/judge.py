@@ -17,12 +17,12 @@ from bjcalc.check.logs.replay import FaultKind, Replay, held_to, readings, repla
 from bjcalc.check.logs.seating import Seat
 from bjcalc.check.logs.stacked import ExpectedDeals, off_its_shoe
 from bjcalc.errors import ImpossibleError, InputError
-from bjcalc.formats.log.logged import LoggedRound, NumberedRound
 from bjcalc.game.cards import ACE, PLAIN_CARDS, SUITS, Card
 from bjcalc.game.dealer import natural_holes
 from bjcalc.game.round import SWITCH_STEPS
-from bjcalc.game.rules import Rules
+from bjcalc.game.rules.rules import Rules
 from bjcalc.game.shoe import Shoe
+from bjcalc.readers.logs.logged import LoggedRound, NumberedRound
 
 MOST_LISTED = 1000
 """Of each kind of fault; the rest are only counted, so that memory does not grow."""

@@ -4,14 +4,14 @@ from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
-from bjcalc.analysis.side.insurance import insurance
+from bjcalc.analysis.side_bets.insurance import insurance
 from bjcalc.check.logs.replay import Decision
-from bjcalc.engine.solve import Solution, solve, values_of
+from bjcalc.engine.solution import Solution, solve, values_of
 from bjcalc.game.cards import ACE
+from bjcalc.game.charts.rows import Column, column_of
 from bjcalc.game.hand import Hand
 from bjcalc.game.round import INSURANCE_STAKE, SWITCH_STEPS
-from bjcalc.game.rows import Column, column_of
-from bjcalc.game.rules import Rules
+from bjcalc.game.rules.rules import Rules
 from bjcalc.game.shoe import Shoe
 from bjcalc.numeric import TIE
 

@@ -2,11 +2,11 @@
 
 import math
 
-from bjcalc.formats.log.logged import LoggedRound
-from bjcalc.formats.log.results import sign_of
 from bjcalc.game.moves import net
 from bjcalc.game.round import INSURANCE_STAKE, Outcome, insurance_net
-from bjcalc.game.rules import Rules
+from bjcalc.game.rules.rules import Rules
+from bjcalc.readers.logs.logged import LoggedRound
+from bjcalc.readers.logs.round_results import sign_of
 
 _FLOAT_ERROR = 1e-6
 """As a share of the bet."""

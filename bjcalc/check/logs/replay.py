@@ -5,14 +5,14 @@ from functools import lru_cache
 from itertools import islice
 from typing import Literal, NamedTuple
 
-from bjcalc.formats.log.splits import Hands, orders_of_play
 from bjcalc.game.cards import Card, hand_name
 from bjcalc.game.dealer import Shown, as_up
 from bjcalc.game.hand import Hand
 from bjcalc.game.moves import Action
 from bjcalc.game.round import SWITCH_STEPS, Outcome, Step, Turn, TwoCards, play_round
-from bjcalc.game.rules import Rules
+from bjcalc.game.rules.rules import Rules
 from bjcalc.game.situation import Situation
+from bjcalc.readers.logs.split_hands import Hands, orders_of_play
 
 FaultKind = Literal[
     "malformed",

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from bjcalc.arguments import public
 from bjcalc.check.logs.replay import Replay, replay, replays_of_hands
 from bjcalc.errors import ImpossibleError, InputError
-from bjcalc.formats.log.rounds import read_actions, read_cards, read_player
 from bjcalc.game.cards import ACE, Cards
 from bjcalc.game.round import Step, insurance_net
-from bjcalc.game.rules import Rules
+from bjcalc.game.rules.rules import Rules
 from bjcalc.game.shoe import Shoe
+from bjcalc.readers.logs.read_rounds import read_actions, read_cards, read_player
 
 
 @dataclass(frozen=True, kw_only=True)

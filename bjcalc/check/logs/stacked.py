@@ -4,10 +4,10 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from bjcalc.check.logs.orders import ORDERS
+from bjcalc.check.logs.dealing_orders import ORDERS
 from bjcalc.check.logs.replay import FaultKind, Replay
-from bjcalc.formats.log.logged import LoggedRound
 from bjcalc.game.cards import hand_name
+from bjcalc.readers.logs.logged import LoggedRound
 
 _MOST_ODD = 10_000
 

@@ -14,13 +14,13 @@ from bjcalc.cli.options import (
     write_output,
 )
 from bjcalc.cli.streams import note
-from bjcalc.game.game import Game
-from bjcalc.game.rules import Splits
+from bjcalc.game.rules.game import Game
+from bjcalc.game.rules.rules import Splits
 from bjcalc.game.shoe import Shoe
-from bjcalc.render.audit import audit_report, signed_report
-from bjcalc.render.documents import EXTENSIONS, document
-from bjcalc.render.output import require_output
-from bjcalc.render.report import Report
+from bjcalc.render.backends.documents import EXTENSIONS, document
+from bjcalc.render.backends.output import require_output
+from bjcalc.render.blocks import Report
+from bjcalc.render.reports.audit_report import audit_report, signed_report
 
 
 @command

@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Annotated
 
 import bjcalc
-from bjcalc.analysis.strategy.named import Strategy
+from bjcalc.analysis.strategy.strategies import Strategy
 from bjcalc.cli.options import (
     IndexSet,
     Irc,
@@ -19,13 +19,13 @@ from bjcalc.cli.options import (
 )
 from bjcalc.cli.streams import note
 from bjcalc.errors import unknown
-from bjcalc.game.game import Game
+from bjcalc.game.rules.game import Game
 from bjcalc.game.shoe import Shoe
-from bjcalc.render.chart import EXTENSIONS, chart_file, chart_report
-from bjcalc.render.indices import named
-from bjcalc.render.output import require_output
-from bjcalc.render.report import Report
-from bjcalc.render.sheet import PAPERS, sheet
+from bjcalc.render.backends.output import require_output
+from bjcalc.render.blocks import Report
+from bjcalc.render.chart.chart_formats import EXTENSIONS, chart_file, chart_report
+from bjcalc.render.chart.index_tags import named
+from bjcalc.render.chart.printed_chart import PAPERS, sheet
 
 
 @command

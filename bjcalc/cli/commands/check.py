@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 import bjcalc
-from bjcalc.analysis.strategy.named import Strategy
+from bjcalc.analysis.strategy.strategies import Strategy
 from bjcalc.cli.commands.check_rounds import rounds
 from bjcalc.cli.options import (
     Codes,
@@ -17,15 +17,15 @@ from bjcalc.cli.options import (
     share_option,
 )
 from bjcalc.cli.usage import Command
-from bjcalc.game.game import Game
-from bjcalc.game.rules import Splits
+from bjcalc.game.rules.game import Game
+from bjcalc.game.rules.rules import Splits
 from bjcalc.game.shoe import Shoe
-from bjcalc.render.checks import (
+from bjcalc.render.blocks import Report
+from bjcalc.render.reports.check_reports import (
     chart_check_report,
     evs_check_report,
     result_check_report,
 )
-from bjcalc.render.report import Report
 
 check = typer.Typer(
     help="""Check another program's chart, EVs, rounds or result. Exits 1 on a fault.

@@ -11,10 +11,10 @@ from bjcalc.cli.options import (
     penetration_option,
     share_option,
 )
-from bjcalc.game.game import Game
+from bjcalc.game.rules.game import Game
 from bjcalc.game.shoe import Shoe
-from bjcalc.render.report import Report
-from bjcalc.render.rounds import rounds_check_report
+from bjcalc.render.blocks import Report
+from bjcalc.render.reports.rounds_report import rounds_check_report
 
 
 @command

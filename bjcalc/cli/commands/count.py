@@ -5,9 +5,9 @@ from pathlib import Path
 from typing import Annotated
 
 import bjcalc
+from bjcalc.analysis.counting.break_even import PENETRATION
 from bjcalc.analysis.counting.cut_card import require_last_round
-from bjcalc.analysis.counting.mixes import PENETRATION
-from bjcalc.analysis.strategy.named import Strategy
+from bjcalc.analysis.strategy.strategies import Strategy
 from bjcalc.cli.options import (
     IndexSet,
     Irc,
@@ -26,12 +26,12 @@ from bjcalc.cli.options import (
     write_output,
 )
 from bjcalc.errors import InputError
-from bjcalc.game.game import Game
 from bjcalc.game.penetration import cards_to_cut
+from bjcalc.game.rules.game import Game
 from bjcalc.game.shoe import Shoe
-from bjcalc.render.counting import count_report
-from bjcalc.render.output import PICTURES, require_output
-from bjcalc.render.report import Report
+from bjcalc.render.backends.output import PICTURES, require_output
+from bjcalc.render.blocks import Report
+from bjcalc.render.reports.counting_report import count_report
 
 
 @command
@@ -99,7 +99,7 @@ def count(
         seed=seed,
     )
     if output:
-        from bjcalc.render.plots import count_plot
+        from bjcalc.render.reports.plots import count_plot
 
         write_output(output, count_plot(result, extension))
     return count_report(result, all_indices=all_indices)

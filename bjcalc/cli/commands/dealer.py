@@ -4,10 +4,10 @@ from typing import Annotated
 
 import bjcalc
 from bjcalc.cli.options import Exact, command, option
-from bjcalc.game.game import Game
+from bjcalc.game.rules.game import Game
 from bjcalc.game.shoe import Shoe
-from bjcalc.render.report import Report
-from bjcalc.render.values import dealer_report
+from bjcalc.render.blocks import Report
+from bjcalc.render.reports.value_reports import dealer_report
 
 
 @command

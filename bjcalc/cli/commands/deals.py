@@ -6,9 +6,9 @@ from typing import Annotated
 import bjcalc
 from bjcalc.cli.options import command, note_assumed, option, output_option, write_output
 from bjcalc.cli.streams import show
-from bjcalc.game.game import Game
-from bjcalc.render.output import require_output
-from bjcalc.render.rounds import deals_text
+from bjcalc.game.rules.game import Game
+from bjcalc.render.backends.output import require_output
+from bjcalc.render.reports.rounds_report import deals_text
 
 
 @command

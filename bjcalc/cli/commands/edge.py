@@ -3,12 +3,12 @@
 import bjcalc
 from bjcalc.cli.options import Exact, Penetration, Samples, Seed, Verify, command
 from bjcalc.errors import InputError
-from bjcalc.game.chart import Chart
-from bjcalc.game.game import Game
-from bjcalc.game.rules import Splits
+from bjcalc.game.charts.chart import Chart
+from bjcalc.game.rules.game import Game
+from bjcalc.game.rules.rules import Splits
 from bjcalc.game.shoe import Shoe
-from bjcalc.render.report import Report
-from bjcalc.render.values import edge_report, verification_report
+from bjcalc.render.blocks import Report
+from bjcalc.render.reports.value_reports import edge_report, verification_report
 
 
 @command
@@ -32,7 +32,7 @@ def edge(
     """
     rules = game.rules
     if penetration is not None:
-        from bjcalc.render.cut_card import cut_card_report
+        from bjcalc.render.reports.cut_card_report import cut_card_report
 
         if exact or verify:
             raise InputError(

@@ -6,11 +6,11 @@ import bjcalc
 from bjcalc.cli.options import Exact, Verify, command, option
 from bjcalc.cli.streams import note
 from bjcalc.game.cards import ACE
-from bjcalc.game.game import Game
-from bjcalc.game.rules import Splits
+from bjcalc.game.rules.game import Game
+from bjcalc.game.rules.rules import Splits
 from bjcalc.game.shoe import Shoe
-from bjcalc.render.report import Report
-from bjcalc.render.values import hand_report, insurance_report, verification_report
+from bjcalc.render.blocks import Report
+from bjcalc.render.reports.value_reports import hand_report, insurance_report, verification_report
 
 
 @command

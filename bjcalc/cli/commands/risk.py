@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Annotated
 
 import bjcalc
-from bjcalc.analysis.strategy.named import Strategy
+from bjcalc.analysis.strategy.strategies import Strategy
 from bjcalc.cli.options import (
     amount_option,
     command,
@@ -13,12 +13,12 @@ from bjcalc.cli.options import (
     write_output,
 )
 from bjcalc.errors import InputError
-from bjcalc.game.game import Game
-from bjcalc.game.rules import Splits
+from bjcalc.game.rules.game import Game
+from bjcalc.game.rules.rules import Splits
 from bjcalc.game.shoe import Shoe
-from bjcalc.render.output import PICTURES, require_output
-from bjcalc.render.report import Report
-from bjcalc.render.risk import risk_report
+from bjcalc.render.backends.output import PICTURES, require_output
+from bjcalc.render.blocks import Report
+from bjcalc.render.reports.risk_report import risk_report
 
 
 @command
@@ -57,7 +57,7 @@ def risk(
         bankroll=bankroll,
     )
     if output:
-        from bjcalc.render.plots import risk_plot
+        from bjcalc.render.reports.plots import risk_plot
 
         write_output(output, risk_plot(result, extension))
     return risk_report(result)

@@ -1,10 +1,10 @@
 """The command `rules`."""
 
 from bjcalc.cli.options import command
-from bjcalc.game.game import Game
-from bjcalc.game.rules import DEFAULT_RULES
-from bjcalc.render.report import Report
-from bjcalc.render.rules import rules_report
+from bjcalc.game.rules.game import Game
+from bjcalc.game.rules.rules import DEFAULT_RULES
+from bjcalc.render.blocks import Report
+from bjcalc.render.reports.rules_report import rules_report
 
 
 @command

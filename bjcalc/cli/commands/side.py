@@ -14,11 +14,11 @@ from bjcalc.cli.options import (
     command,
     option,
 )
-from bjcalc.game.game import Game
+from bjcalc.game.rules.game import Game
 from bjcalc.game.shoe import Shoe
-from bjcalc.game.side.files import side_bet_names
-from bjcalc.render.report import Report
-from bjcalc.render.side import side_report
+from bjcalc.game.side_bets.bet_files import side_bet_names
+from bjcalc.render.blocks import Report
+from bjcalc.render.reports.side_bet_report import side_report
 
 
 @command

@@ -9,8 +9,8 @@ from itertools import product
 from pathlib import Path
 from typing import Annotated, Any
 
-from bjcalc.analysis.audit.changes import changed
-from bjcalc.analysis.sweep.sweeps import sweep_rules, sweep_shoes, variations
+from bjcalc.analysis.audit.neighbours import changed
+from bjcalc.analysis.sweeps import sweep_rules, sweep_shoes, variations
 from bjcalc.cli.options import (
     Codes,
     StrategyNames,
@@ -23,17 +23,24 @@ from bjcalc.cli.options import (
 )
 from bjcalc.cli.streams import note, show
 from bjcalc.errors import ConflictError, InputError, MachineError
-from bjcalc.formats.shoes import read_shoes
-from bjcalc.formats.sweep import Tally, has_header, job_mark
 from bjcalc.game.cards import RANKS, card_name
-from bjcalc.game.game import Game
-from bjcalc.game.rules import Rules, Splits
+from bjcalc.game.rules.game import Game
+from bjcalc.game.rules.rule import Word
+from bjcalc.game.rules.rules import Rules, Splits
 from bjcalc.game.seen import telling_cards
 from bjcalc.game.shoe import Shoe
-from bjcalc.game.spec.rule import Word
-from bjcalc.render.output import require_output
-from bjcalc.render.report import Report, plural
-from bjcalc.render.sweep import LAST_COLUMNS, Rows, Sweep, print_csv, print_json, write_sweep
+from bjcalc.readers.read_shoes import read_shoes
+from bjcalc.readers.sweep_files import Tally, has_header, job_mark
+from bjcalc.render.backends.output import require_output
+from bjcalc.render.blocks import Report, plural
+from bjcalc.render.reports.sweep_output import (
+    LAST_COLUMNS,
+    Rows,
+    Sweep,
+    print_csv,
+    print_json,
+    write_sweep,
+)
 from bjcalc.written import printable
 
 _RANK_NAMES = list(map(card_name, RANKS))

@@ -7,12 +7,12 @@ import bjcalc
 from bjcalc.cli.options import command, note_assumed, note_missing_letters, option
 from bjcalc.cli.streams import note
 from bjcalc.errors import InputError
-from bjcalc.formats.files import naming
-from bjcalc.game.game import Game, preset
-from bjcalc.game.rules import DEFAULT_RULES
-from bjcalc.game.spec.documents import preset_names
+from bjcalc.game.rules.game import Game, preset
+from bjcalc.game.rules.rules import DEFAULT_RULES
+from bjcalc.game.rules.rules_files import preset_names
 from bjcalc.progress import track
-from bjcalc.render.output import require_output
+from bjcalc.readers.files import naming
+from bjcalc.render.backends.output import require_output
 
 
 @command
@@ -30,9 +30,9 @@ def tables(
       bjcalc tables
       bjcalc tables --rules "6D H17 DAS" --out my-game
     """
-    from bjcalc.render.folder import require_replaceable, write_folder
-    from bjcalc.render.rounds import deals_text
-    from bjcalc.render.tables import table_files, table_names
+    from bjcalc.render.backends.folder import require_replaceable, write_folder
+    from bjcalc.render.reports.rounds_report import deals_text
+    from bjcalc.render.reports.table_files import table_files, table_names
 
     default = game.rules == DEFAULT_RULES
     if not (out or default):

@@ -11,11 +11,11 @@ import bjcalc
 from bjcalc.cli.app import command_line, run
 from bjcalc.cli.web.form import game_form
 from bjcalc.errors import InputError, quote, unknown
-from bjcalc.formats.labels import truth
-from bjcalc.game.game import Game
-from bjcalc.render.chart import chart_file
-from bjcalc.render.chart_page import chart_fragment
-from bjcalc.render.sheet import PAPERS, sheet
+from bjcalc.game.rules.game import Game
+from bjcalc.readers.charts.labels import truth
+from bjcalc.render.chart.chart_formats import chart_file
+from bjcalc.render.chart.chart_page import chart_fragment
+from bjcalc.render.chart.printed_chart import PAPERS, sheet
 
 Query = Sequence[tuple[str, str]]
 

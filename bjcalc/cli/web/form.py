@@ -5,11 +5,11 @@ from typing import Any
 
 from bjcalc.errors import InputError
 from bjcalc.game.cards import RANKS, TEN, card_name
-from bjcalc.game.game import Game, preset
-from bjcalc.game.rules import Rules
-from bjcalc.game.spec.documents import preset_names
-from bjcalc.game.spec.registry import CLASSIC_RULES, RULES
-from bjcalc.game.spec.rule import Rule, Word
+from bjcalc.game.rules.game import Game, preset
+from bjcalc.game.rules.registry import CLASSIC_RULES, RULES
+from bjcalc.game.rules.rule import Rule, Word
+from bjcalc.game.rules.rules import Rules
+from bjcalc.game.rules.rules_files import preset_names
 from bjcalc.render.words import pays_in_words, rules_in_words
 
 _USUAL_CHARLIES = (5, 6, 7, None)

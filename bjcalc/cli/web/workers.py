@@ -7,8 +7,8 @@ from multiprocessing.connection import Connection
 from threading import Lock
 
 from bjcalc.cli.web.answers import Answer, Query, answer
-from bjcalc.formats.files import refuse_files
-from bjcalc.processes import serve_parent
+from bjcalc.parallel.worker_process import serve_parent
+from bjcalc.readers.files import refuse_files
 
 PATIENCE = 8
 """Seconds."""

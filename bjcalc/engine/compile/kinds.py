@@ -12,7 +12,7 @@ from bjcalc.game.draws import draws, kind_of
 from bjcalc.game.hand import BLACKJACK, Hand
 from bjcalc.game.moves import ACTIONS, Action, Draw, Effect, offered
 from bjcalc.game.pays import Ratio
-from bjcalc.game.rules import Rules
+from bjcalc.game.rules.rules import Rules
 from bjcalc.numeric import Array
 
 SPLIT = ACTIONS.index("split")

@@ -8,7 +8,7 @@ import numpy as np
 from bjcalc.engine.compile.graph import Graph
 from bjcalc.engine.compile.kinds import BUST, SPLIT
 from bjcalc.engine.compile.payoffs import Payoffs
-from bjcalc.engine.kernel.dealer import DEALT, LIVE, MADE
+from bjcalc.engine.kernel.dealer_masses import DEALT, LIVE, MADE
 from bjcalc.game.moves import ACTIONS
 from bjcalc.numeric import Array
 

@@ -10,14 +10,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bjcalc.engine.compile.dealer import DealerFinals, dealer_finals
+from bjcalc.engine.compile.dealer_finals import DealerFinals, dealer_finals
 from bjcalc.engine.compile.kinds import Kinds, exact_array
-from bjcalc.engine.kernel.dealer import LIVE
+from bjcalc.engine.kernel.dealer_masses import LIVE
 from bjcalc.game.dealer import Ending, Shown
 from bjcalc.game.hand import BLACKJACK, Hand
 from bjcalc.game.moves import STAND, Effect, GiveUp, Stand, meets_peeked_natural, net
 from bjcalc.game.pays import Ratio
-from bjcalc.game.rules import Rules
+from bjcalc.game.rules.rules import Rules
 from bjcalc.numeric import Array
 
 REMAINDER, NATURAL = -2, -1

@@ -12,13 +12,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bjcalc.engine.compile.game import CompiledGame
+from bjcalc.engine.compile.compiled_game import CompiledGame
 from bjcalc.engine.compile.kinds import SPLIT
 from bjcalc.engine.compile.payoffs import NATURAL, PLAYS_ON
 from bjcalc.engine.kernel.multisets import UNIT, key_of
-from bjcalc.engine.play.forward import one_of_each_pair
-from bjcalc.engine.play.plan import Plan
-from bjcalc.engine.results.starts import all_starts, extras_in_use, times_split
+from bjcalc.engine.solve.forward import one_of_each_pair
+from bjcalc.engine.solve.plan import Plan
+from bjcalc.engine.solve.starts import all_starts, extras_in_use, times_split
 from bjcalc.numeric import Array
 
 _ROUNDING = 1e-13

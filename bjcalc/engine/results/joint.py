@@ -5,11 +5,11 @@ from itertools import islice
 
 import numpy as np
 
-from bjcalc.engine.kernel.dealer import dealer_masses, outcome_masses
+from bjcalc.engine.kernel.dealer_masses import dealer_masses, outcome_masses
 from bjcalc.engine.kernel.multisets import distinct
 from bjcalc.engine.kernel.removals import Removals
-from bjcalc.engine.play.masses import Masses
 from bjcalc.engine.results.final_hands import FinalHands
+from bjcalc.engine.solve.masses import Masses
 from bjcalc.numeric import Array
 
 Product = tuple[FinalHands, FinalHands]

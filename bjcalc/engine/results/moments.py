@@ -1,10 +1,10 @@
 """A round's second moments. They need only pairs of hands, so they are exact with resplits too."""
 
-from bjcalc.engine.play.play import Play
-from bjcalc.engine.play.switch import SwitchPlay
 from bjcalc.engine.results.final_hands import box_hands, settling, split_pairings
 from bjcalc.engine.results.joint import chances, joint_chances
 from bjcalc.engine.results.switching import mean_product
+from bjcalc.engine.solve.play import Play
+from bjcalc.engine.solve.switch import SwitchPlay
 from bjcalc.progress import track
 
 

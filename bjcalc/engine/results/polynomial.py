@@ -5,11 +5,11 @@ from collections.abc import Sequence
 import numpy as np
 
 from bjcalc.blas import one_thread
-from bjcalc.engine.compile.game import CompiledGame
+from bjcalc.engine.compile.compiled_game import CompiledGame
 from bjcalc.engine.compile.payoffs import NATURAL, REMAINDER
 from bjcalc.engine.kernel.multisets import LOW_RANKS, UNIT, Factored, distinct, key_of
-from bjcalc.engine.play.plan import Plan
 from bjcalc.engine.results.final_hands import FinalHands, box_hands, settling
+from bjcalc.engine.solve.plan import Plan
 from bjcalc.numeric import Array
 from bjcalc.progress import track
 

@@ -14,12 +14,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bjcalc.engine.compile.splits import is_paired, lone_start
+from bjcalc.engine.compile.split_terms import is_paired, lone_start
 from bjcalc.engine.kernel.multisets import UNIT, count_of, distinct, key_of
-from bjcalc.engine.play.plan import Plan
 from bjcalc.engine.results.final_hands import FinalHands, final_split_hands, merged, settling
 from bjcalc.engine.results.joint import chances, joint_chances, outcomes_of
-from bjcalc.engine.results.starts import times_split
+from bjcalc.engine.solve.plan import Plan
+from bjcalc.engine.solve.starts import times_split
 from bjcalc.game.cards import RANKS
 from bjcalc.numeric import Array
 from bjcalc.progress import track

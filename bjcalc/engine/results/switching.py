@@ -6,10 +6,10 @@ from typing import NamedTuple
 import numpy as np
 
 from bjcalc.engine.compile.payoffs import NATURAL
-from bjcalc.engine.play.plan import Plan
-from bjcalc.engine.play.switch import CARDS_OF, KEPT, SWITCHED, Pairing, SwitchPlay
 from bjcalc.engine.results.final_hands import FinalHands, played_hands, settling
 from bjcalc.engine.results.joint import Product, joint_chances
+from bjcalc.engine.solve.plan import Plan
+from bjcalc.engine.solve.switch import CARDS_OF, KEPT, SWITCHED, Pairing, SwitchPlay
 from bjcalc.game.dealer import Shown
 from bjcalc.game.hand import DEALS, Hand
 from bjcalc.numeric import Array

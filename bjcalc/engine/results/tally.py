@@ -6,9 +6,9 @@ import numpy as np
 
 from bjcalc.engine.compile.kinds import SPLIT
 from bjcalc.engine.kernel.multisets import cards_of
-from bjcalc.engine.play.chart import sized_kinds
-from bjcalc.engine.play.play import Play
-from bjcalc.engine.results.starts import all_starts, deal_starts, extras_in_use
+from bjcalc.engine.solve.chart_choices import sized_kinds
+from bjcalc.engine.solve.play import Play
+from bjcalc.engine.solve.starts import all_starts, deal_starts, extras_in_use
 from bjcalc.game.hand import Hand
 from bjcalc.numeric import Array
 

@@ -1,0 +1,133 @@
+"""A par sheet: all that a game's designer or tester states about it."""
+
+import math
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from statistics import NormalDist
+
+from bjcalc.analysis.risk.risk import NO_DEVIATION
+from bjcalc.analysis.risk.round_outcomes import Outcome, outcomes
+from bjcalc.analysis.side_bets.side_bets import Amount, BetLike, SideBets, side_bets
+from bjcalc.analysis.strategy.strategies import NAMES, chart_for
+from bjcalc.analysis.strategy.valued_chart import ValuedChart, value_chart
+from bjcalc.analysis.values.dealer_outcomes import DealerOutcomes, dealer_outcomes
+from bjcalc.analysis.values.edge import Edge, edge_of
+from bjcalc.arguments import public
+from bjcalc.engine.questions import action_rates, extremes
+from bjcalc.engine.solution import solve, under_strategy
+from bjcalc.frozen import FrozenDict
+from bjcalc.game.cards import Cards
+from bjcalc.game.rules.game import Game
+from bjcalc.game.rules.rules import DEFAULT_RULES, Rules, Splits, refuse_full
+from bjcalc.game.shoe import Shoe, ShoeLike
+
+VOLATILITY_DEVIATIONS = 1.645
+"""The trade's volatility index is the half-width of a 90% interval."""
+ROUNDS = tuple(10**power for power in range(3, 9))
+LEVELS = (0.90, 0.95, 0.99)
+
+
+@dataclass(frozen=True, kw_only=True)
+class RtpInterval:
+    """Where the RTP measured over some rounds falls, by the normal approximation."""
+
+    rounds: int
+    level: float
+    low: float
+    high: float
+
+
+@dataclass(frozen=True, kw_only=True)
+class ParSheet:
+    """One box off the top of the shoe, per initial bet, with no insurance taken.
+
+    What names no strategy is for best play. In Switch, the outcomes, the distribution and the
+    actions are those of one of the two hands, and the rest is per initial bet of the round.
+    """
+
+    game: Game
+    shoe: Shoe
+    splits: Splits
+    edges: Mapping[str, Edge]
+    """By strategy."""
+    outcomes: tuple[Outcome, ...]
+    actions: Mapping[str, float]
+    """How often a round takes each. A stand counts only where it is chosen."""
+    distribution: Mapping[float, float]
+    approximated: float
+    """The chance of the split rounds whose net results are not exact, though their mean is."""
+    sd: float
+    most_staked: float
+    most_won: float
+    most_lost: float
+    """The most that the rules allow, by any play, in initial bets of one hand."""
+    dealer: DealerOutcomes
+    chart: ValuedChart
+    side: SideBets | None
+
+    @property
+    def ev(self) -> float:
+        return float(self.edges["optimal"].ev)
+
+    @property
+    def hit_frequency(self) -> float:
+        """The chance of a net above 0."""
+        return sum(chance for net, chance in self.distribution.items() if net > 0)
+
+    @property
+    def volatility_index(self) -> float:
+        return VOLATILITY_DEVIATIONS * self.sd
+
+    @property
+    def intervals(self) -> tuple[RtpInterval, ...]:
+        rtp = 1 + self.ev
+        return tuple(
+            RtpInterval(rounds=rounds, level=level, low=rtp - half, high=rtp + half)
+            for rounds in ROUNDS
+            for level in LEVELS
+            for half in [NormalDist().inv_cdf((1 + level) / 2) * self.sd / math.sqrt(rounds)]
+        )
+
+
+@public
+def par_sheet(
+    game: Game | Rules = DEFAULT_RULES,
+    *,
+    shoe: ShoeLike = None,
+    seen: Cards = (),
+    splits: Splits = "cdp1",
+    side: Iterable[BetLike] = (),
+    jackpot: Amount | None = None,
+) -> ParSheet:
+    """`seen`, `side` and `jackpot` are as `side_bets` has them."""
+    game = Game(rules=game) if isinstance(game, Rules) else game
+    rules, splits = game.rules, refuse_full(splits, NO_DEVIATION)
+    shoe, bets = Shoe.of(rules, shoe).without(seen), list(side)
+    priced = side_bets(rules, bets=bets, shoe=shoe, jackpot=jackpot) if bets else None
+    chart, best = value_chart(rules, shoe=shoe), solve(rules, shoe=shoe, splits=splits)
+    charts = {
+        name: chart.chart if name == "basic" else chart_for(rules, shoe, name) for name in NAMES
+    }
+    found, most = outcomes(best), extremes(best)
+    return ParSheet(
+        game=game,
+        shoe=shoe,
+        splits=splits,
+        edges=FrozenDict(
+            {
+                name: edge_of(under_strategy(best, own) if own else best, name)
+                for name, own in charts.items()
+            }
+        ),
+        outcomes=found.events,
+        actions=FrozenDict({name: rate for name, rate in action_rates(best).items() if rate > 0}),
+        distribution=found.distribution,
+        approximated=found.approximated,
+        sd=math.sqrt(found.variance),
+        most_staked=rules.hands_dealt * most.stake,
+        most_won=rules.hands_dealt * most.win,
+        most_lost=rules.hands_dealt * most.stake,
+        dealer=dealer_outcomes(rules, shoe=shoe),
+        chart=chart,
+        side=priced,
+    )

@@ -1,0 +1,73 @@
+"""Whether a side bet can be counted: effects of removal, and what a perfect counter wins."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+
+import numpy as np
+
+from bjcalc.analysis.side_bets.bet_terms import FACE_OF, Terms
+from bjcalc.analysis.side_bets.cases import FACES
+from bjcalc.errors import ImpossibleError
+from bjcalc.frozen import FrozenDict
+from bjcalc.numeric import Array
+from bjcalc.progress import track
+
+_BATCH = 500
+_SAMPLES, _FEWEST_SAMPLES, _MOST_WORK = 40_000, 4_000, 1e9
+"""Unless told, fewer shoes are sampled for a bet whose terms take more work."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class PerfectCounter:
+    """One who knows every card that has gone, and stakes 1 whenever the bet gains. Sampled.
+
+    Rounds are taken to start at every depth before the cut card alike.
+    """
+
+    penetration: int
+    win_per_100: float
+    """In stakes, per 100 rounds dealt."""
+    standard_error: float
+    bet_share: float
+    """The share of rounds on which the bet is made."""
+    samples: int
+    seed: int
+
+
+def removal(terms: Terms, shoe: Array, nets: Sequence[Fraction]) -> Mapping[str, float]:
+    """The change in the bet's value when one card of each rank goes, averaged over its suits."""
+    held = np.flatnonzero(shoe)
+    whole, *less = terms.values(np.vstack([shoe, shoe - np.eye(len(shoe), dtype=int)[held]]), nets)
+    sums, counts = (
+        np.bincount(FACE_OF[held], shoe[held] * by) for by in (np.array(less) - whole, 1)
+    )
+    return FrozenDict(
+        {FACES[face]: float(sums[face] / counts[face]) for face in np.flatnonzero(counts)}
+    )
+
+
+def counter(
+    terms: Terms, shoe: Array, nets: Sequence[Fraction], cut: int, samples: int | None, seed: int
+) -> PerfectCounter:
+    if shoe.sum() - cut + 1 < len(terms.drawn):
+        raise ImpossibleError(f"dealing {cut} of {shoe.sum()} cards leaves too few for this bet")
+    affordable = int(_MOST_WORK / max(terms.drawn.size, 1))
+    samples = samples or min(max(affordable, _FEWEST_SAMPLES), _SAMPLES)
+    random, cards, batches = np.random.default_rng(seed), np.repeat(np.arange(len(shoe)), shoe), []
+    for start in track(range(0, samples, _BATCH), "Dealing shoes"):
+        depths = random.integers(cut, size=min(_BATCH, samples - start))
+        gone = [
+            np.bincount(random.choice(cards, n, replace=False), minlength=len(shoe)) for n in depths
+        ]
+        batches.append(terms.values(shoe - np.array(gone), nets))
+    gains = np.maximum(np.concatenate(batches), 0)
+    return PerfectCounter(
+        penetration=cut,
+        win_per_100=100 * float(gains.mean()),
+        standard_error=100 * float(gains.std(ddof=1)) / math.sqrt(samples),
+        bet_share=float((gains > 0).mean()),
+        samples=samples,
+        seed=seed,
+    )

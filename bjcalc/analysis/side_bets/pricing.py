@@ -1,0 +1,106 @@
+"""One side bet's figures, as exact fractions."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any
+
+from bjcalc.analysis.side_bets.perfect_counter import PerfectCounter
+from bjcalc.analysis.side_bets.target_edge import PayTable
+from bjcalc.frozen import FrozenDict
+from bjcalc.game.pays import LOSE
+from bjcalc.game.side_bets.definition import SideRow
+
+NOTHING = "anything else"
+
+
+@dataclass(frozen=True, kw_only=True)
+class SideLine:
+    name: str
+    probability: Fraction
+    pays: Fraction | None
+    """The net gain per unit staked: 0 for a push, -1 for a loss. A jackpot needs its size."""
+
+    @property
+    def contribution(self) -> Fraction | None:
+        """Its share of the bet's value."""
+        return None if self.pays is None else self.probability * self.pays
+
+
+@dataclass(frozen=True, kw_only=True)
+class SideBet:
+    probability: Fraction
+    """The chance that it wins. A push is no win."""
+    ev: Fraction | None
+    """Per unit staked. A bet with a jackpot has none until its size is given."""
+    pays: Mapping[str, Fraction]
+    """What each row pays to 1."""
+    break_even: Fraction | None = None
+    """The jackpot at which the bet is fair."""
+    formulas: Mapping[str, str] | None = None
+    """The same figures as closed forms in the number of decks `d`, if they were asked for."""
+    lines: tuple[SideLine, ...] = ()
+    """One for each row, and a last for what loses. Their contributions sum to `ev`."""
+    removal: Mapping[str, float] | None = None
+    """The change in `ev` when one card of each rank leaves the shoe."""
+    counter: PerfectCounter | None = None
+    tables: tuple[PayTable, ...] | None = None
+    """Given a target: pay tables that come close to it."""
+
+    @property
+    def variance(self) -> Fraction | None:
+        if self.ev is None or not self.lines:
+            return None
+        squares = (line.probability * (line.pays or 0) ** 2 for line in self.lines)
+        return sum(squares, Fraction(0)) - self.ev**2
+
+    @property
+    def sd(self) -> float | None:
+        return None if self.variance is None else math.sqrt(self.variance)
+
+
+def figures(
+    rows: Sequence[SideRow], chances: Sequence[Any], jackpot: Fraction | None
+) -> dict[str, Any]:
+    """From each row's chance, as a number or as a formula."""
+    lines = list(zip(rows, chances, strict=True))
+    fixed = sum(chance * (row.pays + 1) for row, chance in lines if row.pays is not None) - 1
+    shares = sum(chance * row.jackpot for row, chance in lines if row.jackpot)
+    found = {"probability": sum((chance for row, chance in lines if row.wins), Fraction(0))}
+    if jackpot is not None or not any(row.jackpot for row in rows):
+        found["ev"] = fixed + shares * (jackpot or 0) + Fraction(0)
+    return found | ({"break_even": -fixed / shares} if shares else {})
+
+
+def priced(
+    rows: Sequence[SideRow], chances: Sequence[Fraction], jackpot: Fraction | None
+) -> SideBet:
+    lines = [
+        SideLine(name=row.name, probability=chance, pays=row.net(jackpot))
+        for row, chance in zip(rows, chances, strict=True)
+    ]
+    pays = FrozenDict({line.name: line.pays for line in lines if line.pays is not None})
+    lines.append(
+        SideLine(name=NOTHING, probability=1 - sum(chances, Fraction(0)), pays=Fraction(LOSE))
+    )
+    found = figures(rows, chances, jackpot)
+    return SideBet(
+        probability=found["probability"],
+        ev=found.get("ev"),
+        break_even=found.get("break_even"),
+        pays=pays,
+        lines=tuple(lines),
+    )
+
+
+def decks_symbol() -> Any:
+    import sympy
+
+    return sympy.Symbol("d")
+
+
+def closed_forms(forms: Mapping[str, Any]) -> Mapping[str, str]:
+    import sympy
+
+    return FrozenDict({name: str(sympy.factor(form)) for name, form in forms.items()})

@@ -1,0 +1,203 @@
+"""Pricing side bets: the usual few, or any that are given."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from functools import partial
+from typing import NamedTuple
+
+from bjcalc.analysis.side_bets.against_an_ace import even_money, insurance_bet
+from bjcalc.analysis.side_bets.bet_terms import terms_of
+from bjcalc.analysis.side_bets.card_counts import card_counts, one_deck
+from bjcalc.analysis.side_bets.perfect_counter import counter, removal
+from bjcalc.analysis.side_bets.pricing import SideBet, closed_forms, decks_symbol, figures, priced
+from bjcalc.analysis.side_bets.target_edge import tables_near
+from bjcalc.arguments import public
+from bjcalc.errors import ImpossibleError, InputError, quote
+from bjcalc.frozen import FrozenDict
+from bjcalc.game.cards import Cards
+from bjcalc.game.penetration import cards_to_cut, require_sampling
+from bjcalc.game.rules.rules import DEFAULT_RULES, Rules
+from bjcalc.game.shoe import Shoe, ShoeLike
+from bjcalc.game.side_bets.bet_files import parse_pay_table, shipped_bet
+from bjcalc.game.side_bets.definition import PayFunction, SideBetDefinition
+from bjcalc.game.stated_figures import parse_edge
+from bjcalc.numeric import Number
+from bjcalc.written import read_amount
+
+BetLike = SideBetDefinition | str | PayFunction
+"""A bet; the name of one that ships; or a function of the player's first two cards."""
+Pays = str | Iterable[float | Fraction | str]
+"""What each row pays to 1, best first: `"25/12/6"` or `[25, 12, 6]`. 0 pushes; `lose` loses."""
+Amount = str | float | Fraction
+
+
+@dataclass(frozen=True, kw_only=True)
+class SideBets:
+    rules: Rules
+    shoe: Shoe
+    bets: Mapping[str, SideBet]
+    """For `even_money`, the chance is of a dealer's natural, and `ev` the gain over declining."""
+    refused: Mapping[str, str]
+    """Those of the usual bets that this game or shoe cannot price, and why."""
+    rtp_with_jackpot: Number | None
+    """The return on a main bet and the jackpot's stake of 1 together, under best play."""
+    target: Fraction | None
+    """The house edge for which pay tables were sought."""
+
+
+class _Asked(NamedTuple):
+    """What is asked of every bet."""
+
+    rules: Rules
+    shoe: Shoe
+    jackpot: Fraction | None
+    formulas: bool
+    target: Fraction | None
+    cut: int | None
+    samples: int | None
+    seed: int
+
+
+@public
+def side_bets(
+    rules: Rules = DEFAULT_RULES,
+    *,
+    bets: BetLike | Iterable[BetLike] = (),
+    shoe: ShoeLike = None,
+    seen: Cards = (),
+    jackpot: Amount | None = None,
+    bet: Amount | None = None,
+    perfect_pairs: Pays | None = None,
+    twenty_one_plus_three: Pays | None = None,
+    formulas: bool = False,
+    exact: bool = False,
+    target: str | float | None = None,
+    penetration: str | float | None = None,
+    samples: int | None = None,
+    seed: int = 0,
+) -> SideBets:
+    """Without `bets`: insurance, even money, the jackpot, Perfect Pairs and 21+3.
+
+    `seen` takes cards out of the shoe with their suits. Side bets are always fractions; `exact` is
+    for `rtp_with_jackpot`, which solves the game. `target` is a house edge, such as `"4%"`.
+    """
+    left, main = Shoe.of(rules, shoe).without(seen), _amount("bet", bet)
+    left.require_round(1)
+    require_sampling(samples, seed)
+    if formulas and left != Shoe.of(rules):
+        raise ImpossibleError("formulas are in the number of decks, so they need a full shoe")
+    asked = _Asked(
+        rules,
+        left,
+        _amount("jackpot", jackpot),
+        formulas,
+        None if target is None else Fraction(parse_edge(target, side_bet=True)),
+        None if penetration is None else cards_to_cut(penetration, left),
+        samples,
+        seed,
+    )
+    tables = {"perfect_pairs": perfect_pairs, "21+3": twenty_one_plus_three}
+    named = _definitions(bets)
+    found, refused = {}, {}
+    for name, price in _pricers(asked, left, named, tables).items():
+        try:
+            found[name] = price()
+        except ImpossibleError as error:
+            if named or {"jackpot": jackpot, **tables}.get(name) is not None:
+                raise ImpossibleError(f"cannot price {name}: {error}") from None
+            refused[name] = str(error)
+    return SideBets(
+        rules=rules,
+        shoe=left,
+        bets=FrozenDict(found),
+        refused=FrozenDict(refused),
+        rtp_with_jackpot=None
+        if main is None
+        else _with_main_bet(rules, left, main, found, exact=exact),
+        target=asked.target,
+    )
+
+
+def _definitions(bets: BetLike | Iterable[BetLike]) -> dict[str, SideBetDefinition]:
+    named: dict[str, SideBetDefinition] = {}
+    single = isinstance(bets, SideBetDefinition | str) or callable(bets)
+    for given in [bets] if single else bets:  # type: ignore[union-attr]
+        if callable(given):
+            given = SideBetDefinition(name=getattr(given, "__name__", "function"), pays=given)
+        bet = given if isinstance(given, SideBetDefinition) else shipped_bet(str(given))
+        if named.setdefault(bet.name, bet) != bet:
+            raise InputError(f"two bets are named {quote(bet.name)}; give each its own name")
+    return named
+
+
+def _pricers(
+    asked: _Asked, left: Shoe, named: dict[str, SideBetDefinition], tables: dict[str, Pays | None]
+) -> dict[str, Callable[[], SideBet]]:
+    """A usual bet whose pay table is given is priced beside those that are named."""
+    bets = dict(named) or {"jackpot": shipped_bet("jackpot")}
+    for name, pays in tables.items():
+        if pays is not None or not named:
+            usual = shipped_bet(name)
+            key = usual.name if bets.get(usual.name) == usual else name
+            bets[key] = usual if pays is None else usual.paying(parse_pay_table(pays))
+    against_an_ace = {"insurance": insurance_bet, "even_money": even_money} if not named else {}
+    return {
+        **{
+            n: partial(price, asked.rules, left, formulas=asked.formulas)
+            for n, price in against_an_ace.items()
+        },
+        **{name: partial(_price, bet, asked, in_depth=bool(named)) for name, bet in bets.items()},
+    }
+
+
+def _price(bet: SideBetDefinition, asked: _Asked, *, in_depth: bool) -> SideBet:
+    terms = terms_of(bet, asked.rules.dealer)
+    shoe, infinite = card_counts(bet, asked.rules, asked.shoe), asked.shoe.infinite
+    chances = terms.chances(shoe, infinite=infinite)
+    found = priced(terms.rows, chances, asked.jackpot)
+    if asked.formulas:
+        if bet.on == "dealer":
+            raise ImpossibleError("formulas are for bets on two or three cards")
+        forms = terms.formulas(one_deck(asked.rules), decks_symbol())
+        found = replace(found, formulas=closed_forms(figures(terms.rows, forms, asked.jackpot)))
+    nets = [line.pays for line in found.lines[:-1] if line.pays is not None]
+    if found.ev is None:
+        if in_depth and (asked.target is not None or asked.cut):
+            raise ImpossibleError("that needs the size of its jackpot; give --jackpot")
+        return found
+    if asked.target is not None and (in_depth or found.break_even is None):
+        found = replace(found, tables=tables_near(terms.rows, nets, chances, asked.target))
+    if asked.cut:
+        found = replace(
+            found, counter=counter(terms, shoe, nets, asked.cut, asked.samples, asked.seed)
+        )
+    return (
+        replace(found, removal=removal(terms, shoe, nets)) if in_depth and not infinite else found
+    )
+
+
+def _with_main_bet(
+    rules: Rules, shoe: Shoe, main: Fraction, bets: Mapping[str, SideBet], *, exact: bool
+) -> Number:
+    from bjcalc.engine.solution import solve
+
+    jackpots = [
+        bet.ev for bet in bets.values() if bet.break_even is not None and bet.ev is not None
+    ]
+    if not main or len(jackpots) != 1:
+        raise InputError(
+            "the RTP with the jackpot needs a jackpot, one bet on it, and a main bet above 0"
+        )
+    return 1 + (main * solve(rules, shoe=shoe, exact=exact).ev + jackpots[0]) / (main + 1)
+
+
+def _amount(name: str, given: Amount | None) -> Fraction | None:
+    """It may be a fraction, as `--exact` prints it."""
+    if given is None:
+        return None
+    parts = str(given).split("/", 1) if "/" in str(given) else [given, 1]
+    top, bottom = (Fraction(read_amount(name, part)) for part in parts)
+    if not (bottom > 0 and 0 <= top / bottom < 10**15):
+        raise InputError(f"{name} must be from 0 to below 1e15, not {quote(given)}")
+    return top / bottom

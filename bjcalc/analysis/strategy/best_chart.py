@@ -1,0 +1,155 @@
+"""The best chart."""
+
+from itertools import compress, count
+
+import numpy as np
+
+from bjcalc.analysis.strategy.candidate_cells import (
+    candidates,
+    column_members,
+    first_legal,
+    suits_row,
+)
+from bjcalc.arguments import public
+from bjcalc.engine.questions import Tally, tallied
+from bjcalc.engine.solution import Solution, solve, under_strategy, without_switch
+from bjcalc.game.charts.chart import Cell, Cells, Chart, action_in
+from bjcalc.game.charts.rows import (
+    COLUMNS,
+    ROWS,
+    Column,
+    Family,
+    Row,
+    example_of,
+    own_row,
+    row_order,
+    total_rows,
+)
+from bjcalc.game.hand import Hand, highest_choice
+from bjcalc.game.moves import ACTIONS, RAISES, Action
+from bjcalc.game.rules.rules import DEFAULT_RULES, Rules
+from bjcalc.game.shoe import Shoe, ShoeLike
+
+_RARELY = 1e-8
+"""The weight of hands that the chart never reaches: enough to settle what nothing else does."""
+_NO_GAIN = 1e-14
+_BOLD_PASSES = 8
+"""After this many passes only one cell a column changes at a time, which cannot go in circles."""
+
+
+@public
+def best_chart(rules: Rules = DEFAULT_RULES, *, shoe: ShoeLike = None) -> Chart:
+    """The chart that no change of a single cell improves. For Switch, that of one hand alone."""
+    shoe = Shoe.of(rules, shoe)
+    return improved_chart(solve(rules.amend(switch=False), shoe=shoe))
+
+
+def improved_chart(best: Solution, *, never_bust: bool = False) -> Chart:
+    """Start from best play's frequencies; choose each cell; play that chart; and so on."""
+    best = without_switch(best)
+    counted = tallied(best)
+    search = _Search(best.rules, counted, never_bust=never_bust)
+    search.improve(counted, boldly=True)
+    for passes in count():
+        chart = search.chart()
+        if not search.improve(tallied(under_strategy(best, chart)), boldly=passes < _BOLD_PASSES):
+            break
+    return chart
+
+
+def chart_from(rules: Rules, counted: Tally) -> Chart:
+    """The best action in each cell, by these EVs alone."""
+    search = _Search(rules, counted, never_bust=False)
+    search.improve(counted, boldly=True)
+    return search.chart()
+
+
+def usual_rows(rules: Rules) -> set[Row]:
+    """The rows that a chart of this game has, whatever they say."""
+    highest = highest_choice(rules.play_21)
+    free = (
+        total_rows(free=True, highest=highest) if rules.free_split and rules.max_hands > 1 else ()
+    )
+    return {*ROWS, *total_rows(highest=highest), *free}
+
+
+def _deciding_row(rules: Rules, hand: Hand) -> Row:
+    """Its own row. The number of cards counts only where the game may pay this hand for it."""
+    row = own_row(hand, rules.paytable)
+    counts = any(
+        pay.cards and not (hand.doubles and pay.doubled is False) for pay in rules.paytable.rows
+    )
+    shortest = 3 if hand.doubles else 2
+    return row if counts and row.cards > shortest else row._replace(cards=2)
+
+
+class _Search:
+    """The cell chosen so far for each [row, column], as a place in `cells`."""
+
+    def __init__(self, rules: Rules, counted: Tally, *, never_bust: bool) -> None:
+        self.cells, self.hands, self.usual = candidates(rules), counted.hands, usual_rows(rules)
+        own = [_deciding_row(rules, hand) for hand in counted.hands]
+        self.rows = sorted(
+            {*self.usual, *own, *(row._replace(cards=2) for row in own)}, key=row_order
+        )
+        self.member = np.array([[row == found for found in own] for row in self.rows], float)
+        """[row, hand]"""
+        self.columns, self.in_column = COLUMNS[rules.dealer_shows], column_members(rules)
+        self.legal = counted.legal[..., self.in_column.argmax(0)]
+        """[action, hand, column]"""
+        # A cell's later actions are also judged as if its earlier ones were not on offer.
+        legal = self.legal.copy()
+        self.plays = [first_legal(self.cells, legal)]
+        for actions in (["surrender"], RAISES):
+            legal[list(map(ACTIONS.index, actions))] = False
+            self.plays.append(first_legal(self.cells, legal))
+        self.barred = ~np.array(
+            [
+                [suits_row(rules, c, row, never_bust=never_bust) for row in self.rows]
+                for c in self.cells
+            ]
+        )
+        hits = [hand.total < (18 if hand.soft else 12) for hand in map(example_of, self.rows)]
+        self.chosen = np.array(hits, int)[:, None].repeat(len(self.columns), axis=1)
+
+    def improve(self, counted: Tally, *, boldly: bool) -> bool:
+        """Change the cells that gain by it, and say whether any did."""
+        reached, possible = counted.reached, counted.possible
+        worth = np.take_along_axis(reached.actions @ self.in_column, self.plays[0], 0)
+        rarely = _RARELY * possible.actions @ self.in_column
+        for plays in self.plays:
+            worth += np.take_along_axis(rarely, plays, 0)
+        worth = self.member @ worth  # [cell, row, column]
+        worth[self.barred] = -np.inf
+        weight = self.member @ (reached.dealt + _RARELY * possible.dealt) @ self.in_column
+        slack = _NO_GAIN * abs(weight)
+        gain = worth.max(0) - np.take_along_axis(worth, self.chosen[None], 0)[0]
+        changes = gain > 2 * slack
+        if not boldly:
+            changes &= gain == np.where(changes, gain, 0).max(0)
+        self.chosen[changes] = (worth >= worth.max(0) - slack).argmax(0)[changes]
+        return bool(changes.any())
+
+    def chart(self) -> Chart:
+        """Beyond the usual rows, one stays only if it plays otherwise than those before it."""
+        kept: dict[tuple[Row, Column], Cell] = {}
+        for row, chosen, member in zip(self.rows, self.chosen, self.member, strict=True):
+            hands = [] if row in self.usual else np.flatnonzero(member).tolist()
+            alike = [
+                (row, column)
+                for place, column in enumerate(self.columns)
+                if all(self._plays_alike(kept, chosen[place], hand, place) for hand in hands)
+            ]
+            if row in self.usual or len(alike) < len(self.columns):
+                kept |= {**self._line(row._replace(cards=2)), **self._line(row)}
+                kept |= dict.fromkeys(alike if Family.of(row.kind).special else (), ())
+        return Chart(kept)
+
+    def _line(self, row: Row) -> Cells:
+        chosen = self.chosen[self.rows.index(row)]
+        return {(row, up): self.cells[cell] for up, cell in zip(self.columns, chosen, strict=True)}
+
+    def _plays_alike(self, kept: Cells, cell: int, hand: int, column: int) -> bool:
+        legal: tuple[Action, ...] = tuple(compress(ACTIONS, self.legal[:, hand, column]))
+        played = action_in(kept, self.hands[hand], self.columns[column], legal)
+        return bool(played == ACTIONS[self.plays[0][cell, hand, column]])

@@ -1,1 +1,0 @@
-"""Many games or many shoes at once."""

@@ -1,0 +1,123 @@
+"""The edge of many games or many shoes."""
+
+from collections.abc import Generator, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from itertools import product
+
+from bjcalc.analysis.audit.neighbours import changed
+from bjcalc.analysis.strategy.compiled_chart import CompiledChart
+from bjcalc.analysis.strategy.strategies import Strategy, chart_for, solve_for, strategy_name
+from bjcalc.arguments import public
+from bjcalc.engine.solution import solve, splits_for
+from bjcalc.errors import InputError
+from bjcalc.game.charts.chart import Chart
+from bjcalc.game.rules.registry import rule_named
+from bjcalc.game.rules.rule import Word
+from bjcalc.game.rules.rules import Rules, Splits, parse_splits
+from bjcalc.game.rules.shorthand import read_words
+from bjcalc.game.shoe import Shoe, ShoeLike
+from bjcalc.parallel.batches import in_batches
+
+Counts = Sequence[int | str] | InputError
+"""Ten counts, or why a row has none."""
+
+_SOLVES_A_BATCH, _SHOES_A_BATCH = 16, 500
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Swept:
+    ev: float | None = None
+    error: str = ""
+    """Why there is no `ev`."""
+
+
+def variations(vary: Iterable[str]) -> list[tuple[Word, ...]]:
+    """Read `decks=1,2,6`, or `soft17` for all of a rule's usual values."""
+    axes = {}
+    for text in vary:
+        name, equals, values = text.partition("=")
+        if (rule := rule_named(name)).name in axes:
+            raise InputError(
+                f"{rule.name} is varied twice; list its values once, as in decks=1,2,6"
+            )
+        axes[rule.name] = read_words(name, values) if equals else rule.usual
+        if not equals and len(rule.usual) < 2:
+            raise InputError(f"{rule.name} has no usual values; list some, as in {rule.name}=A,B")
+    return list(axes.values())
+
+
+@public
+def rule_grid(rules: Rules, *vary: str) -> Iterator[Rules]:
+    """Every combination of the varied rules; the last one changes fastest."""
+    return (changed(rules, Shoe.of(rules), words)[0] for words in product(*variations(vary)))
+
+
+@public
+def sweep_rules(
+    games: Iterable[Rules | InputError],
+    *,
+    strategy: Strategy = "optimal",
+    shoe: ShoeLike = None,
+    splits: Splits = "cdp1",
+    jobs: int | None = None,
+    scheduler: str | None = None,
+) -> Generator[Swept, None, None]:
+    """One result for each game, in order. `basic` is each game's own best chart."""
+    strategy_name(strategy)
+    own_shoe = None if shoe is None else Shoe.of(Rules(), shoe)
+    work = partial(_games, strategy, own_shoe, parse_splits(splits))
+    return in_batches(work, games, 1, jobs=jobs, scheduler=scheduler)
+
+
+@public
+def sweep_shoes(
+    rules: Rules,
+    shoes: Iterable[Counts],
+    *,
+    strategy: Strategy = "optimal",
+    splits: Splits = "cdp1",
+    jobs: int | None = None,
+    scheduler: str | None = None,
+) -> Generator[Swept, None, None]:
+    """One result for each shoe, in order. `basic` is the full shoe's best chart, held fixed."""
+    chart = chart_for(rules, Shoe.of(rules), strategy)
+    work = partial(_shoes, rules, chart, splits_for(rules, splits))
+    size = _SHOES_A_BATCH if chart else _SOLVES_A_BATCH
+    return in_batches(work, shoes, size, jobs=jobs, scheduler=scheduler)
+
+
+def _games(
+    strategy: Strategy, shoe: Shoe | None, splits: Splits, games: list[Rules | InputError]
+) -> list[Swept]:
+    def swept(rules: Rules | InputError) -> Swept:
+        if isinstance(rules, InputError):
+            return Swept(error=str(rules))
+        dealt = replace(shoe, infinite=Shoe.of(rules).infinite) if shoe else Shoe.of(rules)
+        try:
+            return Swept(ev=solve_for(rules, dealt, strategy, splits).ev)
+        except InputError as error:
+            return Swept(error=str(error))
+
+    return list(map(swept, games))
+
+
+def _shoes(rules: Rules, chart: Chart | None, splits: Splits, rows: list[Counts]) -> list[Swept]:
+    checked = [_checked(rules, row) for row in rows]
+    shoes = [shoe for shoe in checked if isinstance(shoe, Shoe)]
+    if chart and shoes:
+        evs = iter(CompiledChart(rules, chart).ev([shoe.counts for shoe in shoes]).tolist())
+    else:
+        evs = (solve(rules, shoe=shoe, splits=splits).ev for shoe in shoes)
+    return [Swept(ev=next(evs)) if isinstance(s, Shoe) else Swept(error=str(s)) for s in checked]
+
+
+def _checked(rules: Rules, row: Counts) -> Shoe | InputError:
+    if isinstance(row, InputError):
+        return row
+    try:
+        shoe = Shoe.of(rules, row)  # type: ignore[arg-type]
+        shoe.require_game(rules)
+    except InputError as error:
+        return error
+    return shoe

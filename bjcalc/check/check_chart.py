@@ -1,0 +1,235 @@
+"""Judging a chart: its edge, the cost of each mistake, and the rules that it was made for."""
+
+from dataclasses import dataclass
+from itertools import product
+
+import numpy as np
+
+from bjcalc.analysis.audit.neighbours import Closest, descend
+from bjcalc.analysis.strategy.best_chart import best_chart, improved_chart
+from bjcalc.analysis.strategy.candidate_cells import column_members
+from bjcalc.arguments import public
+from bjcalc.engine.questions import Tally, tallied
+from bjcalc.engine.solution import Solution, solve, under_strategy, without_switch
+from bjcalc.errors import AmbiguousError, InputError
+from bjcalc.game.charts.chart import Cell, Chart
+from bjcalc.game.charts.rows import (
+    ROWS,
+    Column,
+    Family,
+    Row,
+    column_of,
+    example_of,
+    is_pair_row,
+    rows_of,
+)
+from bjcalc.game.dealer import shown_name
+from bjcalc.game.hand import Hand, orders
+from bjcalc.game.moves import moves
+from bjcalc.game.rules.rules import DEFAULT_RULES, Rules
+from bjcalc.game.shoe import Shoe, ShoeLike
+from bjcalc.numeric import Array
+from bjcalc.readers.charts.read_chart import ChartReading
+
+_ROUNDING = 1e-14
+_ROUND_TOLERANCE = 1e-4
+_CELL_TOLERANCE = 0.005
+"""Of the bet, on the hands that use a cell. The textbook chart's close calls all lose less."""
+_SUSPECTS = "H17 S17 DAS NDAS NS LS ES ES10 PEEK ENHC DOA D9 D10 1D 2D 6D"
+_RARE_ROWS = (Row("hard", 4), Row("hard", 20), Row("soft", 12))
+"""Only pairs have these totals, so charts leave them out or fill them in carelessly."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Mistake:
+    row: Row
+    up: Column
+    chart: Cell
+    best: Cell
+    cost: float
+    """The EV a round that is lost by putting this one cell into the best chart. In Switch,
+    that is for one hand without switching."""
+    cost_per_hand: float
+    """The EV lost by a hand that uses this cell, however rare such hands are."""
+    fallback_only: bool
+    """Whether two cards as dealt are played right, and only longer or split hands are not."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class ChartCheck:
+    rules: Rules
+    shoe: Shoe
+    ev: float
+    best_ev: float
+    """The best chart's."""
+    tolerance: float
+    """The EV a round that the whole chart may lose."""
+    cell_tolerance: float | None
+    """The EV that a cell may lose on the hands that use it. None if a `tolerance` was given."""
+    mistakes: tuple[Mistake, ...]
+    """Dearest first. A cell that differs in no hand that arises is no mistake."""
+    fits_better: Closest | None
+    """Rules whose best chart differs from this one in fewer cells, which are its `distance`."""
+
+    @property
+    def loss(self) -> float:
+        return self.best_ev - self.ev
+
+    @property
+    def plainly_wrong(self) -> tuple[Mistake, ...]:
+        """The mistakes beyond `cell_tolerance`."""
+        limit = self.cell_tolerance
+        return () if limit is None else tuple(m for m in self.mistakes if m.cost_per_hand >= limit)
+
+    @property
+    def agrees(self) -> bool:
+        return not self.plainly_wrong and self.loss <= self.tolerance + _ROUNDING
+
+
+@public
+def check_chart(
+    chart: Chart | ChartReading,
+    rules: Rules = DEFAULT_RULES,
+    *,
+    shoe: ShoeLike = None,
+    tolerance: float | None = None,
+) -> ChartCheck:
+    """A chart fails if a cell loses 0.005 on the hands that use it, or all lose 1e-4 a round.
+
+    With a `tolerance`, it fails only if it loses more than that a round to the best chart.
+    Given what `read_chart` returns, this refuses a guess that makes most of its cells wrong.
+    """
+    if tolerance is not None and not 0 <= tolerance < 100:
+        raise InputError(f"the tolerance is a share of the bet, such as 1e-4, not {tolerance:g}")
+    guesses = chart.guesses if isinstance(chart, ChartReading) else {}
+    chart = chart.chart if isinstance(chart, ChartReading) else chart
+    shoe = Shoe.of(rules, shoe)
+    solved = solve(rules, shoe=shoe)
+    chart.require_game(rules)
+    best = improved_chart(solved)
+    mistakes = _mistakes(without_switch(solved), chart, best)
+    wrong_cells = {(m.row, m.up) for m in mistakes if m.cost_per_hand >= _CELL_TOLERANCE}
+    for guess, cells in guesses.items():
+        if (wrong := len(cells & wrong_cells)) > len(cells) / 2:
+            raise AmbiguousError(
+                f"no verdict, as {wrong} of {len(cells)} cells would be wrong under a reading "
+                f"that bjcalc chose: {guess}"
+            )
+
+    def differences(other: Rules, dealt: Shoe, _splits: str) -> int:
+        # Resplits are slow to value, and change next to no cell.
+        return _differences(
+            chart, best_chart(other.amend(max_hands=min(other.max_hands, 2)), shoe=dealt)
+        )
+
+    closest = descend(rules, shoe, _SUSPECTS, differences) if mistakes else None
+    return ChartCheck(
+        rules=rules,
+        shoe=shoe,
+        ev=under_strategy(solved, chart).ev,
+        best_ev=under_strategy(solved, best).ev,
+        tolerance=_ROUND_TOLERANCE if tolerance is None else tolerance,
+        cell_tolerance=_CELL_TOLERANCE if tolerance is None else None,
+        mistakes=mistakes,
+        fits_better=closest if closest and closest.changes else None,
+    )
+
+
+def _mistakes(solved: Solution, chart: Chart, best: Chart) -> tuple[Mistake, ...]:
+    """Columns do not affect each other, so one pass prices a whole row."""
+    showings, shoe = solved.rules.dealer.showings, solved.shoe
+
+    def by_column(played: Chart) -> Array:
+        values = under_strategy(solved, played).by_upcard
+        shares = [
+            values.get(shown_name(s), 0) * float(orders(s) * shoe.chance(s)) for s in showings
+        ]
+        found: Array = np.array(shares) @ column_members(solved.rules)
+        return found
+
+    base = _with_pairs_by_total(best, like=chart)
+    tally = tallied(under_strategy(solved, base), longest=max(3, *(r.cards for r in chart.rows)))
+    own, mistakes = by_column(base), []
+    for row in dict.fromkeys(best.rows + chart.rows):
+        theirs, ours = (_line(played, row) for played in (chart, base))
+        if theirs != ours:
+            shortest = row._replace(cards=2)  # which a chart must have, to have this row
+            lines = {shortest: _line(base, shortest), row: theirs}
+            changed = {
+                (place, up): cell
+                for place, line in lines.items()
+                for up, cell in zip(best.columns, line, strict=True)
+            }
+            with_row = Chart({**base.cells, **changed})
+            costs = (own - by_column(with_row)).tolist()
+            uses = _uses(solved.rules, tally, with_row, row).tolist()
+            mistakes += [
+                Mistake(
+                    row=row,
+                    up=up,
+                    chart=played,
+                    best=right,
+                    cost=cost,
+                    cost_per_hand=cost / used,
+                    fallback_only=_alike_as_dealt(solved.rules, row, up, played, right),
+                )
+                for up, played, right, cost, used in zip(
+                    best.columns, theirs, ours, costs, uses, strict=True
+                )
+                if cost > _ROUNDING
+            ]
+    return tuple(sorted(mistakes, key=lambda mistake: -mistake.cost))
+
+
+def _with_pairs_by_total(best: Chart, like: Chart) -> Chart:
+    """The same strategy, with a pair left to its total wherever the other chart rightly does so.
+
+    A wrong cell for hard 4 is then priced on the 2,2 that uses it.
+    """
+    by_total: dict[tuple[Row, Column], Cell] = {
+        (row, up): ()
+        for row, up in product(filter(is_pair_row, ROWS), best.columns)
+        if not like.cells[row, up]
+        and best.cells[row, up] == best.cells[rows_of(example_of(row))[-1], up]
+    }
+    return Chart({**best.cells, **by_total})
+
+
+def _uses(rules: Rules, tally: Tally, chart: Chart, row: Row) -> Array:
+    """[column]: how often a round a hand looks up its play in this row."""
+
+    def consults(hand: Hand) -> list[bool]:
+        rows = [own for own in chart.rows_for(hand) if not (hand.split_from and is_pair_row(own))]
+        if row not in rows:
+            return [False] * len(chart.columns)
+        earlier = rows[: rows.index(row)]
+        return [not any(chart.cells[own, up] for own in earlier) for up in chart.columns]
+
+    decisions = tally.reached.played @ column_members(rules)  # [hand, column]
+    uses: Array = (decisions * np.array(list(map(consults, tally.hands)))).sum(0)
+    return uses
+
+
+def _alike_as_dealt(rules: Rules, row: Row, up: Column, *cells: Cell) -> bool:
+    shown = next(shown for shown in rules.dealer.showings if column_of(shown) == up)
+    legal = moves(rules, example_of(row), shown)
+    firsts = {next((action for action in cell if action in legal), None) for cell in cells}
+    return row.kind in ("hard", "soft") and row.cards == 2 and len(firsts) == 1
+
+
+def _line(chart: Chart, row: Row) -> tuple[Cell, ...]:
+    """What the chart says for a row, which it may lack."""
+    family = Family.of(row.kind)
+    rows = [row, row._replace(kind=family._replace(free=False).kind)]
+    given = [found for found in map(chart.covering, rows) if found in chart.rows]
+    return (
+        chart.line(given[0])
+        if given
+        else (() if family.special else ("stand",),) * len(chart.columns)
+    )
+
+
+def _differences(chart: Chart, other: Chart) -> int:
+    """The cells whose first choice differs, whether or not the rules allow it."""
+    cells = product((row for row in ROWS if row not in _RARE_ROWS), chart.columns)
+    return sum(chart.played(*cell)[0] != other.played(*cell)[0] for cell in cells)

@@ -1,0 +1,140 @@
+"""Whether a simulator's mean is a bug or noise."""
+
+import math
+from contextlib import suppress
+from dataclasses import dataclass
+
+from bjcalc.analysis.audit.explanations import Search, explain
+from bjcalc.analysis.counting.cut_card import CutCardEdge, cut_card_edge
+from bjcalc.analysis.risk.risk import NO_DEVIATION, whole_rounds
+from bjcalc.analysis.strategy.strategies import Strategy, solve_for, strategy_name
+from bjcalc.arguments import public
+from bjcalc.engine.questions import variance
+from bjcalc.engine.solution import Solution, solve
+from bjcalc.errors import InputError
+from bjcalc.game.rules.rules import DEFAULT_RULES, Rules, Splits, refuse_full
+from bjcalc.game.shoe import Shoe, ShoeLike
+
+ALARM = 3
+"""In standard errors. A correct simulator is further off 27 times in 10,000."""
+_USUAL_DEPTHS = ("75%", "50%")
+_CUT_CARD_AT_MOST = 0.2
+"""What a cut card may cost a round, times the shoe's cards. It is about 0.07."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Suspect:
+    """Another way to play or to deal the same game, under which the figure would pass."""
+
+    strategy: str
+    penetration: int | None
+    """The cards in front of a cut card; None for a fresh shoe each round."""
+    ev: float
+
+
+@dataclass(frozen=True, kw_only=True)
+class ResultCheck:
+    """For rounds at one box."""
+
+    rules: Rules
+    shoe: Shoe
+    strategy: str
+    measured: float
+    rounds: int
+    expected: float
+    standard_error: float
+    """Of the gap: the simulator's error and, with a cut card, that of `expected`."""
+    z: float
+    rounds_needed: int | None
+    """To make a gap of this size three standard errors; None if there is no gap."""
+    slip: str | None
+    """If it fails: another unit or sign in which the figure would pass."""
+    search: Search | None
+    """If it fails: the changes of the rules that would fit, and how likely a chance fit is."""
+    cut_card: CutCardEdge | None
+    suspects: tuple[Suspect, ...]
+    """If it fails. Where there are any, no change of the rules is sought."""
+
+    @property
+    def agrees(self) -> bool:
+        return abs(self.z) <= ALARM
+
+
+@public
+def check_result(
+    ev: float,
+    rounds: float,
+    rules: Rules = DEFAULT_RULES,
+    *,
+    strategy: Strategy | None = None,
+    shoe: ShoeLike = None,
+    splits: Splits = "cdp1",
+    penetration: str | float | None = None,
+) -> ResultCheck:
+    """`ev` is the mean net a round, in initial bets. Under other rules, a chart is held fixed.
+
+    The strategy is best play unless given or, with a `penetration`, the best chart.
+    """
+    if not abs(ev) <= 8:
+        raise InputError(f"the mean is the net a round in bets, such as -0.0041, not {ev:g}")
+    rounds, shoe = whole_rounds(rounds), Shoe.of(rules, shoe)
+    splits = refuse_full(splits, NO_DEVIATION)
+    strategy = strategy or ("optimal" if penetration is None else "basic")
+    cut = None
+    if penetration is not None:
+        cut = cut_card_edge(rules, penetration=penetration, strategy=strategy, shoe=shoe)
+    solved, shift = solve_for(rules, shoe, strategy, splits), cut.change if cut else 0
+    sd, expected = math.sqrt(variance(solved)), solved.ev + shift
+    gap, noise = ev - expected, max(sd / math.sqrt(rounds), 1e-12)
+    error = math.hypot(noise, cut.standard_error if cut else 0)
+
+    def measure(other: Rules, dealt: Shoe) -> dict[str, float]:
+        return {"ev": solve(other, shoe=dealt, splits=splits, chart=solved.chart).ev + shift}
+
+    off = abs(gap) > ALARM * error
+    slips = {
+        "the house's edge: the player's mean has the other sign": -ev,
+        "a percentage: write it with %": ev / 100,
+        "the house's edge in percent: write it with a minus and %": -ev / 100,
+        "an RTP: the mean is that less 1": ev - 1,
+    }
+    passing = (slip for slip, mean in slips.items() if abs(mean - expected) <= ALARM * error)
+    suspects = _suspects(solved, strategy, ev, noise, dealt_down=bool(cut)) if off else ()
+    search = explain(rules, shoe, measure, ev, ALARM * error) if off and not suspects else None
+    return ResultCheck(
+        rules=rules,
+        shoe=shoe,
+        strategy=strategy_name(strategy),
+        measured=ev,
+        rounds=rounds,
+        expected=expected,
+        standard_error=error,
+        z=gap / error,
+        rounds_needed=math.ceil((ALARM * sd / gap) ** 2) if abs(gap) > 1e-12 else None,
+        slip=next(passing, None) if off else None,
+        search=search,
+        cut_card=cut,
+        suspects=suspects,
+    )
+
+
+def _suspects(
+    solved: Solution, strategy: Strategy, ev: float, noise: float, *, dealt_down: bool
+) -> tuple[Suspect, ...]:
+    """Most simulators play a chart, and many deal to a cut card."""
+    rules, shoe, name = solved.rules, solved.shoe, strategy_name(strategy)
+    played = {own: solve_for(rules, shoe, own, solved.splits) for own in ("basic", "optimal")}
+    played |= {name: solved}
+    fresh = [Suspect(strategy=own, penetration=None, ev=found.ev) for own, found in played.items()]
+    if fitting := [suspect for suspect in fresh if abs(suspect.ev - ev) <= ALARM * noise]:
+        return tuple(fitting)
+    name = "basic" if name == "optimal" else name
+    within_reach = 0 < played[name].ev - ev < _CUT_CARD_AT_MOST / shoe.size + ALARM * noise
+    for depth in _USUAL_DEPTHS if within_reach and not dealt_down else ():
+        with suppress(InputError):  # the shoe may be infinite, or too short for that depth
+            chart = played[name].chart or name
+            cut = cut_card_edge(rules, penetration=depth, strategy=chart, shoe=shoe)
+            if abs(cut.ev - ev) <= ALARM * math.hypot(noise, cut.standard_error):
+                return (Suspect(strategy=name, penetration=cut.penetration, ev=cut.ev),)
+            break
+    return ()

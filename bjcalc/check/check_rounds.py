@@ -1,0 +1,204 @@
+"""Judging a log of rounds: the rules, the payouts, the cards and the player."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from itertools import chain, islice
+from typing import TypeVar
+
+from bjcalc.arguments import public
+from bjcalc.check.fairness.fairness import Fairness, Frequency, Worth
+from bjcalc.check.fairness.shuffles import Shuffles, follower_for
+from bjcalc.check.logs.judge import Fault, Judge
+from bjcalc.check.logs.misplays import Misplay
+from bjcalc.check.logs.replay import FaultKind, Replay
+from bjcalc.check.logs.seating import Seating
+from bjcalc.check.logs.stacked import ExpectedDeals
+from bjcalc.errors import AmbiguousError, ImpossibleError, InputError
+from bjcalc.frozen import FrozenDict
+from bjcalc.game.penetration import cards_to_cut
+from bjcalc.game.rules.rules import DEFAULT_RULES, Rules
+from bjcalc.game.shoe import Shoe, ShoeLike
+from bjcalc.progress import track
+from bjcalc.readers.files import name_of, naming
+from bjcalc.readers.logs.log_columns import ColumnNames, Columns, column_option
+from bjcalc.readers.logs.log_records import Log
+from bjcalc.readers.logs.logged import LoggedRound
+from bjcalc.readers.logs.read_rounds import LogReader, read_rounds
+
+T = TypeVar("T")
+
+_HEAD = 2000
+"""The rounds that show how a log's table is seated and its shoe shuffled."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class RoundsCheck:
+    rules: Rules
+    shoe: Shoe
+    rounds: int
+    faults: tuple[Fault, ...]
+    """The first 1,000 of each kind, in order of line. A missing deal's line is in the deals."""
+    fault_counts: Mapping[FaultKind, int]
+    frequencies: tuple[Frequency, ...]
+    false_alarms: float
+    """At most this share of honest logs raises an alarm."""
+    misplays: tuple[Misplay, ...]
+    """Dearest first. Stacked rounds have none, as their actions are scripted."""
+    wagered: float
+    """The initial bets of the rounds whose choices were valued."""
+    assumptions: tuple[str, ...]
+    worths: tuple[Worth, ...]
+    mean_net: float
+    """Per initial bet."""
+    left_out: Mapping[str, int]
+    """The rounds whose cards were not tested, by why."""
+    shuffles: Shuffles
+    """When the test of the cards took the shoe to be shuffled."""
+    untested: tuple[str, ...]
+    """What the log gave no way to test, in words. `agrees` says nothing of these."""
+
+    @property
+    def fair(self) -> bool:
+        return not any(own.alarm for tests in (self.frequencies, self.worths) for own in tests)
+
+    @property
+    def misplay_cost(self) -> float:
+        return sum(misplay.cost for misplay in self.misplays)
+
+    @property
+    def agrees(self) -> bool:
+        return self.fair and not self.faults
+
+
+@public
+def check_rounds(
+    path: Log,
+    rules: Rules = DEFAULT_RULES,
+    *,
+    shoe: ShoeLike = None,
+    false_alarms: float = 0.001,
+    penetration: str | float | None = None,
+    columns: ColumnNames | None = None,
+    against: Log | None = None,
+) -> RoundsCheck:
+    """`path` and `against` are files, or rounds as mappings or `Deal`s.
+
+    `penetration` is for a shoe that is dealt down, in a log that does not mark its shuffles.
+    """
+    if not 0 < false_alarms < 1:
+        raise InputError(f"a false-alarm rate lies between 0 and 1, unlike {false_alarms:g}")
+    shoe, notes = Shoe.of(rules, shoe), list[str]()
+    cut = None if penetration is None else cards_to_cut(penetration, shoe)
+    if cut and cut > shoe.size:
+        raise InputError(f"a penetration of {cut} is more than the shoe's {shoe.size} cards")
+    judge, fairness = Judge(rules, shoe), Fairness(rules, shoe)
+    judge.expected = None if against is None else ExpectedDeals(_deals(against, judge))
+
+    reader = LogReader(path, notes, columns)
+    seats = _in_runs(judge.seats(_in_runs(track(reader, "Rounds"))))
+    head = list(islice(seats, _HEAD))
+    seating = Seating.of(head)
+    follower = follower_for(list(seating.tables(head)), shoe, cut, notes)
+    for table in seating.tables(chain(head, seats)):
+        try:
+            start = follower.start_of(table)
+        except ImpossibleError as error:
+            judge.fault(table[0].line, "impossible_card", str(error))
+            start = None
+        if start:
+            fairness.add(table, start)
+        else:
+            judge.left_out["from an unknown shoe"] += len(table)
+
+    with naming(path):
+        _require_a_sound_reading(judge, reader.columns)
+    if judge.fault_counts["malformed"] == judge.rounds:
+        cause = "".join(f"; line {first.line}: {first.message}" for first in judge.faults[:1])
+        raise InputError(f"{name_of(path)}: it holds no readable round{cause}")
+    for fault in judge.expected.faults() if judge.expected else ():
+        judge.fault(*fault)
+    stops_short = judge.fault_counts["dealer_stop"] > 0
+    with_dealer = seating.certain and not stops_short
+    frequencies, worths = fairness.verdicts(
+        false_alarms,
+        with_dealer=with_dealer,
+        drifts=follower.shuffles == "unplaced",
+    )
+    notes += [
+        *judge.assumptions(),
+        *_on_the_dealer(seating, stops_short=stops_short and bool(head)),
+    ]
+    return RoundsCheck(
+        rules=rules,
+        shoe=shoe,
+        rounds=judge.rounds,
+        faults=tuple(sorted(judge.faults, key=lambda fault: fault.line)),
+        fault_counts=FrozenDict(judge.fault_counts),
+        frequencies=frequencies,
+        worths=worths,
+        false_alarms=false_alarms,
+        left_out=FrozenDict(judge.left_out),
+        shuffles=follower.shuffles,
+        untested=tuple(_untested(judge, with_cards=bool(frequencies), with_dealer=with_dealer)),
+        mean_net=judge.net / (judge.bets or 1),
+        misplays=judge.misplays.dearest_first(),
+        wagered=judge.wagered,
+        assumptions=tuple(dict.fromkeys(notes)),
+    )
+
+
+def _in_runs(items: Iterator[T]) -> Iterator[T]:
+    """A stage that works through many rounds before the next one does stays in the CPU's cache."""
+    return chain.from_iterable(iter(lambda: list(islice(items, 500)), []))
+
+
+def _deals(deals: Log, judge: Judge) -> Iterator[tuple[int, LoggedRound, Replay]]:
+    for line, logged in read_rounds(deals, []):
+        if isinstance(logged, InputError):
+            raise InputError(f"{name_of(deals)}: line {line}: {logged}")
+        deal = judge.in_order_of_play(logged)
+        yield line, deal, judge.replays(deal)[0]
+
+
+def _require_a_sound_reading(judge: Judge, columns: Columns) -> None:
+    """If most rounds fail under columns that bjcalc chose, the choice is the likelier fault.
+
+    So it is if the doubles and splits fail as they would if the chosen bet were the total staked.
+    """
+    of_payouts = 2 * judge.fault_counts["wrong_payout"] > judge.faulty_rounds
+    guesses = columns.guessed(of_payouts=of_payouts)
+    most_fail = 2 * judge.faulty_rounds > judge.rounds
+    if (guesses and most_fail) or ("bet" in guesses and judge.bets_seem_totals()):
+        first = judge.faults[0]
+        options = " ".join(column_option(field, titles) for field, titles in guesses.items())
+        raise AmbiguousError(
+            f"{judge.faulty_rounds:,} of {judge.rounds:,} rounds fail as bjcalc reads it (line "
+            f"{first.line}: {first.message}), so a heading may be misread. It has "
+            f"{columns.headings()}. For a verdict, name the columns, changing any that is wrong: "
+            f"{options}. The initial bet may be named too (bet=NAME, or just bet= for 1)"
+        )
+
+
+def _untested(judge: Judge, *, with_cards: bool, with_dealer: bool) -> Iterator[str]:
+    reasons = ", ".join(judge.left_out)
+    if not with_cards:
+        yield f"the fairness of the cards ({reasons})" if reasons else "the fairness of the cards"
+    elif reasons:
+        yield f"the cards of {judge.left_out.total():,} of the rounds ({reasons})"
+    if with_cards and not with_dealer:
+        yield "the dealer's cards"
+    if judge.guessed:
+        yield "the actions (none are logged)"
+    if judge.saw_words:
+        yield "the amounts paid (results are in words)"
+    if judge.rules.paytable.sees_suits and not judge.saw_suits:
+        yield "payouts for suits (none are logged)"
+
+
+def _on_the_dealer(seating: Seating, *, stops_short: bool) -> Iterator[str]:
+    if seating.seats > 1:
+        yield "seats share the dealer's hand, which counts once"
+    if not seating.certain:
+        yield "the dealer's cards are not tested: the seats vary, with no round or seat field"
+    if stops_short:
+        yield "the dealer's cards are not tested: the dealer stops short"

@@ -1,0 +1,1 @@
+"""Stacked deals that reach every rule, for testing an engine."""

@@ -1,0 +1,1 @@
+"""Whether a log's cards look fairly dealt."""

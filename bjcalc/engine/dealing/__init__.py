@@ -1,0 +1,1 @@
+"""Sampling: many shoes dealt side by side through a compiled game."""

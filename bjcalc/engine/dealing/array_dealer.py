@@ -1,0 +1,163 @@
+"""Many shoes dealt down side by side, on a compiled game's tables. This is a sample.
+
+Arrays have one entry for each round that is being played. Suits and faces, where they count, are
+drawn by their shares.
+"""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from bjcalc.engine.compile.kinds import SPLIT
+from bjcalc.engine.compile.payoffs import NATURAL, PLAYS_ON, REMAINDER
+from bjcalc.engine.dealing.lookup_tables import Tracks
+from bjcalc.engine.solve.switch import KEPT, SWITCHED
+from bjcalc.game.cards import RANKS
+from bjcalc.numeric import Array
+
+
+class Turns(NamedTuple):
+    """Hands that have a choice to make, as far as a counter sees them."""
+
+    round: Array
+    state: Array
+    column: Array
+    may_split: Array
+    dealt: Array
+    """The cards that have left the shoe, the dealer's hidden ones included."""
+
+
+class Dealt(NamedTuple):
+    """One entry for each round."""
+
+    shoe: Array
+    depth: Array
+    """The cards that had left the shoe before it."""
+    net: Array
+    """Per initial bet, without insurance."""
+
+
+Choose = Callable[[Array, Array, Turns], Array]
+"""Given each turn's shoe and its round's depth, and the turns: their actions."""
+
+
+def deal_shoes(
+    tracks: Tracks,
+    switches: Array | None,
+    shoes: Array,
+    cut: int,
+    choose: Choose,
+    random: np.random.Generator,
+) -> Dealt:
+    """`shoes` is [shoe, place]: ranks - 1. Turns number their rounds as the result lists them."""
+    shoe, depth = np.arange(len(shoes)), np.zeros(len(shoes), int)
+    found: list[Dealt] = []
+    while len(shoe):
+        first = sum(len(done.shoe) for done in found)
+        table = _Round(tracks, shoes, shoe, depth, random, first)
+        found.append(Dealt(shoe, depth, table.play(switches, choose)))
+        going = table.dealt < cut
+        shoe, depth = shoe[going], table.dealt[going]
+    return Dealt(*map(np.concatenate, zip(*found, strict=True)))
+
+
+class _Round:
+    def __init__(
+        self,
+        tracks: Tracks,
+        shoes: Array,
+        shoe: Array,
+        depth: Array,
+        random: np.random.Generator,
+        first: int,
+    ) -> None:
+        self.tracks, self.game, self.random, self.first = tracks, tracks.game, random, first
+        self.shoes, self.shoe, self.depth, self.dealt = shoes, shoe, depth, depth.copy()
+        self.all = np.arange(len(shoe))
+        self.ended: list[tuple[Array, Array]] = []
+        """Rounds, and the settlement of one of their hands."""
+
+    def card(self, rounds: Array) -> Array:
+        """A round that outlasts its shoe, which is very rare, goes on from the shoe's top."""
+        size = self.shoes.shape[1]
+        cards: Array = self.shoes.take(self.shoe[rounds] * size + self.dealt[rounds] % size)
+        self.dealt[rounds] += 1
+        return cards.astype(int)
+
+    def play(self, switches: Array | None, choose: Choose) -> Array:
+        tracks, payoffs = self.tracks, self.game.payoffs
+        first, up, second, hole = (self.card(self.all) for _ in range(4))
+        self.column, dealer = tracks.column[up, hole], tracks.dealer[tracks.dealer[0, up], hole]
+        natural = tracks.outcome[dealer] == NATURAL
+        self.peeked = natural & payoffs.peeked[self.column]
+        deals = [tracks.deal[first, second]]
+        if switches is not None:
+            cards = (first, second, self.card(self.all), self.card(self.all))
+            order = np.ravel_multi_index(cards, (len(RANKS),) * 4)
+            switched = switches[order, self.column] & ~self.peeked
+            deals = [
+                np.where(switched, made[order], kept[order])
+                for kept, made in zip(KEPT, SWITCHED, strict=True)
+            ]
+        boxes = [self.play_box(tracks.deals.draw(deal, self.random), choose) for deal in deals]
+
+        rounds, settlements = map(np.concatenate, zip(*self.ended, strict=True))
+        column = self.column[rounds]
+        waits = np.bincount(rounds, tracks.waits[settlements, column], len(self.all)) > 0
+        drawing = np.flatnonzero(waits & tracks.draws[dealer])
+        while len(drawing):
+            dealer[drawing] = tracks.dealer[dealer[drawing], self.card(drawing)]
+            drawing = drawing[tracks.draws[dealer[drawing]]]
+        outcome = np.where(tracks.draws[dealer], REMAINDER, tracks.outcome[dealer])
+        nets = tracks.net[settlements, column, outcome[rounds]]
+        by_hand = np.bincount(rounds, nets, len(self.all))
+        by_box = sum(tracks.net[box, self.column, NATURAL] for box in boxes)
+        net: Array = np.where(natural & payoffs.by_box[self.column], by_box, by_hand) / len(deals)
+        return net
+
+    def play_box(self, state: Array, choose: Choose) -> Array:
+        """Gives the settlement that stands for the box, should a natural take it as one."""
+        tracks, graph, payoffs = self.tracks, self.game.graph, self.game.payoffs
+        rounds, pair, box = self.all, self.game.place_of_pair[state], None
+        hands, waiting = np.ones(len(rounds), int), np.zeros(len(rounds), int)
+        while len(rounds):
+            action = self.actions(rounds, state, hands[rounds], pair[rounds], choose)
+            if box is None:
+                box = payoffs.box[action, graph.kind[state]]
+                rounds, state, action = (part[~self.peeked] for part in (rounds, state, action))
+            kind = graph.kind[state]
+            settlement, splits = payoffs.ends[action, kind], action == SPLIT
+            draws = np.flatnonzero((settlement == PLAYS_ON) & ~splits)
+            grown = tracks.grown(action[draws], state[draws], self.card(rounds[draws]), self.random)
+            busts = draws[grown == graph.count]
+            added = self.game.kinds.added[action[busts], kind[busts]]
+            settlement[busts] = payoffs.bust[graph.stake[state[busts]] + added]
+            over = settlement != PLAYS_ON
+            self.ended.append((rounds[over], settlement[over]))
+
+            hands[rounds[splits]] += 1
+            waiting[rounds[splits]] += 1
+            goes_on = over & (waiting[rounds] > 0)
+            waiting[rounds[goes_on]] -= 1
+            starts = np.flatnonzero(splits | goes_on)
+            later = goes_on[starts] | (graph.stake[state[starts]] == 0)
+            state[draws] = grown
+            state[starts] = tracks.lone_card(pair[rounds[starts]], later, self.random)
+            rounds, state = rounds[~over | goes_on], state[~over | goes_on]
+        assert box is not None
+        return box
+
+    def actions(
+        self, rounds: Array, state: Array, hands: Array, pair: Array, choose: Choose
+    ) -> Array:
+        tracks = self.tracks
+        action: Array = tracks.only_action[state]
+        may_split = tracks.may_split(state, hands, pair, self.random)
+        asks = np.flatnonzero(tracks.chooses[state] | may_split)
+        own = rounds[asks]
+        turns = Turns(
+            self.first + own, state[asks], self.column[own], may_split[asks], self.dealt[own]
+        )
+        action[asks] = choose(self.shoe[own], self.depth[own], turns)
+        return action

@@ -1,0 +1,66 @@
+"""The door for dealing: a game's hands as a chart sees them, and what each action is worth."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from bjcalc.engine.compile.kinds import SPLIT
+from bjcalc.engine.dealing.array_dealer import Choose, Dealt, Turns, deal_shoes
+from bjcalc.engine.dealing.lookup_tables import Tracks
+from bjcalc.engine.kernel.multisets import counts_of
+from bjcalc.engine.solution import Solution
+from bjcalc.engine.solve.chart_choices import chart_choices, sized_kinds
+from bjcalc.engine.solve.switch import SwitchPlay
+from bjcalc.game.charts.chart import Chart
+from bjcalc.numeric import Array
+
+__all__ = ["ChartedGame", "Dealt", "Turns"]
+
+
+class ChartedGame:
+    """A game under a chart. A turn's `state` is a number that only this class can read."""
+
+    def __init__(self, played: Solution, chart: Chart) -> None:
+        self._play, game = played._play, played._play.game
+        self._tracks, self._graph = Tracks(played.rules, game), game.graph
+        sized, self.hand_of = sized_kinds(game, max(row.cards for row in chart.rows))
+        self.hands = [hand for _, hand in sized]
+        """Those that a chart can tell apart. `hand_of` gives each state's place among them."""
+        self.legal = [game.kinds.legal_names[kind] for kind, _ in sized]
+        """[hand][what shows]"""
+        self.cards_out = counts_of(game.graph.cards_out(0))
+        """[state, rank - 1]: its cards and, after a split, the other pair card."""
+        self._chart = self.choices([chart])[:, 0]
+
+    def deal(self, shoes: Array, cut: int, choose: Choose, random: np.random.Generator) -> Dealt:
+        switches = self._play.switches if isinstance(self._play, SwitchPlay) else None
+        return deal_shoes(self._tracks, switches, shoes, cut, choose, random)
+
+    def choices(self, charts: Sequence[Chart]) -> Array:
+        """[whether it may split, chart, state, what shows]: the action."""
+        return np.stack([chart_choices(self._play.game, chart)[::-1] for chart in charts], axis=1)
+
+    def charted(self, turns: Turns) -> Array:
+        """The actions that the chart's values assume: a pair that was split is always resplit."""
+        resplits = turns.may_split & (self._graph.split_from[turns.state] > 0)
+        charted = self._chart[turns.may_split.astype(int), turns.state, turns.column]
+        return np.where(resplits, SPLIT, charted)
+
+    def valued_as(self, turns: Turns) -> Array:
+        """The states whose values serve for these turns: for a resplit, the first split's."""
+        return np.where(turns.may_split, self._graph.unsplit[turns.state], turns.state)
+
+    def values(self, played: Solution) -> Array:
+        """[action, state, what shows], for the same game on other cards.
+
+        The first two cards' are before any peek, and the others' after it.
+        """
+        play, states = played._play.beside(()), slice(None)
+        masses, rows = play.masses, play.masses.rows(states)
+        as_dealt = ((self._graph.size == 2) & (self._graph.split_from == 0))[:, None]
+        weight = np.where(as_dealt, masses.dealt(rows), masses.played(rows))
+        mass = play.hand_masses(states)
+        dealt = np.flatnonzero(as_dealt)
+        mass[:, dealt] += play.box_masses(dealt)
+        values: Array = (mass / np.where(weight > 0, weight, 1)).astype(np.float32)
+        return values

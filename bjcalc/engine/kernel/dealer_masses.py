@@ -1,0 +1,182 @@
+"""The dealer kernel: how the dealer ends, for many sets of removed cards at once."""
+
+from collections.abc import Sequence
+from functools import cached_property, lru_cache
+from itertools import product
+from typing import NamedTuple
+
+import numpy as np
+
+from bjcalc.blas import one_thread
+from bjcalc.engine.fast import loading as fast
+from bjcalc.engine.kernel import two_stages
+from bjcalc.engine.kernel.multisets import LOW_RANKS, MOST_CARDS, Factored, counts_of, key_of, runs
+from bjcalc.engine.kernel.removals import Removals
+from bjcalc.engine.kernel.two_stages import Terms, joint
+from bjcalc.engine.kernel.weights import Weights
+from bjcalc.game.cards import RANKS
+from bjcalc.game.shoe import Shoe
+from bjcalc.numeric import Array
+from bjcalc.progress import track
+
+DEALT, LIVE, MADE = range(3)
+"""The planes of the kernel's result, each by [row of the removals, column]:
+
+DEALT     the weight of the row's cards and then the column's
+LIVE      the part of that in which the dealer has no natural
+MADE + n  the part in which the dealer has outcome n
+
+The last outcome has no plane. It is the remainder of LIVE.
+"""
+
+
+class Column(NamedTuple):
+    shown: tuple[int, ...]
+    orders: int
+    """In how many orders those cards can come."""
+    natural_holes: tuple[tuple[int, ...], ...]
+
+
+class DealerHands:
+    """The multisets with which the dealer ends, but for naturals and the remainder.
+
+    There is one entry for each multiset and column that it can start from, in order of outcome
+    and then of column.
+    """
+
+    def __init__(
+        self, columns: Sequence[Column], keys: Array, orderings: Array, outcome: Array, made: int
+    ) -> None:
+        """`orderings` is [multiset, column]. Outcomes below `made` get a plane."""
+        self.columns, self._given = columns, (keys, orderings, outcome, made)
+        hand, column = np.nonzero(orderings * (outcome < made)[:, None])
+        order = np.lexsort((column, outcome[hand]))
+        hand, column = hand[order], column[order]
+        self.keys, self.orderings = keys[hand], orderings[hand, column]
+        self._group = outcome[hand] * len(columns) + column
+        self.parts = Factored(self.keys)
+        shape_codes = self.parts.low * (MOST_CARDS + 1) + self.parts.size
+        shapes, shape = np.unique(shape_codes, return_inverse=True)
+        self.shape_low, self.shape_size = np.divmod(shapes, MOST_CARDS + 1)
+        """An entry's shape is its low part and its size."""
+        self.by_outcome = []
+        """The entries of each outcome, and for each column its run of those and their shapes."""
+        for entries in runs(outcome[hand], made):
+            groups = [(run, shape[entries][run]) for run in runs(column[entries], len(columns))]
+            self.by_outcome.append((entries, groups))
+        self.in_columns = lru_cache(maxsize=None)(self._in_columns)
+        self.within = lru_cache(maxsize=4)(self._within)
+
+    @cached_property
+    def terms(self) -> Terms:
+        """The same hands, after those that give the planes DEALT and LIVE."""
+        starts, count = [], len(self.columns)
+        for place, (shown, orders, holes) in enumerate(self.columns):
+            hidden = product(RANKS, repeat=len(holes[0]) if holes else 0)
+            starts.append((key_of(shown), orders, DEALT * count + place))
+            starts += [
+                (key_of(shown + h), orders, LIVE * count + place) for h in hidden if h not in holes
+            ]
+        made = np.array([self.keys, self.orderings, MADE * count + self._group], np.int64)
+        keys, orderings, group = np.hstack([np.array(starts).T, made])
+        return Terms.of(keys, orderings, group, (MADE + len(self.by_outcome)) * count)
+
+    def _in_columns(self, places: tuple[int, ...]) -> "DealerHands":
+        keys, orderings, outcome, made = self._given
+        columns = [self.columns[place] for place in places]
+        return DealerHands(columns, keys, orderings[:, places], outcome, made)
+
+    def _within(self, shoe: Shoe) -> "DealerHands":
+        """Just the hands that this shoe can deal."""
+        keys, orderings, outcome, made = self._given
+        most = np.array(shoe.counts) * (MOST_CARDS if shoe.infinite else 1)
+        fit = (counts_of(keys) <= most).all(1)
+        return DealerHands(self.columns, keys[fit], orderings[fit], outcome[fit], made)
+
+
+def dealer_masses(weights: Weights, dealer: DealerHands, removals: Removals) -> Array:
+    """[plane, row, column]"""
+    shape = (MADE + len(dealer.by_outcome), len(removals.keys), len(dealer.columns))
+    planes = np.zeros(shape, weights.dtype)
+    fast.foresee(pairs=len(removals.keys) * len(dealer.keys))
+    if weights.exact:  # where it pays to leave out the hands of weight zero
+        two_stages.fill_planes(planes, weights, dealer.within(weights.shoe).terms, removals.layout)
+    elif fast.is_on():
+        from bjcalc.engine.fast.kernel_loops import fill_planes
+
+        fill_planes(planes, *weights.factors, dealer.terms, removals.layout)
+    else:
+        _fill_dealt(planes, weights, dealer.columns, removals)
+        _fill_made(planes[MADE:], weights, dealer, removals)
+    return planes
+
+
+def outcome_masses(planes: Array) -> Array:
+    """[row, column, outcome], with the remainder and then the natural as the last two."""
+    remainder = planes[LIVE] - planes[MADE:].sum(0)
+    outcomes = np.stack([*planes[MADE:], remainder, planes[DEALT] - planes[LIVE]], axis=-1)
+    rounded_up: Array = np.maximum(outcomes, 0)
+    return rounded_up
+
+
+def _fill_dealt(
+    planes: Array, weights: Weights, columns: Sequence[Column], removals: Removals
+) -> None:
+    """Both planes come from integer counts, so what is impossible is exactly 0."""
+    shoe, size, left = weights.shoe, removals.size, weights.left(removals.counts)
+    step = 0 if shoe.infinite else 1
+
+    def ways(cards: tuple[int, ...]) -> Array | int:
+        """To draw these cards next, in this order."""
+        product: Array | int = 1
+        for place, rank in enumerate(cards):
+            product = product * (left[rank - 1] - step * cards[:place].count(rank))
+        return product
+
+    lows, highs = weights.orders(removals.lows), weights.orders(removals.highs)
+    own = lows[removals.low] * highs[removals.high]
+    weight_with = [own * weights.scale[size + more] for more in range(3)]
+    for column, (shown, orders, _) in enumerate(columns):
+        planes[DEALT, :, column] = orders * ways(shown) * weight_with[len(shown)]
+    planes[LIVE] = planes[DEALT]
+    for column, (shown, orders, holes) in enumerate(columns):
+        if holes:
+            any_hole = ways(shown)
+            for place in range(len(shown), 2):
+                any_hole = any_hole * (shoe.size - step * (size + place))
+            no_natural = any_hole - sum(ways(shown + hole) for hole in holes)
+            planes[LIVE, :, column] = orders * no_natural * weight_with[2]
+
+
+@one_thread()
+def _fill_made(made: Array, weights: Weights, dealer: DealerHands, removals: Removals) -> None:
+    """made[outcome, row, column] = sum over the dealer's hands of orderings x weight(row + hand).
+
+    The weight is a factor for the low ranks, times one for the high ranks, times a scale that
+    depends on the number of cards. In a block, where all high parts have one size, the scale can
+    join the low factor. The sum over hands is then one matrix product, of high parts by low parts.
+    That has four times the multiplications of `two_stages`, but BLAS does them sooner.
+    """
+    low_ranks, high_ranks = slice(LOW_RANKS), slice(LOW_RANKS, None)
+    lows = joint(
+        weights.draws[low_ranks], dealer.parts.lows[:, low_ranks], removals.lows[:, low_ranks]
+    )
+    highs = joint(
+        weights.draws[high_ranks], dealer.parts.highs[:, high_ranks], removals.highs[:, high_ranks]
+    )
+    orderings, columns = dealer.orderings.astype(weights.dtype)[:, None], len(dealer.columns)
+    for block in track(removals.blocks, "Dealer's hands"):
+        scale = weights.scale[np.arange(MOST_CARDS + 1)[:, None] + block.sizes]
+        low = lows.take(block.lows, 1).take(dealer.shape_low, 0)  # [dealer's shape, low part]
+        low *= scale.take(dealer.shape_size, 0)
+        high = highs.take(block.highs, 1)  # [dealer's high part, high part]
+        for plane, layout, (entries, groups) in zip(
+            made, block.grids, dealer.by_outcome, strict=False
+        ):
+            rows, low_count, high_count, places = layout
+            weighted = high[dealer.parts.high[entries], :high_count]
+            weighted *= orderings[entries]
+            grids = np.empty((columns, high_count, low_count), weights.dtype)
+            for grid, (hands, shapes) in zip(grids, groups, strict=True):
+                np.matmul(weighted[hands].T, low[shapes, :low_count], out=grid)
+            plane[rows] = grids.reshape(columns, -1).take(places, 1).T

@@ -1,1 +1,0 @@
-"""Stage two: a shoe goes in, and every choice and value comes out."""

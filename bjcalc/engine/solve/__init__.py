@@ -1,0 +1,1 @@
+"""One shoe's values and choices, worked back from 21 through a compiled game."""

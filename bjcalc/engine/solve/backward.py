@@ -1,0 +1,53 @@
+"""The backward pass: every move but splitting, valued from 21 down to the first card."""
+
+import numpy as np
+
+from bjcalc.engine.compile.graph import Edges
+from bjcalc.engine.solve.choices import Choices, first_best, pick
+from bjcalc.engine.solve.masses import Masses
+from bjcalc.game.moves import ACTIONS
+from bjcalc.numeric import Array
+
+
+def work_back(
+    masses: Masses, extra: int = 0, *, given: Array | None = None, models: Array | None = None
+) -> Choices:
+    """Follow the `given` choices, or else choose the best.
+
+    With `models`, each state chooses by the payouts of another state with the same cards.
+    """
+    game, dtype = masses.game, masses.weights.dtype
+    count, columns = game.graph.count, len(game.showings)
+    choice = np.zeros((count, columns), np.int8) if given is None else given
+    options = np.zeros((len(ACTIONS), count, columns), dtype)
+    payout = np.zeros((count + 1, columns), dtype)  # the last row is for busted hands
+    if masses.by_loops:
+        from bjcalc.engine.fast import backward_loops as loops
+
+        choices, rows = Choices(choice, options, payout[:-1]), masses.rows(slice(None), extra)
+        judged = (np.arange(count) if models is None else models).astype(np.uint32)
+        loops.work_back(choices, game.loop_tables, masses.planes, rows, judged, given is None)
+        return choices
+
+    for action, settlement, ending in game.ends:
+        options[action, ending] = masses.payout(masses.rows(ending, extra), settlement)
+
+    for states, legal, draws in reversed(game.graph.levels):
+        for action, edges in draws.items():
+            _draw(masses, payout, edges, masses.rows(states, extra), options[action, states])
+        if given is None:
+            judged = states if models is None else models[states]
+            slack = masses.weights.slack(masses.dealt(masses.rows(judged)))
+            choice[states] = first_best({a: options[a, judged] for a in legal}, legal, slack)
+        payout[states] = pick({action: options[action, states] for action in legal}, choice[states])
+    return Choices(choice, options, payout[:-1])
+
+
+def _draw(masses: Masses, payout: Array, edges: Edges, rows: Array, out: Array) -> None:
+    """A draw pays out what its children do, less the stake that it adds."""
+    children = payout.take(edges.children, 0)
+    if edges.share is not None:
+        children *= masses.shares[edges.share][..., None]
+    children.sum(0, out=out)
+    if edges.added.any():
+        out -= edges.added[:, None] * masses.contested(rows)

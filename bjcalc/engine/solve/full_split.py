@@ -1,0 +1,203 @@
+"""The full optimum of one split, where the second hand is played with sight of the first.
+
+How the second hand is played cannot change the first one's expected result. So the second is solved
+for each set of cards that the first can use up, and then the first with that value added at its
+ends. States merge on all the cards that are out and on the kind of the hand in play.
+
+Values are [channel, state, column]: the payout, and the mass of the stakes that are placed. Most
+states lead to no further stake, and they go without the second channel.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+
+from bjcalc.engine.compile.kinds import BUST, SPLIT
+from bjcalc.engine.compile.payoffs import PLAYS_ON
+from bjcalc.engine.compile.split_terms import LONE
+from bjcalc.engine.kernel.multisets import UNIT, count_of, distinct, key_of
+from bjcalc.engine.kernel.removals import Removals
+from bjcalc.engine.solve.choices import first_best, pick
+from bjcalc.engine.solve.masses import Masses, RowMasses
+from bjcalc.game.cards import RANKS
+from bjcalc.game.hand import BLACKJACK
+from bjcalc.numeric import Array
+from bjcalc.progress import track
+
+Layers = dict[int, Array]
+"""For each kind of hand in play, the sets of cards that can be out, in order."""
+After = Callable[[Array], Array]
+"""What is still to come once a hand ends with these cards out."""
+
+PAYOUT, STAKED = CHANNELS = range(2)
+_VALUES_AT_ONCE = 20_000_000
+"""States times columns in one pass, which bounds the memory."""
+
+
+def full_splits(masses: Masses) -> tuple[Array, Array]:
+    """By [pair, column]: the mass of splitting, and that of all the stakes placed."""
+    game, shoe, walk = masses.game, masses.weights.shoe, _Walk(masses)
+    result = np.zeros((len(CHANNELS), len(game.pairs), len(game.showings)))
+    firsts: dict[int, Layers] = {}
+    waiting: dict[int, list[Array]] = defaultdict(list)
+    for place, pair in enumerate(game.pairs):
+        if shoe.chance([pair, pair]):
+            both = np.array([key_of([pair, pair])])
+            firsts[place] = walk.grow({kind: [both] for kind in walk.lone(place, LONE)})
+            for kind in walk.lone(place, walk.later):
+                waiting[kind] += [both, walk.ends(firsts[place])]
+    second = walk.grow(waiting)
+    if not second:
+        return result[PAYOUT], result[STAKED]
+
+    keys = distinct(np.concatenate(list(second.values())))
+    removals = Removals(keys, needs=len(game.payoffs.dealer.by_outcome))
+    values = sum(map(len, second.values())) * len(game.showings)
+    passes = min(-(-values // _VALUES_AT_ONCE), len(game.showings))
+    for columns in np.array_split(range(len(game.showings)), passes):
+        _Table(walk, keys, removals, columns).fill(result, firsts, second)
+    return result[PAYOUT], result[STAKED]
+
+
+def _mixed(shares: Mapping[int, float], layers: Layers, values: Mapping[int, Array]) -> After:
+    """The value of a hand that starts as any of these kinds, given the cards that are out."""
+
+    def value(out: Array) -> Array:
+        found = (
+            share * values[kind].take(np.searchsorted(layers[kind], out), 1)
+            for kind, share in shares.items()
+        )
+        return sum(found, np.zeros(()))
+
+    return value
+
+
+class _Card(NamedTuple):
+    """A card that some of a layer's states draw."""
+
+    grown: int
+    """The kind that it makes, or `BUST`."""
+    share: float
+    states: Array | slice
+    keys: Array
+
+
+class _Walk:
+    """Which states there are, and how they follow each other."""
+
+    def __init__(self, masses: Masses) -> None:
+        self.masses, self.game, self.kinds = masses, masses.game, masses.game.kinds
+        self.later = self.game.starts[-2]
+        """How the second hand starts."""
+        self.may_stake = cache(self._may_stake)
+
+    def lone(self, place: int, start: int) -> dict[int, float]:
+        """The kinds in which a split hand starts, with their shares."""
+        states, shares, groups = self.game.splits
+        own = groups == place * len(self.game.starts) + start
+        kinds = self.game.graph.kind[states[own]].tolist()
+        return dict(zip(kinds, map(float, shares[own]), strict=True))
+
+    def actions(self, kind: int) -> list[int]:
+        return sorted(set(self.kinds.effects[kind]) - {SPLIT})
+
+    def _may_stake(self, kind: int) -> bool:
+        """Whether a stake is still to be placed, on this hand or on one that it can become."""
+        if self.kinds.hands[kind].size == 1 or self.kinds.added[:, kind].any():
+            return True
+        return any(map(self.may_stake, set(self.kinds.children[:, kind].flat) - {BUST}))
+
+    def cards(self, kind: int, action: int, keys: Array) -> Iterator[_Card]:
+        shoe, hard = self.masses.weights.shoe, self.kinds.hands[kind].hard
+        for rank in RANKS:
+            can = count_of(keys, rank) < (np.inf if shoe.infinite else shoe.count(rank))
+            states = slice(None) if can.all() else np.flatnonzero(can)
+            drawn = keys[states] + UNIT[rank - 1]
+            if hard + rank > BLACKJACK:
+                yield _Card(BUST, 1, states, drawn)
+            for slot in range(rank - 1, self.kinds.children.shape[-1], len(RANKS)):
+                if (grown := int(self.kinds.children[action, kind, slot])) != BUST and len(drawn):
+                    share = self.masses.shares[self.kinds.share[action, kind, slot]]
+                    yield _Card(grown, share, states, drawn)
+
+    def all_cards(self, kind: int, keys: Array) -> Iterator[_Card]:
+        for action in self.actions(kind):
+            if self.game.payoffs.ends[action, kind] == PLAYS_ON:
+                yield from self.cards(kind, action, keys)
+
+    def grow(self, starts: Mapping[int, list[Array]]) -> Layers:
+        """Every unbusted state that these lead to, in order of hard total."""
+        found, layers = defaultdict(list, starts), {}
+        for hard in track(range(BLACKJACK + 1), "Listing hands"):
+            for kind in [kind for kind in found if self.kinds.hands[kind].hard == hard]:
+                layers[kind] = distinct(np.concatenate(found.pop(kind)))
+                for card in self.all_cards(kind, layers[kind]):
+                    if card.grown != BUST:
+                        found[card.grown].append(card.keys)
+        return layers
+
+    def ends(self, layers: Layers) -> Array:
+        """Every set of cards with which the hand can be over, busts included."""
+        drawn = (card.keys for layer in layers.items() for card in self.all_cards(*layer))
+        return distinct(np.concatenate(list(drawn)))
+
+
+class _Table:
+    """The masses of every set of cards, in some columns."""
+
+    def __init__(self, walk: _Walk, keys: Array, removals: Removals, columns: Array) -> None:
+        self.walk, self.keys, self.row, self.columns = walk, keys, removals.row, columns
+        payoffs = walk.game.payoffs_in(columns)
+        self.masses, self.ends = RowMasses(payoffs, walk.masses.weights, removals), payoffs.ends
+
+    def fill(self, result: Array, firsts: Mapping[int, Layers], second: Layers) -> None:
+        walk, later = self.walk, self.play(second, None, "Second hands")
+        for place, layers in track(firsts.items(), "First hands"):
+            after = _mixed(walk.lone(place, walk.later), second, later)
+            first, starts = self.play(layers, after, "First hand"), walk.lone(place, LONE)
+            result[:, place, self.columns] = sum(
+                share * first[kind][:, 0] for kind, share in starts.items()
+            )
+
+    def play(self, layers: Layers, after: After | None, task: str) -> dict[int, Array]:
+        """Work back from 21. Gives the net masses of the lone cards that the hand starts from."""
+        kinds, values = self.walk.kinds, dict[int, Array]()
+        for kind in track(list(reversed(layers)), task):
+            keys = layers[kind]
+            rows = self.row[np.searchsorted(self.keys, keys)]
+            channels = len(CHANNELS) if after or self.walk.may_stake(kind) else 1
+            options = {}
+            for action in self.walk.actions(kind):
+                value = options[action] = np.zeros((channels, len(keys), len(self.columns)))
+                if (settlement := self.ends[action, kind]) != PLAYS_ON:
+                    value[PAYOUT] = self.masses.payout(rows, settlement)
+                    if after:
+                        value += after(keys)
+                    continue
+                for grown, share, states, drawn in self.walk.cards(kind, action, keys):
+                    if grown != BUST:
+                        child = values[grown].take(np.searchsorted(layers[grown], drawn), 1)
+                        value[: len(child), states] += child if share == 1 else share * child
+                    elif after:
+                        value[:, states] += after(drawn)
+                self._place(value, rows, kinds.added[action, kind])
+            values[kind] = self._best(options, rows)
+            if kinds.hands[kind].size == 1:
+                self._place(values[kind], rows, kinds.stake[kind])
+        return {kind: value for kind, value in values.items() if kinds.hands[kind].size == 1}
+
+    def _place(self, value: Array, rows: Array, stake: int) -> None:
+        if stake:
+            value[PAYOUT] -= stake * self.masses.contested(rows)
+            value[STAKED] += stake * self.masses.played(rows)
+
+    def _best(self, options: dict[int, Array], rows: Array) -> Array:
+        if len(options) == 1:
+            return next(iter(options.values()))
+        payouts = {action: value[PAYOUT] for action, value in options.items()}
+        slack = self.walk.masses.weights.slack(self.masses.dealt(rows))
+        choice = first_best(payouts, dict.fromkeys(options, np.ones((1, 1), bool)), slack)
+        return pick(options, choice)

@@ -1,1 +1,0 @@
-"""All reading of files: one reader for each kind."""

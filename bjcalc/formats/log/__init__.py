@@ -1,1 +1,0 @@
-"""Logs of rounds: their records, what their columns mean, and the rounds that they state."""

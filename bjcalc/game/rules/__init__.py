@@ -1,0 +1,1 @@
+"""A game's rules as data: each rule, shorthand, rules files and presets."""

@@ -1,0 +1,75 @@
+"""A game: rules with a name and a rules page's claims, from shorthand, a preset or TOML."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from decimal import Decimal
+
+from bjcalc.arguments import public
+from bjcalc.game.rules.registry import rule_named
+from bjcalc.game.rules.rules import DEFAULT_RULES, Rules
+from bjcalc.game.rules.rules_files import Document, preset_document, read_document
+from bjcalc.game.rules.shorthand import read_shorthand
+from bjcalc.game.stated_figures import parse_rtp
+from bjcalc.written import one_line
+
+
+@dataclass(frozen=True, kw_only=True)
+class Game:
+    rules: Rules = DEFAULT_RULES
+    name: str = ""
+    stated_rtp: Decimal | None = None
+    """The claimed return as a fraction of the bet, with as many digits as were stated."""
+    open: tuple[str, ...] = ()
+    """The rules that the rules page leaves open."""
+
+    @property
+    def assumed(self) -> tuple[str, ...]:
+        """The rules that nobody named, taken from the plain game or the default one."""
+        return self.rules.assumed
+
+    @staticmethod
+    @public
+    def parse(shorthand: str) -> "Game":
+        """Shorthand amends a preset it names; else, with a deck count, the plain game."""
+        base, changes = read_shorthand(shorthand)
+        return _game(base).amend(changes)
+
+    @staticmethod
+    @public
+    def from_toml(text: str) -> "Game":
+        """As in shorthand, omitted rules are the plain game's if `decks` is given."""
+        return _game(read_document(text))
+
+    @public
+    def amend(self, changes: Mapping[str, object]) -> "Game":
+        """A rule that is set is no longer open or assumed; a changed game loses its name."""
+        rules = self.rules.amend(**changes)
+        named = {rule_named(name).name for name in changes}
+        return replace(
+            self,
+            rules=rules,
+            name=self.name if rules == self.rules else "",
+            open=tuple(name for name in self.open if name not in named),
+        )
+
+
+@public
+def preset(name: str) -> Game:
+    return _game(preset_document(name))
+
+
+def _game(document: Document) -> Game:
+    about = document.about
+    return Game(
+        rules=Rules.from_document(document),
+        name=one_line(about.get("name", "")),
+        stated_rtp=parse_rtp(about["stated_rtp"]) if "stated_rtp" in about else None,
+        open=parse_open(about.get("open", ())),
+    )
+
+
+def parse_open(names: object) -> tuple[str, ...]:
+    """Read rule names, given as a list or as `das,surrender`."""
+    listed = names if isinstance(names, list | tuple) else re.findall(r"[^\s,]+", str(names))
+    return tuple(dict.fromkeys(rule_named(str(name)).name for name in listed))

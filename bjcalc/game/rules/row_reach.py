@@ -1,0 +1,67 @@
+"""Which rows of `pays` can ever settle a hand, whatever the shoe."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
+from itertools import product
+
+from bjcalc.errors import InputError
+from bjcalc.game.cards import ACE, RANKS, SUITS, TEN
+from bjcalc.game.dealer import HIGHEST_TOTAL, Ending
+from bjcalc.game.hand import BLACKJACK, Hand, lowest_total
+from bjcalc.game.pays import Pay, Paytable
+from bjcalc.game.rules.rule_values import listed
+
+
+@lru_cache(maxsize=64)
+def require_reach(rows: tuple[Pay, ...]) -> None:
+    """Refuse a row that contradicts itself, or that earlier rows cover."""
+    table = Paytable(rows)
+    settled_by = settling_rows(table, any_hands(table), _any_endings(table))
+    for place in range(len(rows)):
+        if place not in settled_by[place]:
+            covering = [earlier + 1 for earlier in sorted(settled_by[place])]
+            cause = "no standing hand meets all of its conditions"
+            if covering:
+                rows_cover = "rows {} cover" if covering[1:] else "row {} covers"
+                cause = f"{rows_cover.format(listed(covering))} it, and the first match is paid"
+            raise InputError(f"pays, row {place + 1}: it can never apply, as {cause}")
+
+
+def settling_rows(
+    table: Paytable, hands: Iterable[Hand], endings: Sequence[Ending]
+) -> dict[int, set[int]]:
+    """For each row, the rows that are paid where it holds: itself, or earlier ones."""
+    unlike_hands = {(table.rows_for_hand(h), h.total, h.natural): h for h in hands}.values()
+    matches = {table.matching(hand, ending) for hand in unlike_hands for ending in endings}
+    settled_by = defaultdict(set)
+    for matching in filter(None, matches):
+        first = min(matching)
+        for place in matching:
+            settled_by[place].add(first)
+    return settled_by
+
+
+def any_hands(table: Paytable) -> Iterator[Hand]:
+    """A standing hand of every sort that the rows can tell apart."""
+    hands = [Hand.of(row.ranks) for row in table.rows if row.ranks]
+    hands += [Hand.of((ACE, TEN))]
+    hands += [
+        Hand(total, size=size)
+        for size in range(2, table.longest + 1)
+        for total in range(lowest_total(size), BLACKJACK + (size > 2))
+    ]
+    suits = ("", *SUITS) if table.sees_suits else ("",)
+    for hand, suit, split_from, doubles in product(hands, suits, (0, TEN), (0, 1)):
+        if not hand.busted and hand.size >= 2 + doubles:
+            yield hand._replace(suit=suit, split_from=split_from, doubles=doubles)
+
+
+def _any_endings(table: Paytable) -> list[Ending]:
+    return [
+        Ending(total, cards, up)
+        for cards in range(2, min(table.dealer_longest, BLACKJACK) + 1)
+        for total in range(lowest_total(cards), (HIGHEST_TOTAL if cards > 2 else BLACKJACK) + 1)
+        for up in (RANKS if table.sees_upcard else (0,))
+        if (total, cards) != (BLACKJACK, 2) or up in (0, ACE, TEN)
+    ]

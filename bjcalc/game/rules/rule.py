@@ -1,0 +1,98 @@
+"""One rule: its values, its shorthand and its flag."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import field
+from typing import Any, NamedTuple
+
+from bjcalc.errors import unknown
+from bjcalc.game.rules.pay_rows import row_text
+from bjcalc.game.rules.rule_values import Reader, Unreadable, Value, spelling
+
+
+class Word(NamedTuple):
+    """A rule with its value, as a game's string writes it."""
+
+    text: str
+    rule: str
+    value: Any
+    meaning: str
+    unsaid: bool = False
+    """Whether the string leaves it out: it marks the absence of a rare rule."""
+
+
+class Flag(NamedTuple):
+    names: str
+    """`--decks`, or `--das/--no-das` for a choice of two."""
+    help: str
+    metavar: str | None = None
+    values: tuple[object, object] = (True, False)
+    """What each of two names sets."""
+
+
+class Rule(NamedTuple):
+    name: str
+    default: Any
+    values: Sequence[Value]
+    """The values that have a name."""
+    other: Reader | None
+    """Reads any further ones."""
+    flag: Flag | None
+    always_said: bool
+    """Whether a game's string gives even its default."""
+    format: int
+    """The first format of rules files that has it."""
+    example: object
+    """A value to show, where the named ones do not show what it can do."""
+
+    def word(self, given: object) -> Word:
+        """Read a value as it is given in Python, in TOML or on the command line."""
+        if given is None and self.format > 1:
+            given = self.default
+        found = self._named(given) or self._other(given)
+        unsaid = found.value == self.default and not self.always_said
+        text = found.word or f"{self.name}={_toml(found.value)}"
+        return Word(text, self.name, found.value, found.meaning, unsaid)
+
+    @property
+    def usual(self) -> tuple[Word, ...]:
+        return tuple(self.word(named.value) for named in self.values if named.usual)
+
+    def _named(self, given: object) -> Value | None:
+        text = spelling(given)
+        for named in self.values:
+            spellings = f"{named.word} {named.other_words} {named.also}".split()
+            if text in (spelling(named.value), *spellings):
+                return named
+        return None
+
+    def _other(self, given: object) -> Value:
+        known = [named.word or _toml(named.value) for named in self.values]
+        try:
+            if self.other is None:
+                raise Unreadable("")
+            found = self.other(given)
+        except Unreadable as advice:
+            raise unknown(f"value for {self.name}", given, known, str(advice)) from None
+        return self._named(found.value) or found
+
+
+def rule(
+    default: object,
+    values: Sequence[Value] = (),
+    other: Reader | None = None,
+    *,
+    flag: Flag | None = None,
+    always_said: bool = False,
+    format: int = 2,
+    example: object = None,
+) -> Any:
+    """A field of `Spec`, which gives the rule its name."""
+    unnamed = Rule("", default, values, other, flag, always_said, format, example)
+    return field(default=default, metadata={"rule": unnamed})
+
+
+def _toml(value: object) -> str:
+    if isinstance(value, tuple):
+        return f"[{','.join(map(row_text, value))}]"
+    return json.dumps("none" if value is None else value)

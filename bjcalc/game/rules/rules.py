@@ -1,0 +1,174 @@
+"""The rules of a table."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from functools import cached_property
+from typing import Any, Literal
+
+from bjcalc.arguments import public
+from bjcalc.errors import ConflictError, InputError, unknown
+from bjcalc.game.cards import ACE, SUITS, TEN
+from bjcalc.game.dealer import Ending
+from bjcalc.game.hand import Hand
+from bjcalc.game.rules.idle_rules import never_doubles
+from bjcalc.game.rules.registry import CLASSIC_RULES, RULES, Spec, read_settings
+from bjcalc.game.rules.rule import Word
+from bjcalc.game.rules.rules_files import Document
+from bjcalc.game.rules.shorthand import read_shorthand
+
+Splits = Literal["cdp1", "cdz", "full"]
+"""What a player takes into account when playing a split hand."""
+
+SPLITS: dict[Splits, str] = {
+    "cdp1": "split hands are played best for their own cards and the other pair card",
+    "cdz": "split hands are played as the same cards would be unsplit",
+    "full": "split hands are played best for every card on the table",
+}
+
+
+class Rules(Spec):
+    """A table's rules, by keyword. The defaults are the default game.
+
+    A field takes its value as a rules file writes it, or its shorthand word.
+    """
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if conflict := _conflict(self):
+            raise ConflictError(conflict)
+
+    @staticmethod
+    @public
+    def parse(shorthand: str) -> "Rules":
+        """Read shorthand such as `"6D H17 DAS"` or `"spanish-21 S17"`."""
+        base, changes = read_shorthand(shorthand)
+        return Rules.from_document(base).amend(**changes)
+
+    @staticmethod
+    def from_document(document: Document) -> "Rules":
+        return Rules(**document.settings)._assuming(document.assumed)
+
+    @cached_property
+    def assumed(self) -> tuple[str, ...]:
+        """The classic rules that nobody named. Reports list them; they change no figure."""
+        return tuple(name for name in CLASSIC_RULES if getattr(self, name) == RULES[name].default)
+
+    def _assuming(self, names: Iterable[str]) -> "Rules":
+        object.__setattr__(self, "assumed", tuple(names))
+        return self
+
+    def amend(self, **changes: Any) -> "Rules":
+        settings = read_settings(changes)
+        if "peek" in settings and self._is_obbo:  # which is one rule to players, and goes as one
+            settings = {"doubles_returned": False, **settings}
+        amended = replace(self, **settings)
+        if "natural_pays" in settings and "pays" not in settings:
+            _require_natural_pays(amended)
+        return amended._assuming(name for name in self.assumed if name not in settings)
+
+    def word(self, name: str) -> Word:
+        return RULES[name].word(getattr(self, name))
+
+    @property
+    def words(self) -> tuple[Word, ...]:
+        """One for each classic rule, and then for each other rule that is set."""
+        words = {name: self.word(name) for name in (*CLASSIC_RULES, *self.variant_rules)}
+        if self._is_obbo:
+            del words["doubles_returned"]
+            words["peek"] = RULES["peek"].word("OBBO")
+        return tuple(words.values())
+
+    @property
+    def _is_obbo(self) -> bool:
+        return self.peek == "ENHC" and self.doubles_returned
+
+    @property
+    def variant_rules(self) -> tuple[str, ...]:
+        """The rules beyond the classic ones that are set."""
+        others = (rule for name, rule in RULES.items() if name not in CLASSIC_RULES)
+        return tuple(rule.name for rule in others if getattr(self, rule.name) != rule.default)
+
+    @cached_property
+    def pays_hides_natural(self) -> bool:
+        """Whether rows of `pays` settle every natural, so that `natural_pays` says nothing."""
+        firsts = (min(self.paytable.matching(*case)) for case in _naturals(self))
+        return bool(self.pays) and all(first < len(self.pays) for first in firsts)
+
+    def __str__(self) -> str:
+        """The game's one string, which `parse` reads back: shorthand, and then `key=value`."""
+        texts = (word.text for word in self.words if not word.unsaid)
+        return " ".join(sorted(texts, key=lambda text: "=" in text))
+
+    def __hash__(self) -> int:
+        return self._hash
+
+    @cached_property
+    def _hash(self) -> int:
+        """Rules are the key of many caches."""
+        return super().__hash__()
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        """Every rule's value, by name."""
+        return {name: getattr(self, name) for name in RULES}
+
+    def __getstate__(self) -> dict[str, Any]:
+        return self.settings | {"assumed": self.assumed}
+
+
+def _conflict(rules: Spec) -> str:
+    """Why these rules have no plain meaning together, if they have none."""
+    if rules.rescue and never_doubles(rules):
+        return "rescue needs doubling, and these rules have none (ND); set rescue=false"
+    if rules.early_surrender and rules.dealer_shows != 1:
+        return f"{rules.surrender} comes before the peek, which needs dealer_shows=1; use LS"
+    for name in ("surrender_any_cards", "surrender_after_split"):
+        if rules.early_surrender and getattr(rules, name):
+            return f"{name} extends late surrender, not {rules.surrender}; use LS"
+    for name in ("doubles_returned", "rescue", "play_21", "pays", "switch"):
+        if rules.peek == "OBO" and rules.dealer_shows == 1 and getattr(rules, name):
+            return f"OBO settles a whole box, so it has no plain meaning with {name}; use OBBO"
+    if rules.switch and rules.early_surrender:
+        return f"a switch comes after the peek, and {rules.surrender} before it; use LS"
+    if rules.switch and rules.sees_cards:
+        return "switch goes by ranks alone, so it cannot have suited pays or pairs by rank"
+    return ""
+
+
+def _naturals(rules: Spec) -> list[tuple[Hand, Ending]]:
+    """Every way for the player's natural to meet a dealer who has none."""
+    dealer = rules.dealer
+    return [
+        (Hand().add(ACE, suit).add(TEN, suit), ending)
+        for suit in ("", *SUITS)
+        for shown in (dealer.showings if rules.paytable.sees_upcard else [()])
+        for ending in dealer.endings(shown, rules.paytable.dealer_longest)
+    ]
+
+
+def _require_natural_pays(rules: Rules) -> None:
+    """Refuse a payout that the rows of `pays` would hide."""
+    for case in _naturals(rules) if rules.pays_hides_natural else ():
+        if rules.paytable.multiple(*case) != rules.natural_pays:
+            row = min(rules.paytable.matching(*case)) + 1
+            raise ConflictError(
+                f"natural_pays would have no effect: row {row} of pays settles a natural; "
+                "change that row in a rules file"
+            )
+
+
+DEFAULT_RULES = Rules()
+
+
+def parse_splits(text: str) -> Splits:
+    for splits in SPLITS:
+        if splits == str(text).lower():
+            return splits
+    raise unknown("split convention", text, SPLITS)
+
+
+def refuse_full(splits: str, because: str) -> Splits:
+    """The convention named, where `full` will not do."""
+    if (convention := parse_splits(splits)) == "full":
+        raise InputError(f"full splits {because}; use cdp1 or cdz")
+    return convention

@@ -1,0 +1,236 @@
+"""Reading charts: bjcalc's own, and other people's as they are."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from bjcalc.arguments import public
+from bjcalc.errors import AmbiguousError, InputError, quote
+from bjcalc.frozen import FrozenDict
+from bjcalc.game.cards import ACE, RANKS
+from bjcalc.game.charts.chart import Cell, Cells, Chart, code, covering
+from bjcalc.game.charts.rows import ROWS, Column, Family, Row, column_name, example_of, total_rows
+from bjcalc.game.hand import highest_choice
+from bjcalc.game.rules.rules import DEFAULT_RULES, Rules
+from bjcalc.readers.charts import labels
+from bjcalc.readers.charts.chart_gaps import whole_chart
+from bjcalc.readers.charts.codes import Codes
+from bjcalc.readers.charts.hand_labels import with_rows
+from bjcalc.readers.charts.labelled import Labelled, Wanted
+from bjcalc.readers.charts.shapes import Source, labelled_cells
+from bjcalc.readers.files import name_of, naming
+
+_Key = tuple[Row, Column]
+
+
+@dataclass(frozen=True, kw_only=True)
+class ChartReading:
+    chart: Chart
+    assumptions: tuple[str, ...]
+    """Whatever the files left unsaid, and how it was filled in."""
+    guesses: Mapping[str, frozenset[_Key]] = field(default_factory=FrozenDict, compare=False)
+    """What bjcalc chose in reading the files, each with the cells that rest on it."""
+
+
+class _Written(NamedTuple):
+    row: Row
+    up: Column
+    text: str
+    place: str
+    most_cards: int | None
+    surrenders: bool
+    """Whether it is from a table of surrenders, and leaves the rest of the play to another cell."""
+    guesses: tuple[str, ...]
+
+    def __str__(self) -> str:
+        return f"{self.place}, {self.row} against {column_name(self.up)}"
+
+
+@public
+def read_chart(
+    *paths: Source, rules: Rules = DEFAULT_RULES, codes: Mapping[str, str] | None = None
+) -> ChartReading:
+    """Read one chart from one file or several. `codes` explains private ones: `{"B": "Ds"}`."""
+    reader = _Reader(rules, codes or {})
+    cells: list[Labelled] = []
+    for path in paths:
+        with naming(path):
+            cells += reader.cells_in(path, one_of_several=len(paths) > 1)
+    written = list(reader.written(cells))
+    decoded = reader.decode(written)
+    with naming(", ".join(map(name_of, paths))):
+        chart = whole_chart(decoded, reader.ranks, reader.assumptions)
+    return ChartReading(
+        chart=chart,
+        assumptions=tuple(dict.fromkeys(reader.assumptions)),
+        guesses=_cells_by_guess(entry for entry in written if (entry.row, entry.up) in decoded),
+    )
+
+
+def _cells_by_guess(written: Iterable[_Written]) -> Mapping[str, frozenset[_Key]]:
+    cells = defaultdict(set)
+    for entry in written:
+        for guess in entry.guesses:
+            cells[guess].add((entry.row, entry.up))
+    return FrozenDict({guess: frozenset(keys) for guess, keys in cells.items()})
+
+
+class _Reader:
+    def __init__(self, rules: Rules, codes: Mapping[str, str]) -> None:
+        self.rules = rules
+        self.ranks = [rank for rank in RANKS if rules.deck.faces_of(rank)]
+        self.totals = total_rows(highest=highest_choice(rules.play_21))
+        self.assumptions: list[str] = []
+        self.codes = Codes(codes, self.assumptions)
+
+    def cells_in(self, source: Source, *, one_of_several: bool) -> Iterator[Labelled]:
+        wanted = Wanted(False, self.codes.play, self.ranks, self.rules.dealer_shows)
+        found = labelled_cells(source, wanted, self.assumptions, one_of_several=one_of_several)
+        if not (found := self.codes.plays(found)):
+            raise InputError("no chart found: it needs hands, upcards and an action for each pair")
+        name = name_of(source)
+        return (c._replace(place=f"{name}, {c.place}", block=f"{name} {c.block}") for c in found)
+
+    def written(self, cells: list[Labelled]) -> Iterator[_Written]:
+        two_show = any(labels.two_cards(c.up) and not labels.upcard(c.up) for c in cells)
+        for cell, label, rows in with_rows(cells, self.assumptions):
+            cards = labels.number_of_cards(cell.up)
+            up = labels.two_cards(cell.up) if two_show else labels.upcard(cell.up)
+            if not (up or cards or (cell.up, self.rules.dealer_shows) == ("", 0)):
+                raise InputError(f"{cell.place}: unknown upcard {quote(cell.up)}")
+            for row in rows:
+                row = _from_its_shortest(row._replace(cards=max(row.cards, cards or 2)))
+                yield _Written(
+                    row,
+                    up,
+                    cell.text,
+                    cell.place,
+                    label.most_cards,
+                    bool(cell.action),
+                    cell.guesses,
+                )
+
+    def decode(self, written: list[_Written]) -> Cells:
+        spellings = {entry.text for entry in written if not entry.surrenders}
+        cells = {
+            entry: self.known_cell(entry, spellings) for entry in written if not entry.surrenders
+        }
+        said = set(cells.values())
+        plain_fallback = any(
+            entry.row in (Row("pair", ACE), Row("pair", 8)) and _splits_or(cell)
+            for entry, cell in cells.items()
+        )
+        chart: dict[_Key, Cell] = {}
+        first: dict[_Key, _Written] = {}
+        for entry, cell in cells.items():
+            if not self.has_choice(entry.row):
+                continue  # 21, or a total that no two cards make
+            if _splits_or(cell) and not plain_fallback and entry.text not in self.codes.private:
+                cell = self.split_if_das(entry, cell)
+            cell, key = self.completed(entry, cell, said), (entry.row, entry.up)
+            earlier = first.setdefault(key, entry)
+            if chart.setdefault(key, cell) != cell:
+                raise AmbiguousError(
+                    f"{entry}: {quote(entry.text)} here, but {quote(earlier.text)} at "
+                    f"{earlier.place}; title each block hard, soft or pairs, and give a cell once"
+                )
+        chart |= self.with_surrenders(chart, [entry for entry in written if entry.surrenders])
+        return _without_repeats({**chart, **_after_ranges(chart, first)})
+
+    def with_surrenders(self, chart: Cells, table: list[_Written]) -> Iterator[tuple[_Key, Cell]]:
+        for entry in table:
+            says = self.codes.surrenders(entry.text)
+            if says is None or (says and (entry.row, entry.up) not in chart):
+                cause = "is neither yes nor no" if says is None else "has no play to fall back on"
+                raise InputError(f"{entry}: among surrenders, {quote(entry.text)} {cause}")
+            if says:
+                self.assumptions.append("its surrenders come first, and hold for the rows named")
+                rest = (action for action in chart[entry.row, entry.up] if action != "surrender")
+                yield (entry.row, entry.up), ("surrender", *rest)
+
+    def has_choice(self, row: Row) -> bool:
+        family = Family.of(row.kind)
+        plain = Row(family.base, row.value)
+        return bool(family.ranks) or plain in ROWS or plain in self.totals
+
+    def known_cell(self, entry: _Written, spellings: set[str]) -> Cell:
+        text, family = entry.text, Family.of(entry.row.kind)
+        try:
+            cell = self.codes.known(text, spellings)
+        except InputError as error:
+            raise type(error)(f"{entry}: {error}") from None
+        if family.base == "pair" and entry.row.value not in RANKS:
+            raise InputError(f"{entry}: name all pairs by their card, or all by their total")
+        for_pairs = "split" in cell or not (cell or family.special)
+        if family.base != "pair" and for_pairs and self.has_choice(entry.row):
+            raise InputError(f"{entry}: {quote(text)} belongs in a row of pairs")
+        if family.doubled and "surrender" in cell:
+            return (*cell[: cell.index("surrender")], "rescue")
+        if cell == ("double", "surrender"):
+            raise InputError(f"{entry}: {quote(text)} belongs in a row of doubled hands")
+        return cell
+
+    def split_if_das(self, entry: _Written, cell: Cell) -> Cell:
+        if self.rules.das:
+            return cell
+        self.assumptions.append(
+            f"{entry.text} splits only with DAS, so not here "
+            f"(--code {entry.text}={code(cell)} makes it split, else {cell[1]})"
+        )
+        return cell[1:]
+
+    def completed(self, entry: _Written, cell: Cell, said: set[Cell]) -> Cell:
+        """A bare double or surrender, with what is played when it is not allowed."""
+        family, hand = Family.of(entry.row.kind), example_of(entry.row)
+        if family.base == "pair":
+            if cell != ("surrender",) or hand.pair != 8:
+                return cell
+            self.assumptions.append(f"a bare {entry.text} on 8,8 is surrender, else split")
+            return (*cell, "split")
+        if not cell or cell[-1] in ("hit", "stand", "rescue"):
+            return cell
+        if family.doubled:
+            return (*cell, "stand")
+        high = hand.total >= (18 if hand.soft else 17)
+        stands = high and (*cell, "stand") not in said
+        where = " on hard 17 or soft 18 and up" if stands else ""
+        otherwise: Cell = ("stand",) if stands else ("hit",)
+        self.assumptions.append(f"a bare {entry.text}{where} is {cell[0]}, else {otherwise[0]}")
+        return (*cell, *otherwise)
+
+
+def _from_its_shortest(row: Row) -> Row:
+    """No doubled hand has fewer than three cards, so that row is the total's first."""
+    return row._replace(cards=2) if Family.of(row.kind).doubled and row.cards == 3 else row
+
+
+def _after_ranges(chart: Cells, first: Mapping[tuple[Row, Column], _Written]) -> Cells:
+    """Where a range such as `3-4 cards` ends with no row to follow, an earlier open row resumes."""
+    open_rows = {key: cell for key, cell in chart.items() if first[key].most_cards is None}
+    resumed = {}
+    for (row, up), entry in first.items():
+        if (
+            entry.most_cards
+            and (after := row._replace(cards=entry.most_cards + 1), up) not in chart
+        ):
+            if (earlier := (covering(open_rows, row, up), up)) not in open_rows:
+                raise InputError(f"{entry.place}: there is no row for {after}")
+            resumed[after, up] = open_rows[earlier]
+    return resumed
+
+
+def _without_repeats(chart: Cells) -> Cells:
+    """With no upcard, each total is written out for every number of cards."""
+    return {
+        (row, up): cell
+        for (row, up), cell in chart.items()
+        if up
+        or row.cards == 2
+        or chart.get((covering(chart, row._replace(cards=row.cards - 1), up), up)) != cell
+    }
+
+
+def _splits_or(cell: Cell) -> bool:
+    """Whether it is like `Ph`, which some charts use for splitting only with DAS."""
+    return cell[:1] == ("split",) and len(cell) > 1

@@ -1,0 +1,205 @@
+"""The rounds that a log states, one at a time."""
+
+import re
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from functools import lru_cache, partial
+from itertools import chain, islice
+from typing import Any
+
+from bjcalc.errors import AmbiguousError, InputError, quote
+from bjcalc.game.cards import RANKS, Card, parse_card, parse_faces
+from bjcalc.game.moves import ACTIONS
+from bjcalc.game.round import SWITCH_STEPS, Step
+from bjcalc.readers.charts import labels
+from bjcalc.readers.files import naming
+from bjcalc.readers.logs.hand_rows import has_row_per_hand, joined
+from bjcalc.readers.logs.log_columns import ColumnNames, Columns, is_header, named_columns
+from bjcalc.readers.logs.log_records import Log, Records, read_records
+from bjcalc.readers.logs.logged import LoggedRound, Marks, NumberedRound
+from bjcalc.readers.logs.round_results import amount, sign_in_words
+from bjcalc.readers.logs.split_hands import LIST_MARKS, Hands, cards_in, orders_of_play, split_hands
+
+_HEAD = 200
+_LONGEST = 1000
+_SWITCH_STEPS = {str(step): step for step in SWITCH_STEPS}
+_UNMARKED = Marks()
+_MARKING = frozenset({"shoe", *Marks._fields})
+
+
+class LogReader:
+    """Reads a log's first records to choose its columns. Iterate over it once, for its rounds."""
+
+    def __init__(self, log: Log, notes: list[str], columns: ColumnNames | None = None) -> None:
+        self._log, self._notes = log, notes
+        named = named_columns(columns)
+        with naming(log):
+            records = read_records(log, partial(is_header, named), notes)
+            head = list(islice(records, _HEAD))
+            readable = [record for _, record in head if not isinstance(record, InputError)]
+            self.columns = Columns(readable, named)
+        self._records: Records = chain(head, records)
+
+    def __iter__(self) -> Iterator[NumberedRound]:
+        with naming(self._log):
+            rows = self._rows()
+            head = list(islice(rows, _HEAD))
+            rows = chain(head, rows)
+            yield from joined(rows, self._notes) if has_row_per_hand(head) else rows
+        self._notes += self.columns.notes()
+
+    def _rows(self) -> Iterator[NumberedRound]:
+        shuffled = False
+        for line, record in self._records:
+            if isinstance(record, InputError):
+                yield line, record
+                continue
+            fields = self.columns.fields(record)
+            if "dealer" not in fields and "net" not in fields and _tells_of_a_shuffle(record):
+                shuffled = True
+                continue
+            try:
+                yield (
+                    line,
+                    _round(fields | {"shuffled": True} if shuffled else fields, self.columns),
+                )
+            except AmbiguousError as error:  # which is no fault of the round
+                raise AmbiguousError(f"line {line}: {error}") from None
+            except InputError as error:
+                yield line, error
+            shuffled = False
+
+
+def read_rounds(log: Log, notes: list[str]) -> Iterator[NumberedRound]:
+    return iter(LogReader(log, notes))
+
+
+def _tells_of_a_shuffle(record: Mapping[Any, Any]) -> bool:
+    """As `{"event": "shuffle"}` does."""
+    filled = {name: value for name, value in record.items() if value is not None}
+    return "shuffl" in str(filled).lower()
+
+
+def _round(fields: Mapping[str, Any], columns: Columns) -> LoggedRound:
+    for name in ("player", "dealer", "net"):
+        if name not in fields:
+            raise InputError(f"it has no {name} (--column {name}=NAME names one)")
+    actions = read_actions(fields.get("actions") or "")
+    cards, hands = read_player(fields["player"], actions)
+    dealer_cards = read_cards(fields["dealer"])
+    player, dealer = _ranks(cards), _ranks(dealer_cards)
+    if len(player) < 2 or not dealer:
+        raise InputError("a round needs the player's two cards and the dealer's upcard")
+    net, legal = fields["net"], fields.get("legal")
+    sign = sign_in_words(net) if isinstance(net, str) else None
+    return LoggedRound(
+        player=player,
+        dealer=dealer,
+        actions=actions if columns.has_actions or actions else None,
+        bet=_bet(fields.get("bet", 1), columns),
+        net=amount("net", net, columns.decimal_mark) if sign is None else 0,
+        signs=() if sign is None else (sign,),
+        insurance=_truth("insurance", fields.get("insurance", False)),
+        legal=None if legal is None else tuple(map(read_actions, _lists(legal))),
+        written=cards + dealer_cards,
+        hands=hands,
+        marks=_UNMARKED if _MARKING.isdisjoint(fields) else _marks(fields, player + dealer),
+    )
+
+
+def _bet(value: object, columns: Columns) -> float:
+    if value == "":
+        if columns.has_bets:
+            raise InputError("its bet is empty, while other rounds give theirs")
+        return 1
+    if (bet := amount("bet", value, columns.decimal_mark)) <= 0:
+        raise InputError(f"the bet must be above 0, not {bet:g}")
+    return bet
+
+
+def _text(value: object) -> str:
+    text = value if isinstance(value, str) else str(value)
+    if len(text) > _LONGEST:
+        raise InputError(f"{quote(text)} is longer than any round")
+    return text
+
+
+def _lists(value: object) -> list[str]:
+    """The innermost lists of `[[8, 3], [8, 9]]`; or else the items of a flat one."""
+    if isinstance(value, list | tuple):
+        return list(map(str, value))
+    return re.findall(r"\[([^\[\]]*)\]", _text(value))
+
+
+def read_player(player: object, actions: tuple[Step, ...]) -> tuple[tuple[Card, ...], Hands]:
+    """The cards as one list, and any hands that are listed apart."""
+    text = _text(player)
+    hands = split_hands(text, actions)
+    return next(orders_of_play(hands)) if hands else cards_in(text), hands
+
+
+def read_cards(cards: object) -> tuple[Card, ...]:
+    return cards_in(_text(cards))
+
+
+@lru_cache(maxsize=50_000)
+def _ranks(cards: tuple[Card, ...]) -> tuple[int, ...]:
+    return tuple(card.rank for card in cards)
+
+
+def read_actions(actions: object) -> tuple[Step, ...]:
+    return _actions(_text(actions))
+
+
+@lru_cache(maxsize=5_000)
+def _actions(text: str) -> tuple[Step, ...]:
+    actions: list[Step] = []
+    for word in re.findall(r"(?i)double[ _-]?down|[^\s,;|/>-]+", text.translate(LIST_MARKS)):
+        action = labels.action(word) or _SWITCH_STEPS.get(word.lower())
+        if action is None and re.fullmatch("(?i)H+[HSD]", word):
+            actions += _actions(" ".join(word))
+        elif action is None:
+            known = ", ".join([*ACTIONS, *SWITCH_STEPS])
+            raise InputError(f"unknown action {quote(word)}; use {known}")
+        else:
+            actions.append(action)
+    return tuple(actions)
+
+
+def _truth(name: str, value: object) -> bool:
+    if (truth := value if isinstance(value, bool) else labels.truth(str(value))) is None:
+        raise InputError(f"{name} is true or false, not {quote(value)}")
+    return truth
+
+
+def _marks(fields: Mapping[str, Any], cards: tuple[int, ...]) -> Marks:
+    left, shuffled = fields.get("cards_left"), fields.get("shuffled")
+    stack, counts = _shoe(fields.get("shoe", ""), cards)
+    shoe_id = fields.get("shoe_id", None if stack or counts else fields.get("shoe"))
+    return Marks(
+        stack,
+        counts,
+        shoe_id,
+        None if left is None else amount("number of cards left", left),
+        None if shuffled is None else _truth("shuffled", shuffled),
+        fields.get("round"),
+        fields.get("seat"),
+    )
+
+
+def _shoe(shoe: object, cards: tuple[int, ...]) -> tuple[tuple[int, ...], tuple[int, ...]]:
+    """A `shoe` is a stack of cards, or ten counts; if it is neither, it is an id."""
+    if isinstance(shoe, Mapping):
+        counts = [0] * len(RANKS)
+        for face, count in shoe.items():
+            counts[parse_card(face) - 1] += int(amount("count", count))
+        return (), tuple(counts)
+    words = re.findall(r"[^\s,;|]+", str(shoe).translate(LIST_MARKS))
+    stack: tuple[int, ...] = ()
+    if len(words) > 3 or (len(words) == 1 and re.fullmatch(r"(?i)\w*[atjqk]\w*", words[0])):
+        with suppress(InputError):
+            stack = tuple(card.rank for card in parse_faces(words))
+    holds_the_round = sorted(stack[: len(cards)]) == sorted(cards)
+    if len(words) == len(RANKS) and all(re.fullmatch("[0-9]{1,6}", word) for word in words):
+        return (stack, ()) if holds_the_round else ((), tuple(map(int, words)))
+    return stack if len(words) > 1 or holds_the_round else (), ()

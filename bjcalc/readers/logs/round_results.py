@@ -1,0 +1,58 @@
+"""A round's result: an amount, or a word for who won."""
+
+import re
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import Any
+
+from bjcalc.errors import InputError, quote
+from bjcalc.readers.tables.sheets import UNSAVED
+from bjcalc.written import read_money
+
+_LARGEST = 1e18
+_RESULTS = {
+    1: "(player)?(w|wins?|won|blackjack|bj|natural)|player|dealerbust(s|ed)?",
+    -1: "(player)?(l|los[est]s?|(bust|surrender)(s|ed)?)|(dealer|house)(wins?|won|blackjack|bj)?",
+    0: "push(ed)?|tied?|draw|standoff",
+}
+
+
+@lru_cache(maxsize=100)
+def sign_in_words(text: str) -> int | None:
+    word = re.sub(r"[\s_!-]", "", text.lower())
+    return next((sign for sign, words in _RESULTS.items() if re.fullmatch(words, word)), None)
+
+
+def sign_of(amount: float) -> int:
+    return (amount > 0) - (amount < 0)
+
+
+def amount(name: str, value: Any, decimal_mark: str = "") -> float:
+    if type(value) in (int, float) and abs(value) < _LARGEST:
+        return float(value)
+    if isinstance(value, str):
+        return _amount_in(name, value, decimal_mark)
+    return _amount_in(name, str(value), ".")
+
+
+@lru_cache(maxsize=5_000)
+def _amount_in(name: str, text: str, decimal_mark: str) -> float:
+    if text.startswith("="):
+        raise InputError(f"the {name} is a formula with no saved value; {UNSAVED}")
+    money = float(read_money(f"the {name}", text, decimal_mark))
+    if abs(money) >= _LARGEST:
+        raise InputError(f"the {name} {quote(text)} is too large")
+    return money
+
+
+def is_running_total(amounts: Sequence[object], words: Sequence[object]) -> bool:
+    """Whether the steps between the amounts fit the results in words better than they do."""
+    try:
+        totals = [amount("net", value, ".") for value in amounts]
+    except InputError:
+        return False
+    signs = [sign_in_words(str(word)) for word in words]
+    later = range(1, len(totals))
+    steps_fit = sum(sign_of(totals[n] - totals[n - 1]) == signs[n] for n in later)
+    amounts_fit = sum(sign_of(totals[n]) == signs[n] for n in later)
+    return steps_fit > max(amounts_fit, 0.9 * len(later))

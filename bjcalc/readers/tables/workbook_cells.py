@@ -1,0 +1,86 @@
+"""A workbook's sheets as rows of values. Formulas are never evaluated."""
+
+import io
+import re
+from collections.abc import Iterator
+from decimal import Decimal
+from typing import Any, NamedTuple
+from zipfile import ZipFile
+
+from openpyxl import load_workbook
+from openpyxl.worksheet.cell_range import CellRange
+
+from bjcalc.errors import InputError
+from bjcalc.readers.files import require_size
+
+_MAX_CELLS = 1_000_000
+_LITERALS = re.compile(r'"[^"]*"|[\\_*].|\[[^]]*\]')
+"""The parts of a number format that do not shape the number: text, padding and colours."""
+
+
+class Page(NamedTuple):
+    name: str
+    hidden: bool
+    rows: list[list[object]]
+    """A merged cell's value stands in all its places. A formula with none saved stands as text."""
+
+
+def pages(data: bytes, *, formatted: bool = False) -> list[Page]:
+    try:
+        archive = ZipFile(io.BytesIO(data))
+        require_size(sum(part.file_size for part in archive.infolist()))
+        parts = b"".join(archive.read(name) for name in archive.namelist() if "sheet" in name)
+        merged = re.findall(rb'mergeCell\s+ref="([^"]+)"', parts)
+        sizes = (CellRange(found.decode()).size for found in merged)
+        _require_cells(sum(size["rows"] * size["columns"] for size in sizes))
+        saved = load_workbook(io.BytesIO(data), data_only=True)
+        typed = load_workbook(io.BytesIO(data)) if re.search(rb"<(\w+:)?f[ >]", parts) else saved
+    except InputError:
+        raise
+    except Exception as error:  # openpyxl has no error type of its own for a damaged file
+        raise InputError(f"not a readable workbook ({error})") from None
+    _require_cells(sum(sheet.max_row * sheet.max_column for sheet in saved.worksheets))
+    return [
+        Page(
+            sheet.title,
+            sheet.sheet_state != "visible",
+            _rows(sheet, typed[sheet.title], formatted=formatted),
+        )
+        for sheet in saved.worksheets
+    ]
+
+
+def _require_cells(cells: int) -> None:
+    if cells > _MAX_CELLS:
+        raise InputError(f"over the limit of {_MAX_CELLS:,} cells")
+
+
+def _rows(saved: Any, typed: Any, *, formatted: bool) -> list[list[object]]:
+    rows = [list(_values(row, typed, formatted=formatted)) for row in saved.iter_rows()]
+    for merged in saved.merged_cells.ranges:
+        for row, column in merged.cells:
+            rows[row - 1][column - 1] = rows[merged.min_row - 1][merged.min_col - 1]
+    return rows
+
+
+def _values(row: Any, typed: Any, *, formatted: bool) -> Iterator[object]:
+    for cell in row:
+        formula = typed.cell(cell.row, cell.column)
+        if cell.value is None and cell.data_type == "n" and formula.data_type == "f":
+            yield formula.value if isinstance(formula.value, str) else "=..."
+        elif formatted and type(cell.value) in (int, float):
+            yield _with_places(cell.value, cell.number_format)
+        else:
+            yield cell.value
+
+
+def _with_places(value: float, number_format: str) -> str:
+    """0.04 under 0.000000 is 0.040000. Digits that the format hides are kept, and so are judged."""
+    pattern = _LITERALS.sub("", number_format).split(";")[0]
+    percent = "%" if "%" in pattern else ""
+    number = Decimal(f"{value:.15g}").scaleb(2 if percent else 0)  # a spreadsheet keeps 15 digits
+    decimals = re.search(r"\.([0#?]+)([Ee])?", pattern)
+    if not decimals or (value % 1 == 0 and not percent):  # a whole number may be a label
+        return f"{number}{percent}"
+    places = len(decimals[1]) - (number.adjusted() if decimals[2] else 0)
+    return f"{number:.{max(places, -int(number.as_tuple().exponent), 0)}f}{percent}"

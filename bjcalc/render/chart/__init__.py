@@ -1,0 +1,1 @@
+"""A strategy chart as it is printed."""

@@ -1,0 +1,1 @@
+"""What each result says, as blocks of text and tables."""

@@ -1,0 +1,263 @@
+"""An audit's verdict, and the report that a test lab can sign."""
+
+import shlex
+from collections.abc import Sequence
+from dataclasses import asdict
+
+import bjcalc
+from bjcalc.analysis.audit.explanations import NEARBY, Explanation, Search
+from bjcalc.analysis.audit.stated_rtp import FIGURES, PLAYS, TOTAL, Audit, Evidence, Reading
+from bjcalc.game.rules.idle_rules import idle_rules
+from bjcalc.game.rules.rule_values import listed
+from bjcalc.game.rules.rules import SPLITS, Rules
+from bjcalc.game.rules.shorthand import read_word
+from bjcalc.game.shoe import Shoe
+from bjcalc.render.blocks import (
+    Block,
+    Report,
+    Table,
+    Text,
+    fraction,
+    game_report,
+    margin,
+    percent,
+    plural,
+)
+from bjcalc.render.reports.par_report import par_sections
+from bjcalc.render.words import handle
+
+_PLAYS = {
+    "cdp1": "best play",
+    "cdz": "best play with split hands as unsplit",
+    "basic": "the best chart",
+}
+_BASES = {"": "per initial bet", TOTAL: "per total wagered"}
+_WEAK = 0.2
+"""A fit that chance gives this often is no evidence."""
+
+
+def audit_report(audit: Audit) -> Report:
+    given = audit.readings[0]
+    figures = [
+        [_PLAYS[play], *(_marked(audit, given, play + basis) for basis in _BASES)] for play in PLAYS
+    ]
+    blocks: list[Block] = [
+        Text(_verdict(audit), "good" if audit.agrees else "bad"),
+        Table(figures, ["RTP, rules as given", *_BASES.values()]),
+    ]
+    if cut := audit.cut_card:
+        change = f"{percent(cut.change, 4, '+')} {margin(cut.standard_error, 4, in_percent=True)}"
+        blocks.append(
+            Text(
+                f"Sampled, not exact: every figure includes {change} for a cut card after "
+                f"{cut.penetration} cards, as measured under the best chart. A fit may be two "
+                "standard errors further off.",
+                "note",
+            )
+        )
+    if audit.bound is not None:
+        bound = f"No play of one box can beat {percent(audit.bound, 8)} under the rules as given"
+        blocks.append(Text(f"{bound}: there, {SPLITS['full']}.", "strong"))
+    if audit.game.open:
+        rows = [
+            [_meanings(r.words), _rtp(audit, r.figures[audit.headline]), _fit(audit, r)]
+            for r in audit.readings
+        ]
+        blocks += [
+            Text("Each reading of the rules that are left open", "heading"),
+            Table(rows, ["reading", "RTP", f"{_stated(audit)} fits"], "<><"),
+        ]
+    if audit.search and audit.search.explanations:
+        values = [_rtp(audit, e.value) for e in audit.search.explanations]
+        blocks += search_blocks(audit.search, values)
+    data = {
+        "stated": float(audit.stated),
+        "computed": audit.computed,
+        "bound": audit.bound,
+        "agrees": audit.agrees,
+        "open": audit.game.open,
+        "basis": audit.basis,
+        "readings": [
+            {
+                **asdict(reading),
+                "rules": str(reading.rules),
+                "rtp": reading.figures[audit.splits],
+                "agrees": bool(reading.fits),
+            }
+            for reading in audit.readings
+        ],
+        **search_data(audit.search),
+        "edge_slip": audit.edge_slip,
+        **(
+            {
+                "cut_card": {
+                    key: getattr(cut, key) for key in ("penetration", "change", "standard_error")
+                }
+            }
+            if cut
+            else {}
+        ),
+        **({"exact": {"computed": fraction(audit.evidence.rtp)}} if audit.evidence else {}),
+    }
+    title = f"RTP audit: {audit.game.name}" if audit.game.name else "RTP audit"
+    start = game_report(title, audit.game.rules, audit.shoe, words=not audit.evidence)
+    return start.extended(Report(blocks, data, audit.agrees))
+
+
+def signed_report(audit: Audit, extension: str) -> Report:
+    """The verdict, a par sheet's sections, and what only an audit has."""
+    blocks: list[Block] = [Text("A figure fits if it rounds to the stated one.", "note")]
+    if audit.evidence:
+        blocks += _evidence(audit, audit.evidence)
+    blocks += [
+        Text("Reproducing this report", "heading"),
+        Text(f"Computed by bjcalc {bjcalc.__version__} with:"),
+        Text(_command(audit, extension), "code"),
+    ]
+    return audit_report(audit).extended(Report(blocks, {}))
+
+
+def search_blocks(search: Search, values: Sequence[str]) -> list[Block]:
+    found, fits = search.explanations, search.explanations[0].fits
+    title = (
+        "Changes that would fit it"
+        if fits
+        else "No change of one or two rules fits it. The nearest"
+    )
+    rows = [
+        [
+            " ".join(e.changes),
+            value,
+            "; ".join(filter(None, (_meanings(e.changes), _in_words([e.figure])))),
+        ]
+        for e, value in zip(found, values, strict=True)
+    ]
+    tried = f"Tried: {plural(search.singles, 'change')} of one rule"
+    tried += f" and {search.pairs:,} of two" if search.pairs else ""
+    chance = (
+        f"By chance alone, these fit {percent(search.chance_fit, 0)} of all figures within "
+        f"{100 * NEARBY:g} points of this one"
+    )
+    weak = ", so a fit is little evidence" if fits and search.chance_fit >= _WEAK else ""
+    order = (
+        " Rules that are often left unstated come first."
+        if fits and any(e.often_unstated for e in found)
+        else ""
+    )
+    return [
+        Text(title, "heading"),
+        Table(rows, ["with", "it would be", "that is"], "<><"),
+        Text(f"{tried}. {chance}{weak}.{order}", "strong" if weak else "note"),
+    ]
+
+
+def search_data(search: Search | None) -> dict[str, object]:
+    found: Sequence[Explanation] = search.explanations if search else ()
+    counts = search and {key: getattr(search, key) for key in ("singles", "pairs", "chance_fit")}
+    return {"explanations": [{**asdict(e), "rules": str(e.rules)} for e in found], "search": counts}
+
+
+def _meanings(words: Sequence[str]) -> str:
+    return ", ".join(read_word(word).meaning for word in words)
+
+
+def _stated(audit: Audit) -> str:
+    return f"{audit.stated.scaleb(2):f}%"
+
+
+def _rtp(audit: Audit, value: float) -> str:
+    """Two digits finer than the stated figure."""
+    return percent(value, min(max(-int(audit.stated.as_tuple().exponent), 4), 10))
+
+
+def _marked(audit: Audit, reading: Reading, figure: str) -> str:
+    rtp = _rtp(audit, reading.figures[figure])
+    return f"fits {rtp}" if figure in reading.fits else rtp
+
+
+def _in_words(figures: Sequence[str]) -> str:
+    said = []
+    for suffix, basis in _BASES.items():
+        plays = [play for play in PLAYS if play + suffix in figures]
+        plays = [play for play in plays if play != "cdz" or "cdp1" not in plays]
+        said += [f"{listed(map(_PLAYS.get, plays))}, {basis}"] if plays else []
+    return "; ".join(said)
+
+
+def _fit(audit: Audit, reading: Reading) -> str:
+    """What fits and, where that is not the RTP beside it, its figure."""
+    if not reading.fits or audit.headline in reading.fits:
+        return _in_words(reading.fits) or "nothing"
+    return f"{_in_words(reading.fits)} ({_rtp(audit, reading.figures[reading.fits[0]])})"
+
+
+def _verdict(audit: Audit) -> str:
+    stated = f"The stated {_stated(audit)}"
+    if audit.stated_as_edge:
+        stated = f"The stated house edge of {(1 - audit.stated).scaleb(2):f}%"
+    if audit.edge_slip:
+        advice = f"{audit.stated} is surely a house edge: give --edge {audit.stated}%"
+        return f"An RTP of {_stated(audit)} cannot hold. {advice}."
+    dealt = " with the cut card" if audit.cut_card else ""
+    if not audit.agrees:
+        rtp = audit.readings[0].figures[audit.headline]
+        name, figure = ("house edge", 1 - rtp) if audit.stated_as_edge else ("RTP", rtp)
+        where = "on any basis" if audit.basis == FIGURES else f"for {_in_words(audit.basis)}"
+        headline = _in_words([audit.headline])
+        truth = f"The {name} is {_rtp(audit, figure)} for {headline}"
+        return f"{stated} does not hold{dealt} {where}. {truth}."
+    fitting = [reading for reading in audit.readings if reading.fits]
+    holds = f"{stated} holds{dealt} for {_in_words([name for r in fitting for name in r.fits])}"
+    if not audit.game.open:
+        return f"{holds}."
+    if len(fitting) == len(audit.readings):
+        return f"{holds}, under every reading of the open rules."
+    return f"{holds}, but only if read as: {'; or as: '.join(_meanings(r.words) for r in fitting)}."
+
+
+def _evidence(audit: Audit, evidence: Evidence) -> list[Block]:
+    rules = audit.game.rules
+    worth = [
+        [word.meaning, percent(change, 4, "+")]
+        for text, change in evidence.rule_values.items()
+        if (word := read_word(text)).rule not in idle_rules(rules)
+        and (abs(change) > 1e-12 or word.rule == "peek")
+    ]
+    return [
+        *par_sections(evidence.par),
+        Text("What each rule is worth", "heading"),
+        Table(worth, ["instead", "change in RTP"]),
+        Text("The exact RTP", "heading"),
+        Text("Under best play, per initial bet and off the top, for the rules as given:"),
+        Text(fraction(evidence.rtp), "code"),
+    ]
+
+
+def _command(audit: Audit, extension: str) -> str:
+    game, splits = audit.game, audit.splits if audit.bound is None else "full"
+    options = {
+        "--rules": _shortest(game.rules),
+        "--name": game.name,
+        "--rtp": _stated(audit),
+        "--open": ",".join(game.open).replace("_", "-"),
+        "--basis": "" if audit.basis == FIGURES else audit.basis_words,
+        "--penetration": f"{audit.cut_card.penetration} cards" if audit.cut_card else "",
+        **_shoe_options(game.rules, audit.shoe),
+        "--splits": "" if splits == "cdp1" else splits,
+        "-o": f"audit.{extension}",
+    }
+    given = (word for option in options.items() if option[1] for word in option)
+    return shlex.join(["bjcalc", "audit", *given])
+
+
+def _shoe_options(rules: Rules, shoe: Shoe) -> dict[str, str]:
+    whole = shoe.before_seen
+    return {
+        "--shoe": "" if whole == Shoe.of(rules) else str(whole),
+        "--seen": " ".join(map(str, shoe.seen)),
+    }
+
+
+def _shortest(rules: Rules) -> str:
+    title, shorthand = handle(rules)
+    return shorthand if title else str(rules)

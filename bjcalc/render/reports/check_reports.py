@@ -1,0 +1,237 @@
+"""Reports on other programs' charts, tables and results."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import asdict
+
+from bjcalc.analysis.audit.neighbours import Closest
+from bjcalc.check.check_chart import ChartCheck
+from bjcalc.check.check_evs import EvsCheck
+from bjcalc.check.check_result import ALARM, ResultCheck, Suspect
+from bjcalc.game.cards import hand_name
+from bjcalc.game.charts.chart import code
+from bjcalc.game.charts.rows import column_name
+from bjcalc.game.dealer import as_shown, shown_name
+from bjcalc.render.blocks import (
+    Block,
+    Report,
+    Table,
+    Text,
+    decimal,
+    game_report,
+    percent,
+    plural,
+    sentence,
+    signed,
+)
+from bjcalc.render.reports.audit_report import search_blocks, search_data
+from bjcalc.render.reports.value_reports import STRATEGIES
+
+_ANYTHING_FITS = 0.95
+SHOWN = 10
+"""Long lists stop here for people. JSON has the rest."""
+_LONGER = "hands of three cards or more, or after a split"
+
+
+def chart_check_report(check: ChartCheck, assumptions: Sequence[str]) -> Report:
+    mistakes = [
+        {
+            "hand": str(m.row),
+            "up": column_name(m.up),
+            "chart": code(m.chart),
+            "best": code(m.best),
+            "cost": m.cost,
+            "cost_per_hand": m.cost_per_hand,
+            "fallback_only": m.fallback_only,
+        }
+        for m in check.mistakes
+    ]
+    blocks: list[Block] = [
+        verdict(check.agrees, _chart_verdict(check)),
+        Table(
+            [
+                ["House edge", percent(-check.ev, 6)],
+                ["With the best chart", percent(-check.best_ev, 6)],
+            ]
+        ),
+    ]
+    if mistakes:
+        rows = [
+            [
+                str(m.row),
+                column_name(m.up),
+                code(m.chart),
+                code(m.best),
+                percent(m.cost, 6),
+                decimal(m.cost_per_hand, 4),
+                _LONGER if m.fallback_only else "",
+            ]
+            for m in check.mistakes
+        ]
+        header = ["hand", "up", "chart", "best", "cost a round", "a hand", "only for"]
+        blocks.append(Table(rows, header, "<><<>><").without_empty_columns())
+    if closest := check.fits_better:
+        cells = plural(int(closest.distance), "cell")
+        words = " ".join(closest.changes)
+        blocks.append(
+            Text(
+                f"This looks like a chart for {words}: from that game's it differs in {cells}.",
+                "strong",
+            )
+        )
+    data = {
+        "agrees": check.agrees,
+        "ev": check.ev,
+        "house_edge": -check.ev,
+        "best_ev": check.best_ev,
+        "loss": check.loss,
+        "tolerance": check.tolerance,
+        "cell_tolerance": check.cell_tolerance,
+        "plainly_wrong": len(check.plainly_wrong),
+        "mistakes": mistakes,
+        "assumptions": assumptions,
+        "fits_better": _closest_data(check.fits_better),
+    }
+    report = Report([*blocks, *assumed(assumptions)], data, check.agrees)
+    return game_report("Chart check", check.rules, check.shoe).extended(report)
+
+
+def _chart_verdict(check: ChartCheck) -> str:
+    whole = (
+        f"it loses {percent(check.loss, 6)} a round to the best chart, "
+        f"and the tolerance is {100 * check.tolerance:g}%"
+    )
+    if check.cell_tolerance is None:
+        return whole
+    count = len(check.plainly_wrong)
+    cells = f"{plural(count, 'cell')} {'is' if count == 1 else 'are'}" if count else "no cell is"
+    return f"{cells} plainly wrong (by {check.cell_tolerance:g} of the bet a hand); {whole}"
+
+
+def _evs_verdict(check: EvsCheck) -> str:
+    allowed = f"{check.tolerance:g}"
+    if check.least_tolerance < check.tolerance:
+        allowed = f"{check.least_tolerance:g} to {allowed}, by each value's places"
+    off = f"{len(check.mismatches):,} of {plural(check.compared, 'value')} are off"
+    skipped = f"; {check.skipped:,} more, for plays that cannot arise here, were not checked"
+    return f"{off} by more than the tolerance of {allowed}{skipped if check.skipped else ''}"
+
+
+def evs_check_report(check: EvsCheck) -> Report:
+    mismatches = [
+        {
+            "line": m.stated.line,
+            "hand": hand_name(m.stated.cards),
+            "up": shown_name(as_shown(m.stated.up)),
+            "action": m.stated.action or "best",
+            "value": m.stated.value,
+            "expected": m.expected,
+            "tolerance": m.stated.precision,
+            "total": m.stated.total and str(m.stated.total),
+        }
+        for m in check.mismatches
+    ]
+    blocks: list[Block] = [verdict(check.agrees, _evs_verdict(check))]
+    if mismatches:
+        header = ["line", "hand", "up", "action", "value", "expected"]
+        shown = (own | {"hand": own["total"] or own["hand"]} for own in mismatches[:SHOWN])
+        rows = [[_cell(own[name]) for name in header] for own in shown]
+        blocks += [Table(rows, header, "><><>"), *more(len(mismatches))]
+        blocks += [Text("Diagnosis", "heading"), *map(Text, map(sentence, check.diagnosis))]
+        if closest := check.fits_better:
+            remain = plural(int(closest.distance), "value")
+            game = f"{closest.rules} with --splits {closest.splits}"
+            blocks.append(Text(f"Under {game}, {remain} would be off.", "strong"))
+        elif not check.diagnosis:
+            blocks.append(Text("None of the usual causes fits this pattern."))
+    data = {
+        "agrees": check.agrees,
+        "compared": check.compared,
+        "skipped": check.skipped,
+        "tolerance": check.tolerance,
+        "least_tolerance": check.least_tolerance,
+        "mismatches": mismatches,
+        "diagnosis": check.diagnosis,
+        "fits_better": _closest_data(check.fits_better),
+        "assumptions": check.assumptions,
+    }
+    report = Report([*blocks, *assumed(check.assumptions)], data, check.agrees)
+    return game_report("EV table check", check.rules, check.shoe).extended(report)
+
+
+def result_check_report(check: ResultCheck) -> Report:
+    cause = "noise can explain the gap" if check.agrees else "the gap is more than noise"
+    cut, strategy = check.cut_card, STRATEGIES[check.strategy]
+    basis = f"Sampled, dealing {cut.penetration} cards" if cut else "Exact"
+    rows = [
+        [f"Measured over {plural(check.rounds, 'round')}", signed(check.measured, 8)],
+        [f"{basis}, under {strategy}", signed(check.expected, 8)],
+        ["Standard error", decimal(check.standard_error, 8)],
+    ]
+    if cut:
+        own = math.sqrt(check.standard_error**2 - cut.standard_error**2)
+        rows.append(["  the simulator's", decimal(own, 8)])
+        rows.append(["  the cut card's", decimal(cut.standard_error, 8)])
+    blocks: list[Block] = [
+        verdict(check.agrees, f"z is {signed(check.z, 2)}, so {cause}"),
+        Table(rows),
+    ]
+    if check.agrees:
+        unseen = percent(ALARM * check.standard_error)
+        blocks.append(Text(f"A fault worth less than {unseen} a round could pass this check."))
+    if check.rounds_needed:
+        needed = plural(check.rounds_needed, "round")
+        blocks.append(Text(f"A gap of this size reaches {ALARM} standard errors after {needed}."))
+    fresh = "" if cut else ", and a fresh shoe each round (see --penetration)"
+    blocks += [Text(f"This assumes one box{fresh}.", "note"), *map(_suspect, check.suspects)]
+    if check.slip:
+        blocks.append(Text(f"The figure would pass as {check.slip}.", "strong"))
+    if check.search and check.search.chance_fit >= _ANYTHING_FITS:
+        blocks.append(Text("Many other rules would fit a mean this noisy; --json lists some."))
+    elif check.search and check.search.explanations:
+        blocks += search_blocks(
+            check.search, [signed(e.value, 8) for e in check.search.explanations]
+        )
+    names = "agrees strategy measured rounds expected standard_error z rounds_needed slip"
+    data = {name: getattr(check, name) for name in names.split()}
+    data |= search_data(check.search) | {"suspects": list(map(asdict, check.suspects))}
+    if cut:
+        data |= {"penetration": cut.penetration, "cut_card_error": cut.standard_error}
+    return game_report("Result check", check.rules, check.shoe).extended(
+        Report(blocks, data, check.agrees)
+    )
+
+
+def _cell(item: object) -> str:
+    return f"{item:+.9g}" if isinstance(item, float) else str(item)
+
+
+def _suspect(suspect: Suspect) -> Text:
+    cut = f"a cut card after {suspect.penetration} cards (sampled; see --penetration)"
+    dealing = cut if suspect.penetration else "a fresh shoe each round"
+    how = f"{STRATEGIES[suspect.strategy]} and {dealing}"
+    return Text(f"The same rules fit it with {how}: {signed(suspect.ev, 8)}.", "strong")
+
+
+def verdict(agrees: bool, text: str) -> Text:
+    return Text(f"Passes: {text}.", "good") if agrees else Text(f"Fails: {text}.", "bad")
+
+
+def more(count: int) -> list[Text]:
+    return [Text(f"And {count - SHOWN:,} more: see --json.", "note")] if count > SHOWN else []
+
+
+def assumed(assumptions: Sequence[str]) -> list[Text]:
+    listed = [Text(f"- {assumption}") for assumption in assumptions]
+    return [Text("Assumed", "heading"), *listed] if listed else []
+
+
+def _closest_data(closest: Closest | None) -> dict[str, object] | None:
+    if closest is None:
+        return None
+    return {
+        "changes": closest.changes,
+        "rules": str(closest.rules),
+        "splits": closest.splits,
+        "differences": closest.distance,
+    }

@@ -1,0 +1,235 @@
+"""The report on counting."""
+
+import math
+from collections.abc import Callable, Iterator
+from dataclasses import asdict
+from typing import Any
+
+from bjcalc.analysis.counting.betting import Betting
+from bjcalc.analysis.counting.break_even import PENETRATION
+from bjcalc.analysis.counting.by_count import AtCount
+from bjcalc.analysis.counting.count import Counting, Dealing
+from bjcalc.game.charts.indices import INSURANCE
+from bjcalc.game.charts.rows import column_name
+from bjcalc.render.blocks import (
+    Block,
+    Report,
+    Table,
+    Text,
+    decimal,
+    game_report,
+    margin,
+    percent,
+    plural,
+    short,
+    signed,
+)
+from bjcalc.render.chart.index_tags import count_name, named, plays_data
+from bjcalc.render.reports.value_reports import STRATEGIES
+
+INDICES_SHOWN = 25
+RAREST_SHOWN = 0.001
+_ROUNDED = {"floor": "floored", "truncate": "truncated", "nearest": "rounded to the nearest"}
+
+
+def count_report(counting: Counting, *, all_indices: bool = False) -> Report:
+    blocks = _tracking(counting)
+    if counting.dealing:
+        blocks += _by_count(counting, counting.dealing)
+    else:
+        blocks += _by_mix(counting)
+    if counting.dealing and counting.dealing.plays:
+        blocks += _plays(counting.dealing)
+    if counting.betting:
+        blocks += _betting(counting.betting)
+    blocks += _indices(counting, None if all_indices else INDICES_SHOWN)
+    title = f"Counting with {counting.system}"
+    heading = game_report(title, counting.rules, counting.shoe)
+    return heading.extended(Report(blocks, _data(counting)))
+
+
+def common_counts(counting: Counting) -> list[AtCount]:
+    return [row for row in counting.by_count if row.frequency >= RAREST_SHOWN]
+
+
+def _tracking(counting: Counting) -> list[Block]:
+    removal = [
+        [rank, short(counting.tags[rank]), percent(effect, 6, "+")]
+        for rank, effect in counting.removal.items()
+    ]
+    return [
+        Table(removal, ["rank", "tag", "exact effect of removing one"], ">"),
+        Text(
+            f"Betting correlation {counting.betting_correlation:.3f}, insurance correlation "
+            f"{counting.insurance_correlation:.3f}, playing efficiency about "
+            f"{counting.playing_efficiency:.2f}.",
+            "strong",
+        ),
+    ]
+
+
+def _by_mix(counting: Counting) -> list[Block]:
+    edges = [
+        [short(e.true_count), percent(e.basic, 2, "+"), percent(e.optimal, 2, "+")]
+        for e in counting.edges
+    ]
+    return [
+        Text("The player's edge by true count (approximate)", "heading"),
+        Table(edges, ["true count", "fixed chart", "best play"], ">"),
+        Text(
+            "Each is a full-size shoe with the mix of cards expected at that count, and no "
+            "insurance. Deeper in a shoe the edge is higher: give --penetration.",
+            "note",
+        ),
+    ]
+
+
+def _by_count(counting: Counting, dealing: Dealing) -> list[Block]:
+    name, betting = count_name(true_count=dealing.true_count), counting.betting
+    rows = [
+        [
+            short(row.count),
+            f"{percent(row.frequency, 2)} {margin(row.frequency_error, 2, in_percent=True)}",
+            f"{percent(row.ev, 2, '+')} {margin(row.ev_error, 2, in_percent=True)}",
+            f"{decimal(row.variance, 2)} {margin(row.variance_error, 2)}",
+            _bet(betting.bet_at(row.count), betting) if betting else "",
+        ]
+        for row in common_counts(counting)
+    ]
+    header = [name, "frequency", "player's edge", "variance", "bet"]
+    title = f"By {name}, dealing {dealing.penetration} of {counting.shoe.size} cards (sampled)"
+    return [
+        Text(title, "heading"),
+        *_left_out(dealing),
+        Table(rows, header, ">").without_empty_columns(),
+        Text(" ".join(_how_dealt(dealing)), "note"),
+    ]
+
+
+def _left_out(dealing: Dealing) -> Iterator[Text]:
+    if dealing.ignored:
+        yield Text(f"This game lacks {len(dealing.ignored)} of the plays asked for.", "strong")
+    if dealing.no_gain:
+        yield Text(f"Left out, as no gain was found at any count: {named(dealing.no_gain)}.")
+
+
+def _bet(units: float, betting: Betting) -> str:
+    """In the units that the bets were given in."""
+    return f"{units * betting.unit:.6g}"
+
+
+def _how_dealt(dealing: Dealing) -> Iterator[str]:
+    plays = f" and {plural(len(dealing.plays), 'index play')}" if dealing.plays else ""
+    insures = any(play.row == INSURANCE for play in dealing.plays)
+    insurance = "with insurance" if insures else "with no insurance"
+    yield f"Playing {STRATEGIES[dealing.strategy]}{plays}, {insurance}."
+    start = "per deck unseen" if dealing.true_count else f"from {dealing.irc:g}"
+    yield f"The count is {start}, {_ROUNDED[dealing.rounding]}."
+    yield f"± is one standard error, over {dealing.shoes:,} shoes (seed {dealing.seed})"
+    yield "in which each round counts at its expected value. JSON has the rarer counts."
+
+
+def _plays(dealing: Dealing) -> list[Block]:
+    rows = [[p.hand, column_name(p.up), p.action, short(p.count)] for p in dealing.plays]
+    header = ["hand", "up", "play", f"from a {count_name(true_count=dealing.true_count)} of"]
+    return [Text("The index plays that were used", "heading"), Table(rows, header, "<><>")]
+
+
+def _betting(betting: Betting) -> list[Block]:
+    ramp = ", ".join(_bet(bet, betting) for bet in betting.ramp)
+    counts = f"from a count of {short(betting.ramp_from)} or less upwards"
+    if len(betting.ramp) == 1:
+        counts = "at every count"
+    wong = "" if betting.wong_in is None else f" Nothing is bet below {short(betting.wong_in)}."
+    rows = list(map(list, _figures(betting)))
+    loses = Text("These bets do not win, so ruin is certain in the end.", "bad")
+    return [
+        Text(f"Betting {'the best' if betting.best else 'this'} ramp (sampled)", "heading"),
+        Text(f"Bet {ramp} {counts}.{wong}"),
+        Table(rows, align="<><", strong=0),
+        *([] if betting.n0 else [loses]),
+        Text(
+            "In the same units as the bets, over all rounds dealt. N0 is the rounds after which "
+            "the expected win is one standard deviation, and SCORE is 1,000,000 / N0. Ruin is "
+            "approximate, as a Brownian motion.",
+            "note",
+        ),
+    ]
+
+
+def _figures(betting: Betting) -> Iterator[tuple[str, str, str]]:
+    """Each with its error. Amounts are in the units that the bets were given in."""
+
+    def amount(
+        units: float, error: float, places: int, write: Callable[[float, int], str] = decimal
+    ) -> tuple[str, str]:
+        places = max(places - math.floor(math.log10(betting.unit)), 0)
+        return write(units * betting.unit, places), margin(error * betting.unit, places)
+
+    yield "Win per 100 rounds", *amount(betting.win_per_100, betting.win_error, 3, signed)
+    yield "Standard deviation per 100 rounds", *amount(betting.sd_per_100, betting.sd_error, 1)
+    yield "Average bet", *amount(betting.average_bet, betting.average_bet_error, 3)
+    if betting.played_share < 1 - 1e-9:
+        yield "Rounds played", f"about {percent(betting.played_share, 1)}", ""
+    yield "SCORE", decimal(betting.score, 1), margin(betting.score_error, 1)
+    if (n0 := betting.n0) and (needed := betting.bankroll_for_risk):
+        yield "N0, in rounds", decimal(n0, 0), margin(betting.n0_error, 0)
+        name = f"Bankroll for a risk of {100 * betting.risk:g}%"
+        yield name, *amount(needed, betting.bankroll_for_risk_error, 0)
+    if (ruin := betting.risk_of_ruin) is not None and betting.bankroll:
+        name = f"Risk of ruin with {betting.bankroll * betting.unit:,.12g}"
+        yield name, percent(ruin, 2), margin(betting.risk_of_ruin_error, 2, in_percent=True)
+
+
+def _indices(counting: Counting, most: int | None) -> list[Block]:
+    shown, betting = counting.indices[:most], counting.betting
+    rows = [
+        [
+            i.hand,
+            column_name(i.up),
+            signed(i.true_count, 1),
+            "" if i.count is None else short(i.count),
+            i.below,
+            i.action,
+            signed(100 * i.gain * betting.unit, 4) if betting else percent(i.gain, 5),
+        ]
+        for i in shown
+    ]
+    running = counting.dealing and not counting.dealing.true_count
+    counts = (
+        ["break-even true count", "index, running count"] if running else ["break-even", "index"]
+    )
+    header = ["hand", "up", *counts, "below", "at or above", "gain"]
+    more = " (see --all-indices)" if len(shown) < len(counting.indices) else ""
+    title = f"Where plays change (approximate): {len(shown)} of {len(counting.indices)}{more}"
+    index = (
+        " The index is the best count to act from, as you count and round it, over all the hands"
+        " that use the cell. Plays whose gain could be noise are left out."
+    )
+    gain = f"a round at a flat bet, with {PENETRATION:.0%} of the shoe dealt"
+    if counting.dealing:
+        gain = "per 100 rounds under these bets" if betting else "a round at a flat bet"
+    return [
+        Text(title, "heading"),
+        *([Table(rows, header, "<>>><<>").without_empty_columns()] if rows else []),
+        Text(
+            "The break-even count is the true count, with the tags balanced and the cards on the "
+            "table counted, at which two plays of a two-card hand are equal; surrender is weighed "
+            f"on its own.{index if counting.dealing else ''} The gain is {gain}.",
+            "note",
+        ),
+    ]
+
+
+def _data(counting: Counting) -> dict[str, Any]:
+    names = "system tags removal betting_correlation insurance_correlation playing_efficiency"
+    data = {name: getattr(counting, name) for name in names.split()}
+    data["edges"] = list(map(asdict, counting.edges))
+    data["indices"] = [{**asdict(index), "up": column_name(index.up)} for index in counting.indices]
+    if dealing := counting.dealing:
+        plays = {key: plays_data(getattr(dealing, key)) for key in ("plays", "ignored", "no_gain")}
+        data["dealing"] = vars(dealing) | plays
+        data["by_count"] = list(map(asdict, counting.by_count))
+    if counting.betting:
+        data["betting"] = asdict(counting.betting)
+    return data

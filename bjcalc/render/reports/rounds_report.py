@@ -1,0 +1,124 @@
+"""The report on a log of rounds, and deals as a file."""
+
+import json
+from collections.abc import Iterable
+from dataclasses import asdict
+
+from bjcalc.check.check_rounds import RoundsCheck
+from bjcalc.check.deals.deals import Deal
+from bjcalc.game.charts.rows import column_name
+from bjcalc.render.blocks import (
+    Block,
+    Report,
+    Table,
+    Text,
+    decimal,
+    game_report,
+    percent,
+    plural,
+    signed,
+)
+from bjcalc.render.reports.check_reports import SHOWN, assumed, more, verdict
+
+_FEW_ROUNDS = 1000
+_SHUFFLES = {
+    "every round": "This assumes a fresh shoe each round; if it is dealt down, see --penetration.",
+    "counted": "Each round is held to its shoe's counts.",
+    "marked": "The shoe is followed down from each shuffle that the log marks.",
+    "at the cut card": "The shoe is followed down to the cut card, which the cards bear out.",
+    "unplaced": "The shuffles could not be placed, so a cut card's drift is forgiven.",
+}
+
+
+def rounds_check_report(check: RoundsCheck) -> Report:
+    found = (
+        f"{plural(sum(check.fault_counts.values()), 'fault')} in {plural(check.rounds, 'round')}"
+    )
+    if not check.fair:
+        found += ", and the cards look unfair"
+    if check.untested:
+        found += f". Not tested: {'; '.join(check.untested)}"
+    blocks: list[Block] = [
+        verdict(check.agrees, found),
+        Text(f"The mean net is {percent(check.mean_net, 3, '+')} of the initial bet."),
+    ]
+    for kind, count in check.fault_counts.items():
+        rows = [[f"line {f.line}", f.message] for f in check.faults if f.kind == kind][:SHOWN]
+        title = f"{kind.replace('_', ' ').capitalize()}: {count:,}"
+        blocks += [Text(title, "heading"), Table(rows, align="<"), *more(count)]
+    data = {
+        "agrees": check.agrees,
+        "rounds": check.rounds,
+        "faults": list(map(asdict, check.faults)),
+        "fault_counts": check.fault_counts,
+        "fair": check.fair,
+        "false_alarms": check.false_alarms,
+        "frequencies": list(map(asdict, check.frequencies)),
+        "worths": list(map(asdict, check.worths)),
+        "shuffles": check.shuffles,
+        "left_out": check.left_out,
+        "untested": check.untested,
+        "mean_net": check.mean_net,
+        "misplay_cost": check.misplay_cost,
+        "misplays": [{**asdict(m), "up": column_name(m.up)} for m in check.misplays],
+        "assumptions": check.assumptions,
+    }
+    blocks += [*_fairness(check), *_misplays(check), *assumed(check.assumptions)]
+    report = Report(blocks, data, check.agrees)
+    return game_report("Rounds check", check.rules, check.shoe).extended(report)
+
+
+def deals_text(deals: Iterable[Deal]) -> str:
+    return "".join(json.dumps(asdict(deal)) + "\n" for deal in deals)
+
+
+def _fairness(check: RoundsCheck) -> list[Block]:
+    reasons = ", ".join(f"{count:,} {why}" for why, count in check.left_out.items())
+    left_out = [Text(f"Rounds left out: {reasons}.")] if reasons else []
+    if not check.frequencies:
+        return [Text("The cards were not tested", "heading"), *left_out]
+    furthest = sorted(check.frequencies, key=lambda f: (not f.alarm, -abs(f.z)))
+    counts = [
+        [f.event, f"{f.observed:,}", decimal(f.expected, 1), signed(f.z, 1), _alarm(f.alarm)]
+        for f in furthest[: max(3, sum(f.alarm for f in furthest))]
+    ]
+    worths = [[w.cards, signed(w.luck, 1), signed(w.z, 1), _alarm(w.alarm)] for w in check.worths]
+    bound = "at most about" if check.shuffles == "unplaced" else "at most"
+    return [
+        Text(_on_the_cards(check), "heading"),
+        *left_out,
+        Table(counts, ["furthest off", "seen", "expected", "z", ""], "<>>><"),
+        *([Table(worths, ["worth of", "above expected", "z", ""], "<>><")] if worths else []),
+        Text(
+            f"{_SHUFFLES[check.shuffles]} An honest log raises an alarm with chance {bound} "
+            f"{check.false_alarms:g}, whatever the player's strategy.",
+            "note",
+        ),
+    ]
+
+
+def _on_the_cards(check: RoundsCheck) -> str:
+    if not check.fair:
+        return "The cards look unfair"
+    if check.rounds - sum(check.left_out.values()) < _FEW_ROUNDS:
+        return "The cards raise no alarm, but so few rounds can show little"
+    with_dealer = any(found.event.startswith("dealer") for found in check.frequencies)
+    return "The cards look fair" if with_dealer else "The player's cards look fair"
+
+
+def _misplays(check: RoundsCheck) -> list[Block]:
+    if not check.misplays:
+        return [Text("The player made no misplay", "heading")] if check.wagered else []
+    share = percent(check.misplay_cost / check.wagered, 3)
+    rows = [
+        [m.hand, column_name(m.up), m.played, m.best, f"{m.times:,}", decimal(m.cost, 2)]
+        for m in check.misplays[:5]
+    ]
+    return [
+        Text(f"Misplays cost {decimal(check.misplay_cost, 2)}, or {share} of the bets", "heading"),
+        Table(rows, ["dearest", "up", "played", "best", "times", "cost"], "<><<>"),
+    ]
+
+
+def _alarm(raised: bool) -> str:
+    return "alarm" if raised else ""

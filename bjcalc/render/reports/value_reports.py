@@ -1,0 +1,254 @@
+"""Reports on a hand, on the dealer and on the house edge."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from bjcalc.game.cards import SUITS, hand_name
+from bjcalc.game.dealer import shown_name
+from bjcalc.game.hand import orders
+from bjcalc.game.rules.rules import SPLITS, Rules, Splits
+from bjcalc.game.shoe import Shoe
+from bjcalc.numeric import TIE
+from bjcalc.render.blocks import (
+    Block,
+    Report,
+    Table,
+    Text,
+    decimal,
+    exact_lines,
+    fraction,
+    game_report,
+    percent,
+    plural,
+    sentence,
+    signed,
+    with_exact,
+)
+
+if TYPE_CHECKING:
+    from bjcalc.analysis.side_bets.insurance import Wager
+    from bjcalc.analysis.values.dealer_outcomes import DealerOutcomes
+    from bjcalc.analysis.values.edge import Edge
+    from bjcalc.analysis.values.verify import Verification
+    from bjcalc.engine.hand_values import HandValues
+    from bjcalc.game.situation import Situation
+
+
+_VARIANT_KEYS = ("suit", "stake", "free", "doubles")
+_ROUGH_PLACES = 2
+_ROUGH_SPLIT = (
+    "A split is valued over all suits and faces of the pair, and not for these very cards."
+)
+STRATEGIES = {
+    "optimal": "best play",
+    "basic": "the best chart",
+    "mimic": "mimicking the dealer",
+    "never-bust": "the best chart that never busts",
+    "chart": "the given chart",
+}
+
+
+def hand_report(values: HandValues, rules: Rules, shoe: Shoe, splits: Splits) -> Report:
+    situation = values.situation
+    cards, up = hand_name(situation.cards), shown_name(situation.shown)
+    rows = [
+        [
+            action,
+            signed(value, _ROUGH_PLACES if action in values.approximate else 12),
+            _remark(values, action),
+        ]
+        for action, value in values.ev.items()
+    ]
+    blocks: list[Block] = [Table(rows, align="<><", strong=list(values.ev).index(values.best))]
+    if early := values.before_peek:
+        surrender, play = signed(early["surrender"], 12), signed(early["play"], 12)
+        blocks.append(Text(f"Before the peek: surrender {surrender}, play {play}."))
+    lead = "the only play"
+    if values.margin is not None:
+        lead = f"by {decimal(values.margin, _ROUGH_PLACES if values.approximate else 6)} of the bet"
+    best = "Best as dealt" if values.switch else "Best"
+    blocks.append(Text(f"{best}: {values.best}, {lead}.", "plain" if values.switch else "strong"))
+    blocks += _switch_blocks(values, rules)
+    given = ", given that the peek found no natural" if values.after_peek else ""
+    blocks.append(Text(f"Values are per initial bet{given}.", "note"))
+    if values.approximate:
+        blocks.append(Text(_ROUGH_SPLIT, "note"))
+    if _taken_as_mixed(situation, rules):
+        but = ", and of any suits if it is split" if "split" in values.ev else ""
+        blocks.append(
+            Text(f"The hand is taken as of mixed suits{but}. Give suits as in 7s8s.", "note")
+        )
+    if "split" in values.ev or situation.after_split:
+        blocks.append(strategy_note("optimal", splits))
+    figures: dict[str, object] = {"ev": values.ev, "margin": values.margin}
+    figures |= {"before_peek": early} if early else {}
+    figures |= {"switch": values.switch} if values.switch else {}
+    data = {
+        "splits": splits,
+        "hand": cards,
+        "up": up if situation.shown else None,
+        "after_split": situation.after_split,
+        **({key: getattr(situation, key) for key in _VARIANT_KEYS} if rules.variant_rules else {}),
+        **({"other": hand_name(situation.other)} if situation.other else {}),
+        "after_peek": values.after_peek,
+        "best": values.best,
+        "approximate": values.approximate,
+        **({"switch_plays": values.switch_plays} if values.switch_plays else {}),
+        **with_exact(figures),
+    }
+    fractions = {
+        f"{action} (approximate)" if action in values.approximate else action: value
+        for action, value in values.ev.items()
+    } | dict(values.switch or {})
+    return game_report(_hand_title(situation), rules, shoe).extended(
+        Report([*blocks, *exact_lines(fractions)], data)
+    )
+
+
+def _remark(values: HandValues, action: str) -> str:
+    remarks = {"best": action == values.best, "approximate": action in values.approximate}
+    return ", ".join(remark for remark, holds in remarks.items() if holds)
+
+
+def _taken_as_mixed(situation: Situation, rules: Rules) -> bool:
+    suited = (situation.hand._replace(suit=suit) for suit in SUITS)
+    return not situation.suits_given and any(map(rules.paytable.suit_counts, suited))
+
+
+def _switch_blocks(values: HandValues, rules: Rules) -> list[Block]:
+    means, plays = values.switch, values.switch_plays
+    if not (means and plays):
+        return []
+    best = "switch" if means["switch"] > means["keep"] + TIE else "keep"
+    pairings = values.situation.pairings(rules)
+    rows = [
+        [choice, " and ".join(hand_name(hand.cards) for hand in hands), signed(means[choice], 12)]
+        for choice, hands in pairings.items()
+    ]
+    lead = decimal(abs(means["switch"] - means["keep"]))
+    then = " and ".join(
+        f"{play} {hand_name(hand.cards)}"
+        for play, hand in zip(plays[best], pairings[best], strict=True)
+    )
+    return [
+        Table(rows, ["both hands", "", "mean value"], "<<>", strong=list(means).index(best)),
+        Text(f"Best: {best}, by {lead} of the bet. Then {then}.", "strong"),
+    ]
+
+
+def _hand_title(situation: Situation) -> str:
+    suit = f" of {situation.suit}" if situation.suit else ""
+    hand = situation.hand._replace(pair=0) if situation.unlike else situation.hand
+    against = f" against {shown_name(situation.shown)}" if situation.shown else ""
+    parts = [f"{hand_name(situation.cards)}{suit} ({hand}){against}"]
+    if situation.other:
+        parts.append(f"beside {hand_name(situation.other)}")
+    if situation.after_split:
+        parts.append("after a split")
+    if situation.doubles or situation.free:
+        stakes = {"real": situation.stake, "free": situation.free}
+        bets = [plural(count, f"{kind} bet") for kind, count in stakes.items() if count]
+        parts.append(f"{'doubled to' if situation.doubles else 'on'} {' and '.join(bets)}")
+    return ", ".join(parts)
+
+
+def dealer_blocks(dealer: DealerOutcomes) -> list[Block]:
+    upcards = {up: {**dealer.upcards[up], **dealer.paid_apart.get(up, {})} for up in dealer.upcards}
+    header = ["up", *next(iter(upcards.values()))]
+    rows = [[up, *map(decimal, chances.values())] for up, chances in upcards.items()]
+    when = "after the peek found no natural" if dealer.after_peek else "before any peek"
+    out = ("no card", "only the upcard", "only those two cards")[dealer.rules.dealer_shows]
+    overlap = " The columns after bust overlap the others." if dealer.paid_apart else ""
+    return [
+        Table(rows, header, ">"),
+        Text(f"Chances {when}, with {out} out of the shoe.{overlap}", "note"),
+        *exact_lines(
+            {f"{name} with {up} up": p for up in upcards for name, p in upcards[up].items()}
+        ),
+    ]
+
+
+def dealer_report(dealer: DealerOutcomes) -> Report:
+    figures = {"upcards": dealer.upcards}
+    figures |= {"paid_apart": dealer.paid_apart} if dealer.paid_apart else {}
+    data = {"after_peek": dealer.after_peek, **with_exact(figures)}
+    return game_report("The dealer's outcomes", dealer.rules, dealer.shoe).extended(
+        Report(dealer_blocks(dealer), data)
+    )
+
+
+def insurance_report(wager: Wager) -> Report:
+    advice = "take it" if wager.ev > 0 else "decline it"
+    value = f"{percent(wager.ev, 4, '+')} of its stake ({fraction(wager.ev)})"
+    data = {"insurance": {"probability": wager.probability, "ev": wager.ev}}
+    return Report([Text(f"Insurance returns {value}: {advice}.")], data)
+
+
+def edge_report(edge: Edge) -> Report:
+    headline = [
+        ["House edge", percent(edge.house_edge, 6)],
+        ["RTP per initial bet", percent(edge.rtp, 6)],
+        ["RTP per total wagered", percent(edge.rtp_total_wagered, 6)],
+        ["Average wager", decimal(edge.average_wager, 7)],
+    ]
+    chance = {shown_name(s): orders(s) * edge.shoe.chance(s) for s in edge.rules.dealer.showings}
+    upcards = [
+        [up, percent(chance[up], 2), percent(ev, 4, "+"), percent(ev * chance[up], 4, "+")]
+        for up, ev in edge.by_upcard.items()
+    ]
+    shows = "upcard" if edge.rules.dealer_shows == 1 else "dealer"
+    header = [shows, "chance", "player's EV", "share of EV"]
+    names = ("ev", "house_edge", "rtp", "average_wager", "rtp_total_wagered")
+    figures = {name: getattr(edge, name) for name in names}
+    blocks: list[Block] = [
+        Table(headline, strong=0),
+        *suits_note(edge),
+        *([Table(upcards, header, ">")] if edge.rules.dealer_shows else []),
+        Text("One round off the top of the shoe, with no insurance taken.", "note"),
+        strategy_note(edge.strategy, edge.splits),
+        *switch_note(edge.rules),
+        *exact_lines(figures),
+    ]
+    data = {
+        "strategy": edge.strategy,
+        "splits": edge.splits,
+        "approximate": edge.approximate,
+        **with_exact({**figures, "by_upcard": edge.by_upcard}),
+    }
+    return game_report(
+        f"House edge under {STRATEGIES[edge.strategy]}", edge.rules, edge.shoe
+    ).extended(Report(blocks, data))
+
+
+def verification_report(check: Verification) -> Report:
+    verdict = "agrees" if check.agrees else "DISAGREES"
+    blocks: list[Block] = [
+        Text("Recomputed by the plain recursion", "heading"),
+        Table([[name, signed(value, 15)] for name, value in check.recursion.items()]),
+        Text(
+            f"The engine {verdict}: the largest difference is {float(check.difference):.2g}.",
+            "good" if check.agrees else "bad",
+        ),
+    ]
+    data = {"recursion": check.recursion, "difference": check.difference, "agrees": check.agrees}
+    return Report(blocks, {"verify": data}, check.agrees)
+
+
+def suits_note(edge: Edge) -> list[Text]:
+    note = (
+        "Approximate in the last digits: a pair is split in some suits only, and a split is valued "
+        "over all suits."
+    )
+    return [Text(note, "note")] if edge.approximate else []
+
+
+def switch_note(rules: Rules) -> list[Text]:
+    note = "Figures are per initial bet, which is half the round's, with the best switches."
+    return [Text(note, "note")] if rules.switch else []
+
+
+def strategy_note(strategy: str, splits: Splits) -> Text:
+    if strategy != "optimal":
+        return Text("Split hands follow the chart too, and resplit whenever they may.", "note")
+    return Text(sentence(f"{SPLITS[splits]} ({splits})"), "note")
