@@ -70,6 +70,8 @@ class ChartCheck:
     """Dearest first. A cell that differs in no hand that arises is no mistake."""
     fits_better: Closest | None
     """Rules whose best chart differs from this one in fewer cells, which are its `distance`."""
+    assumptions: tuple[str, ...]
+    """What was assumed in reading the chart, if it came from `read_chart`."""
 
     @property
     def loss(self) -> float:
@@ -102,6 +104,7 @@ def check_chart(
     if tolerance is not None and not 0 <= tolerance < 100:
         raise InputError(f"the tolerance is a share of the bet, such as 1e-4, not {tolerance:g}")
     guesses = chart.guesses if isinstance(chart, ChartReading) else {}
+    assumptions = chart.assumptions if isinstance(chart, ChartReading) else ()
     chart = chart.chart if isinstance(chart, ChartReading) else chart
     shoe = Shoe.of(rules, shoe)
     solved = solve(rules, shoe=shoe)
@@ -132,6 +135,7 @@ def check_chart(
         cell_tolerance=_CELL_TOLERANCE if tolerance is None else None,
         mistakes=mistakes,
         fits_better=closest if closest and closest.changes else None,
+        assumptions=assumptions,
     )
 
 

@@ -1,7 +1,7 @@
 """What a hand's actions are worth, as users are told it."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 
 from bjcalc.frozen import FrozenDict
@@ -9,7 +9,9 @@ from bjcalc.game.dealer import Ending
 from bjcalc.game.draws import split_depends_on_cards
 from bjcalc.game.moves import Action, GiveUp, Stand, meets_peeked_natural, net, sure_net
 from bjcalc.game.pays import Ratio
-from bjcalc.game.rules.rules import Rules
+from bjcalc.game.rules.rules import Rules, Splits
+from bjcalc.game.seen import with_seen
+from bjcalc.game.shoe import Shoe
 from bjcalc.game.situation import Situation
 from bjcalc.numeric import TIE, Number
 
@@ -18,6 +20,10 @@ from bjcalc.numeric import TIE, Number
 class HandValues:
     """Values per initial bet, given no natural wherever the dealer peeks under this upcard."""
 
+    rules: Rules = field(repr=False)
+    shoe: Shoe = field(repr=False)
+    """Before the round's cards came out."""
+    splits: Splits
     situation: Situation
     ev: Mapping[Action, Number]
     """Each legal action's value, with the strategy followed from there."""
@@ -68,7 +74,12 @@ def _against_a_natural(rules: Rules, situation: Situation) -> dict[Action, Ratio
 
 
 def hand_values(
-    rules: Rules, situation: Situation, played: Mapping[Action, Number], natural: Number
+    rules: Rules,
+    shoe: Shoe,
+    splits: Splits,
+    situation: Situation,
+    played: Mapping[Action, Number],
+    natural: Number,
 ) -> HandValues:
     """Condition on the peek. `played` leaves out a natural that takes the box as one."""
     before = before_the_peek(rules, situation, played, natural)
@@ -83,9 +94,14 @@ def hand_values(
     rivals = [value for action, value in deciding.items() if action != best]
     playing = [value for action, value in before.items() if action != "surrender"]
     rough_split = "split" in ev and split_depends_on_cards(
-        rules, situation.hand.pair, suits_given=situation.suits_given
+        with_seen(rules, shoe.seen + situation.up_cards),
+        situation.hand.pair,
+        suits_given=situation.suits_given,
     )
     return HandValues(
+        rules=rules,
+        shoe=shoe,
+        splits=splits,
         situation=situation,
         ev=FrozenDict(ev),
         best=best,

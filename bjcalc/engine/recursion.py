@@ -252,11 +252,13 @@ class Recursion:
 def define_hand(
     rules: Rules, shoe: Shoe, situation: Situation, splits: Splits, *, exact: bool
 ) -> HandValues:
-    rules = with_seen(rules, shoe.seen + situation.up_cards)
-    game = Recursion(rules, shoe, situation.shown, splits, exact=exact)
+    game = Recursion(
+        with_seen(rules, shoe.seen + situation.up_cards), shoe, situation.shown, splits, exact=exact
+    )
 
     def values(hand: Situation) -> HandValues:
-        return hand_values(rules, hand, game.values(hand), game.natural(shoe.left_after(hand.out)))
+        natural = game.natural(shoe.left_after(hand.out))
+        return hand_values(rules, shoe, splits, hand, game.values(hand), natural)
 
     return with_switch(rules, situation, values)
 

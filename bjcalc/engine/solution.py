@@ -136,7 +136,7 @@ def under_strategy(
 
 def values_of(solved: Solution, situation: Situation) -> HandValues:
     rules, beside = solved.rules, solved._play.beside
-    return with_switch(rules, situation, lambda hand: _look_up(beside(hand.other), hand))
+    return with_switch(rules, situation, lambda hand: _look_up(rules, beside(hand.other), hand))
 
 
 def without_switch(solved: Solution) -> Solution:
@@ -182,7 +182,7 @@ def _solve_situation(
     def values(hand: Situation) -> HandValues:
         game = compile_hand(rules, shoe.seen, hand)
         masses = Masses(game, Weights(shoe, exact=exact, depth=game.depth))
-        return _look_up(Play(masses, splits, chart), hand)
+        return _look_up(rules, Play(masses, splits, chart), hand)
 
     return with_switch(rules, situation, values)
 
@@ -259,7 +259,7 @@ def _player(rules: Rules) -> "type[Play | SwitchPlay]":
     return SwitchPlay
 
 
-def _look_up(play: Play, situation: Situation) -> HandValues:
+def _look_up(rules: Rules, play: Play, situation: Situation) -> HandValues:
     if situation.after_split and play.full:
         raise InputError("under full splits, a split hand depends on the other; use cdp1 or cdz")
     masses, ratio = play.masses, play.masses.weights.ratio
@@ -267,8 +267,9 @@ def _look_up(play: Play, situation: Situation) -> HandValues:
     column, alone = play.game.showings.index(situation.shown), slice(state, state + 1)
     dealt, live = masses.planes[: LIVE + 1, masses.rows(alone)[0], column].tolist()
     by_action = dict(zip(ACTIONS, play.hand_masses(alone)[:, 0, column].tolist(), strict=True))
-    legal = situation.moves(play.game.rules)
+    legal = situation.moves(rules)
     if situation.after_split and "split" in legal:
         by_action["split"] = play.resplit_mass(state)[column]
     played = {action: ratio(by_action[action], dealt) for action in legal}
-    return hand_values(play.game.rules, situation, played, ratio(dealt - live, dealt))
+    natural = ratio(dealt - live, dealt)
+    return hand_values(rules, masses.weights.shoe, play.splits, situation, played, natural)

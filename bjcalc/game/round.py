@@ -29,7 +29,7 @@ class Turn(NamedTuple):
     legal: tuple[Action, ...]
 
 
-class Table(Protocol):
+class CardTable(Protocol):
     """Where a round's cards and choices come from: a shoe, a stacked deck or a log."""
 
     def player_card(self) -> Card: ...
@@ -54,7 +54,7 @@ class Bet(NamedTuple):
     effect: Effect = STAND
 
 
-class Outcome(NamedTuple):
+class PlayedRound(NamedTuple):
     bets: tuple[Bet, ...]
     shown: Shown
     dealer: Hand
@@ -68,7 +68,7 @@ class Outcome(NamedTuple):
         return Ending.of(self.dealer.total, self.dealer.size, self.shown)
 
 
-def play_round(rules: Rules, table: Table) -> Outcome:
+def play_round(rules: Rules, table: CardTable) -> PlayedRound:
     """Deal player, dealer, player, dealer; play the box; let the dealer draw; settle.
 
     In Switch, the other hand's two cards come next.
@@ -94,7 +94,7 @@ def play_round(rules: Rules, table: Table) -> Outcome:
     sure = [sure_net(rules, bet.hand, bet.effect, shown) for bet in bets]
     if not dealer.natural and None not in sure:
         gain = float(sum(filter(None, sure)))
-        return Outcome(tuple(bets), shown, dealer, dealer_played=False, net=gain)
+        return PlayedRound(tuple(bets), shown, dealer, dealer_played=False, net=gain)
     played = not dealer.natural
     while played and rules.dealer.draws_to(dealer):
         dealer = dealer.add(table.dealer_card())
@@ -104,15 +104,15 @@ def play_round(rules: Rules, table: Table) -> Outcome:
         settled = bets if _gives_up_safely(bets[0].effect) else dealt
     ending = Ending.of(dealer.total, dealer.size, shown)
     gain = sum(_net(rules, bet, ending) for bet in settled)
-    return Outcome(tuple(bets), shown, dealer, played, gain)
+    return PlayedRound(tuple(bets), shown, dealer, played, gain)
 
 
-def insurance_net(rules: Rules, outcome: Outcome) -> float:
+def insurance_net(rules: Rules, outcome: PlayedRound) -> float:
     """What insuring every hand dealt adds to the round's net."""
     return rules.hands_dealt * INSURANCE_STAKE * (INSURANCE_PAYS if outcome.dealer.natural else -1)
 
 
-def _before_the_peek(rules: Rules, table: Table, cards: TwoCards, shown: Shown) -> list[Bet]:
+def _before_the_peek(rules: Rules, table: CardTable, cards: TwoCards, shown: Shown) -> list[Bet]:
     hand = _with_cards(rules, Hand(), *cards)
     legal = _moves(rules, hand, shown, 1)
     early = _gives_up_safely(legal.get("surrender", STAND))
@@ -121,7 +121,9 @@ def _before_the_peek(rules: Rules, table: Table, cards: TwoCards, shown: Shown) 
     return []
 
 
-def _play_box(rules: Rules, table: Table, dealt: TwoCards, hand: Hand, shown: Shown) -> list[Bet]:
+def _play_box(
+    rules: Rules, table: CardTable, dealt: TwoCards, hand: Hand, shown: Shown
+) -> list[Bet]:
     """Play hand after hand. A split hand gets its second card when its turn comes."""
     bets: list[Bet] = []
     waiting: list[tuple[Hand, Card]] = []

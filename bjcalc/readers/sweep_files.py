@@ -22,7 +22,7 @@ _LONGEST_ROW = 8 * MAX_LINE
 """Bytes. A row may repeat a whole line of the input, in UTF-8 and in quotes."""
 
 
-class Tally(NamedTuple):
+class RowCount(NamedTuple):
     rows: int = 0
     bad: int = 0
     """Those that have an error in place of an EV."""
@@ -55,7 +55,7 @@ def has_header(path: Path, header: str) -> bool:
 @contextmanager
 def resumed(
     path: Path, header: str, starts: Iterator[str], mark: str
-) -> Iterator[tuple[BinaryIO, Tally]]:
+) -> Iterator[tuple[BinaryIO, RowCount]]:
     """The file, ready for its next row, and what it holds. `starts` is how each row begins.
 
     A half-written row is dropped, and so is a file that ends up with no row.
@@ -102,7 +102,7 @@ def _locked(path: Path) -> Iterator[None]:
                 beside.unlink()
 
 
-def _whole_rows(file: BinaryIO, header: str, starts: Iterator[str], mark: str) -> Tally:
+def _whole_rows(file: BinaryIO, header: str, starts: Iterator[str], mark: str) -> RowCount:
     file.seek(0)
     expected, ending = chain([header], starts), f",{mark}\n".encode()
     lines = bad = end = 0
@@ -121,4 +121,4 @@ def _whole_rows(file: BinaryIO, header: str, starts: Iterator[str], mark: str) -
     file.truncate(end)
     if not lines:
         file.write(header.encode())
-    return Tally(max(lines - 1, 0), bad)
+    return RowCount(max(lines - 1, 0), bad)

@@ -14,7 +14,7 @@ from bjcalc import AmbiguousError, InputError, Rules, check_rounds, settle
 from tests.check.small_engine import Engine
 from tests.support import ROOT
 
-SAMPLES = ROOT / "tests" / "formats" / "logs"
+SAMPLES = ROOT / "tests" / "readers" / "logs"
 SOUND = {"player": "T 2 9", "dealer": "7 T", "actions": "hit", "net": 1}
 WRONG = {"player": "T 9", "dealer": "9 T", "actions": "stand", "net": 1}
 LOGS = {

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from bjcalc.analysis.counting.by_count import ByCount
-from bjcalc.analysis.counting.dealt_shoes import BY_BEST_PLAY, BY_CHART, Batch, Player
+from bjcalc.analysis.counting.dealt_shoes import BY_BEST_PLAY, BY_CHART, DealtShoes, Player
 from bjcalc.game.charts.chart import action_in
 from bjcalc.game.charts.indices import INSURANCE, IndexPlay, changed_cells
 from bjcalc.game.charts.rows import Column, Row, column_of, rows_of
@@ -35,7 +35,7 @@ class Ranking:
     """Sums each action's EV, by the count at which the choice was made."""
 
     def __init__(
-        self, player: Player, table: ByCount, batches: Sequence[Batch], bets: Array
+        self, player: Player, table: ByCount, batches: Sequence[DealtShoes], bets: Array
     ) -> None:
         self.player, self.counts = player, table.counts
         self._showings = player.rules.dealer.showings
@@ -51,7 +51,7 @@ class Ranking:
             for row in rows_of(hand) if hand.size > 1 else ():
                 self._hands_of.setdefault(row[:2], []).append(index)
 
-    def _add(self, batch: Batch, staked: Array) -> None:
+    def _add(self, batch: DealtShoes, staked: Array) -> None:
         player, choices, offers = self.player, batch.choices, batch.insurances
         hands = player.table.hand_of[player.table.valued_as(choices.turns)]
         shape, places = self._met.shape, self._place(choices.counts)

@@ -14,7 +14,7 @@ from typing import NamedTuple
 import numpy as np
 
 from bjcalc.analysis.counting.counter import Counter
-from bjcalc.analysis.counting.dealt_shoes import Batch
+from bjcalc.analysis.counting.dealt_shoes import DealtShoes
 from bjcalc.game.cards import RANKS
 from bjcalc.game.shoe import Shoe
 from bjcalc.numeric import Array
@@ -53,7 +53,7 @@ class Estimate(NamedTuple):
 class ByCount:
     def __init__(
         self,
-        batches: Sequence[Batch],
+        batches: Sequence[DealtShoes],
         shoe: Shoe,
         counter: Counter,
         value: Callable[[Array], Array],
@@ -90,17 +90,17 @@ class ByCount:
             for n in np.flatnonzero(frequency)
         )
 
-    def place_of(self, batch: Batch) -> Array:
+    def place_of(self, batch: DealtShoes) -> Array:
         """Each round's count before the deal, as a place in `counts`."""
         return batch.counts[batch.shoe, batch.depth] - self.counts[0]  # type: ignore[no-any-return]
 
-    def _by_depth(self, effects: Array, batch: Batch) -> Array:
+    def _by_depth(self, effects: Array, batch: DealtShoes) -> Array:
         """[shoe, cards dealt]: what the cards dealt do to a round that would start there."""
         cut, size = len(self._band), batch.shoes.shape[1]
         gone = np.pad(effects[batch.shoes[:, : cut - 1]].cumsum(1), ((0, 0), (1, 0)))
         return gone / (size - np.arange(cut))  # type: ignore[no-any-return]
 
-    def _sums(self, batch: Batch, value: Callable[[Array], Array]) -> Array:
+    def _sums(self, batch: DealtShoes, value: Callable[[Array], Array]) -> Array:
         """[what, group, band, count]"""
         size = np.prod(self._shape)
         linear = self._top + self._by_depth(self._effects, batch)[batch.shoe, batch.depth]

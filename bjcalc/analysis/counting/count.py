@@ -188,18 +188,18 @@ def index_plays(
     return CountedPlays(dealing.plays, counter, sampled=True, left_out=left_out)
 
 
-class _Wanted(NamedTuple):
+class _WantedPlays(NamedTuple):
     plays: tuple[IndexPlay, ...] = ()
     needs_own_counts: bool = False
     """Whether their counts are the book's, which are for another game or another count."""
     most: int = 0
 
 
-def _wanted(indices: Indices, rules: Rules, shoe: Shoe, counter: Counter) -> _Wanted:
+def _wanted(indices: Indices, rules: Rules, shoe: Shoe, counter: Counter) -> _WantedPlays:
     if not isinstance(indices, str | int):
-        return _Wanted(tuple(_for_game(play, rules) for play in indices))
+        return _WantedPlays(tuple(_for_game(play, rules) for play in indices))
     if re.fullmatch(r"\d{1,4}", str(indices).strip()):
-        return _Wanted(most=int(indices))
+        return _WantedPlays(most=int(indices))
     plays: dict[IndexPlay, None] = {}
     for name in re.split(r"\s*[+,]\s*|\s+", str(indices).strip().lower()):
         if name not in PUBLISHED:
@@ -207,7 +207,7 @@ def _wanted(indices: Indices, rules: Rules, shoe: Shoe, counter: Counter) -> _Wa
             raise unknown("set of indices", name or indices, PUBLISHED, advice)
         plays |= dict.fromkeys(PUBLISHED[name])
     by_the_book = counter.true_count and published_counts_hold(rules, shoe, counter.system)
-    return _Wanted(
+    return _WantedPlays(
         tuple(_for_game(play, rules) for play in plays),
         needs_own_counts=bool(plays) and not by_the_book,
     )

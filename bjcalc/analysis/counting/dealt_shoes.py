@@ -45,7 +45,7 @@ class Insurances(NamedTuple):
     """What it was worth, taken or not."""
 
 
-class Batch(NamedTuple):
+class DealtShoes(NamedTuple):
     shoes: Array
     """[shoe, place]: rank - 1."""
     counts: Array
@@ -96,7 +96,7 @@ class Player:
 
     def deal(
         self, plays: Sequence[IndexPlay], shoes: int, cut: int, random: np.random.Generator
-    ) -> Batch:
+    ) -> DealtShoes:
         cards = np.repeat(np.arange(len(RANKS), dtype=np.int8), self.shoe.counts)
         order = random.permuted(np.tile(cards, (shoes, 1)), axis=1)
         sight = _Sight(self, order)
@@ -122,7 +122,7 @@ class Player:
         gain[offers.round[taken]] += offers.gain[taken]
         net[offers.round[taken]] += won[taken]
         counts = self.counter.at(sight.running[:, :cut], self.shoe.size - np.arange(cut))
-        return Batch(order, counts, shoe, depth, net, gain, choices, offers)
+        return DealtShoes(order, counts, shoe, depth, net, gain, choices, offers)
 
     def _like(self, turns: Turns, running: Array, unseen: Array) -> Array:
         size, state = self.shoe.size, self.table.valued_as(turns)

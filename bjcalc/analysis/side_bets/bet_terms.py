@@ -37,7 +37,7 @@ NO_DRAW = -1
 _PRODUCTS_AT_ONCE = 200_000
 
 
-class Terms(NamedTuple):
+class BetTerms(NamedTuple):
     rows: Sequence[SideRow]
     groups: Array
     """[group, card]: whether it belongs."""
@@ -100,7 +100,7 @@ class Terms(NamedTuple):
 
 
 @lru_cache(maxsize=32)
-def terms_of(bet: SideBetDefinition, dealer: Dealer) -> Terms:
+def terms_of(bet: SideBetDefinition, dealer: Dealer) -> BetTerms:
     """A row that no cards can reach is refused, whatever the shoe and the soft-17 rule."""
     terms = _dealer_terms(bet, dealer) if bet.on == "dealer" else _first_card_terms(bet)
     unreached = set(range(len(terms.rows))) - set(terms.row.tolist())
@@ -116,7 +116,7 @@ def terms_of(bet: SideBetDefinition, dealer: Dealer) -> Terms:
     return terms
 
 
-def _first_card_terms(bet: SideBetDefinition) -> Terms:
+def _first_card_terms(bet: SideBetDefinition) -> BetTerms:
     """The player's two cards and any upcard, among the kinds of card that the bet tells apart."""
     kind = (FACE_OF if bet.sees_faces else VALUE_OF) * len(SUITS) + SUIT_OF * bet.sees_suits
     _, examples = np.unique(kind, return_index=True)
@@ -133,9 +133,9 @@ def _first_card_terms(bet: SideBetDefinition) -> Terms:
         ]
         rows, row = function_rows(bet.pays, hands)
         ways = np.concatenate([np.ones_like(ways), ways - 1])
-        return _paid(Terms(rows, groups, np.tile(drawn, 2), np.tile(taken, 2), ways, row))
+        return _paid(BetTerms(rows, groups, np.tile(drawn, 2), np.tile(taken, 2), ways, row))
     cases = _first_cards(cards, 3 if bet.on == "three" else 2)
-    terms = Terms(bet.rows, groups, drawn, taken, ways, cases.first_rows(bet.rows))
+    terms = BetTerms(bet.rows, groups, drawn, taken, ways, cases.first_rows(bet.rows))
     if not any("dealer_natural" in dict(row.conditions) for row in bet.rows):
         return _paid(terms)
     cases.dealer_natural = np.isin(cases.up, (ACE, TEN))
@@ -158,7 +158,7 @@ def _first_cards(cards: Array, count: int) -> Cases:
     return cases
 
 
-def _with_hole_card(terms: Terms, values: Array, row_on_natural: Array) -> Terms:
+def _with_hole_card(terms: BetTerms, values: Array, row_on_natural: Array) -> BetTerms:
     """Where a natural changes the row, a fourth draw moves its chance from one to the other."""
     changes = np.flatnonzero(row_on_natural != terms.row)
     hole = np.where(values[-1, changes] == ACE, TEN, ACE)
@@ -166,7 +166,7 @@ def _with_hole_card(terms: Terms, values: Array, row_on_natural: Array) -> Terms
     drawn = np.vstack([terms.drawn[:, changes], len(terms.groups) + (hole == TEN)])
     taken = np.vstack([terms.taken[:, changes], (values[:, changes] == hole).sum(0)])
     short = ((0, 1), (0, 0))
-    return Terms(
+    return BetTerms(
         terms.rows,
         groups,
         np.hstack([np.pad(terms.drawn, short, constant_values=NO_DRAW), drawn, drawn]),
@@ -176,17 +176,17 @@ def _with_hole_card(terms: Terms, values: Array, row_on_natural: Array) -> Terms
     )
 
 
-def _paid(terms: Terms) -> Terms:
+def _paid(terms: BetTerms) -> BetTerms:
     """Without the terms that no row pays, which are the remainder."""
     kept = (terms.row != NO_ROW) & (terms.ways != 0)
-    return Terms(*terms[:2], *(np.ascontiguousarray(part[..., kept]) for part in terms[2:]))
+    return BetTerms(*terms[:2], *(np.ascontiguousarray(part[..., kept]) for part in terms[2:]))
 
 
 _POOLS = (SUITS, *COLOURS.values(), *((suit,) for suit in SUITS))
 """The suits that a hand may be drawn from: any, one colour's, or just one."""
 
 
-def _dealer_terms(bet: SideBetDefinition, dealer: Dealer) -> Terms:
+def _dealer_terms(bet: SideBetDefinition, dealer: Dealer) -> BetTerms:
     """A hand of one suit is also of one colour, so each pool takes its hands back from a wider."""
     from bjcalc.engine.questions import dealer_hands
 
@@ -219,7 +219,9 @@ def _dealer_terms(bet: SideBetDefinition, dealer: Dealer) -> Terms:
     in_pool = np.array([[card.suit in pool for card in CARDS] for pool in pools])
     groups = (in_pool[:, None] & np.equal.outer(RANKS, VALUE_OF)).reshape(-1, len(CARDS))
     drawn = np.where(draws, pool_of * len(RANKS) + rank[:, hand_of], NO_DRAW)
-    return Terms(rows, groups, drawn, taken[:, hand_of] * draws, ways[pool_of, hand_of, row], row)
+    return BetTerms(
+        rows, groups, drawn, taken[:, hand_of] * draws, ways[pool_of, hand_of, row], row
+    )
 
 
 def _pool_cases(counts: Array, up: Array, pool: tuple[str, ...]) -> Cases:

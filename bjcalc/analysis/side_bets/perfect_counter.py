@@ -7,7 +7,7 @@ from fractions import Fraction
 
 import numpy as np
 
-from bjcalc.analysis.side_bets.bet_terms import FACE_OF, Terms
+from bjcalc.analysis.side_bets.bet_terms import FACE_OF, BetTerms
 from bjcalc.analysis.side_bets.cases import FACES
 from bjcalc.errors import ImpossibleError
 from bjcalc.frozen import FrozenDict
@@ -36,7 +36,7 @@ class PerfectCounter:
     seed: int
 
 
-def removal(terms: Terms, shoe: Array, nets: Sequence[Fraction]) -> Mapping[str, float]:
+def removal(terms: BetTerms, shoe: Array, nets: Sequence[Fraction]) -> Mapping[str, float]:
     """The change in the bet's value when one card of each rank goes, averaged over its suits."""
     held = np.flatnonzero(shoe)
     whole, *less = terms.values(np.vstack([shoe, shoe - np.eye(len(shoe), dtype=int)[held]]), nets)
@@ -49,7 +49,7 @@ def removal(terms: Terms, shoe: Array, nets: Sequence[Fraction]) -> Mapping[str,
 
 
 def counter(
-    terms: Terms, shoe: Array, nets: Sequence[Fraction], cut: int, samples: int | None, seed: int
+    terms: BetTerms, shoe: Array, nets: Sequence[Fraction], cut: int, samples: int | None, seed: int
 ) -> PerfectCounter:
     if shoe.sum() - cut + 1 < len(terms.drawn):
         raise ImpossibleError(f"dealing {cut} of {shoe.sum()} cards leaves too few for this bet")

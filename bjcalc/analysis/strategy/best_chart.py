@@ -48,7 +48,7 @@ def improved_chart(best: Solution, *, never_bust: bool = False) -> Chart:
     """Start from best play's frequencies; choose each cell; play that chart; and so on."""
     best = without_switch(best)
     counted = tallied(best)
-    search = _Search(best.rules, counted, never_bust=never_bust)
+    search = _ChartSearch(best.rules, counted, never_bust=never_bust)
     search.improve(counted, boldly=True)
     for passes in count():
         chart = search.chart()
@@ -59,7 +59,7 @@ def improved_chart(best: Solution, *, never_bust: bool = False) -> Chart:
 
 def chart_from(rules: Rules, counted: Tally) -> Chart:
     """The best action in each cell, by these EVs alone."""
-    search = _Search(rules, counted, never_bust=False)
+    search = _ChartSearch(rules, counted, never_bust=False)
     search.improve(counted, boldly=True)
     return search.chart()
 
@@ -83,7 +83,7 @@ def _deciding_row(rules: Rules, hand: Hand) -> Row:
     return row if counts and row.cards > shortest else row._replace(cards=2)
 
 
-class _Search:
+class _ChartSearch:
     """The cell chosen so far for each [row, column], as a place in `cells`."""
 
     def __init__(self, rules: Rules, counted: Tally, *, never_bust: bool) -> None:

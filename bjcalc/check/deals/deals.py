@@ -16,7 +16,15 @@ from bjcalc.game.charts.rows import column_of
 from bjcalc.game.dealer import STANDS_ON, Shown
 from bjcalc.game.hand import Hand
 from bjcalc.game.moves import Action, is_charlie
-from bjcalc.game.round import SWITCH_STEPS, Outcome, Step, Turn, TwoCards, insurance_net, play_round
+from bjcalc.game.round import (
+    SWITCH_STEPS,
+    PlayedRound,
+    Step,
+    Turn,
+    TwoCards,
+    insurance_net,
+    play_round,
+)
 from bjcalc.game.rules.rules import DEFAULT_RULES, Rules
 from bjcalc.game.shoe import Shoe
 from bjcalc.progress import track
@@ -168,7 +176,7 @@ class _OddTable:
             self.steps.append(("surrender", turn.legal))
         return surrenders
 
-    def ending_corners(self, outcome: Outcome) -> Iterator[Corner]:
+    def ending_corners(self, outcome: PlayedRound) -> Iterator[Corner]:
         bets, shown, dealer, played, net = outcome
         up = column_of(shown)
         ending = f"natural {up}" if dealer.natural else played and min(max(dealer.total, 20), 22)
@@ -204,7 +212,7 @@ class _OddTable:
                 )
                 yield "ahead", ahead, hand.soft
 
-    def variant_corners(self, outcome: Outcome) -> Iterator[Corner]:
+    def variant_corners(self, outcome: PlayedRound) -> Iterator[Corner]:
         table, ending = self.rules.paytable, outcome.ending
         first_step = self.steps[0][0] if self.rules.switch and self.steps else ""
         for hand, action, _ in outcome.bets:

@@ -143,11 +143,11 @@ class Fairness:
         if self.batch:
             self.rounds += len(self.batch)
             self.cards += sum(len(own.player) + max(len(own.dealer), 2) for own in self.batch)
-            _Batch(self, self.batch).count()
+            _RoundArrays(self, self.batch).count()
             self.batch = []
 
 
-class _Batch:
+class _RoundArrays:
     """Goes through rounds side by side, in the order in which things become known."""
 
     def __init__(self, sums: Fairness, rounds: list[_Round]) -> None:

@@ -3,7 +3,7 @@
 import math
 
 from bjcalc.game.moves import net
-from bjcalc.game.round import INSURANCE_STAKE, Outcome, insurance_net
+from bjcalc.game.round import INSURANCE_STAKE, PlayedRound, insurance_net
 from bjcalc.game.rules.rules import Rules
 from bjcalc.readers.logs.logged import LoggedRound
 from bjcalc.readers.logs.round_results import sign_of
@@ -13,12 +13,12 @@ _FLOAT_ERROR = 1e-6
 _CENTS = 100
 
 
-def right_net(rules: Rules, logged: LoggedRound, outcome: Outcome) -> float:
+def right_net(rules: Rules, logged: LoggedRound, outcome: PlayedRound) -> float:
     insurance = insurance_net(rules, outcome) if logged.insurance else 0
     return logged.bet * (outcome.net + insurance)
 
 
-def is_paid_exactly(rules: Rules, logged: LoggedRound, outcome: Outcome) -> bool:
+def is_paid_exactly(rules: Rules, logged: LoggedRound, outcome: PlayedRound) -> bool:
     right = right_net(rules, logged, outcome)
     if len(logged.signs) > 1:
         return logged.signs == tuple(map(sign_of, _nets_by_hand(rules, outcome)))
@@ -27,7 +27,7 @@ def is_paid_exactly(rules: Rules, logged: LoggedRound, outcome: Outcome) -> bool
     return abs(logged.net - right) <= _FLOAT_ERROR * logged.bet
 
 
-def is_paid_to_the_cent(rules: Rules, logged: LoggedRound, outcome: Outcome) -> bool:
+def is_paid_to_the_cent(rules: Rules, logged: LoggedRound, outcome: PlayedRound) -> bool:
     """A table that takes bets in cents pays in cents, so it rounds a part of one up or down."""
     bet = logged.bet * _CENTS
     if logged.signs or abs(bet - round(bet)) > _FLOAT_ERROR * bet:
@@ -41,14 +41,14 @@ def is_paid_to_the_cent(rules: Rules, logged: LoggedRound, outcome: Outcome) -> 
     return any(abs(logged.net * _CENTS - payout) <= _FLOAT_ERROR * bet for payout in payouts)
 
 
-def fits_a_total_stake(rules: Rules, logged: LoggedRound, outcome: Outcome) -> bool:
+def fits_a_total_stake(rules: Rules, logged: LoggedRound, outcome: PlayedRound) -> bool:
     """Whether the net would be right if the logged bet took in the doubles and splits."""
     stakes = sum(bet.hand.stake for bet in outcome.bets)
     initial = logged._replace(bet=logged.bet / stakes)
     return stakes > 1 and is_paid_exactly(rules, initial, outcome)
 
 
-def _nets_by_hand(rules: Rules, outcome: Outcome) -> list[float]:
+def _nets_by_hand(rules: Rules, outcome: PlayedRound) -> list[float]:
     return [float(net(rules, bet.hand, bet.effect, outcome.ending)) for bet in outcome.bets]
 
 

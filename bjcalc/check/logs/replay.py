@@ -9,7 +9,7 @@ from bjcalc.game.cards import Card, hand_name
 from bjcalc.game.dealer import Shown, as_up
 from bjcalc.game.hand import Hand
 from bjcalc.game.moves import Action
-from bjcalc.game.round import SWITCH_STEPS, Outcome, Step, Turn, TwoCards, play_round
+from bjcalc.game.round import SWITCH_STEPS, PlayedRound, Step, Turn, TwoCards, play_round
 from bjcalc.game.rules.rules import Rules
 from bjcalc.game.situation import Situation
 from bjcalc.readers.logs.split_hands import Hands, orders_of_play
@@ -51,7 +51,7 @@ class Drawn(NamedTuple):
 
 
 class Replay(NamedTuple):
-    outcome: Outcome | None
+    outcome: PlayedRound | None
     """None if the round cannot be played to its end."""
     decisions: tuple[Decision, ...]
     fault: tuple[FaultKind, str] | None
@@ -227,7 +227,7 @@ class _Log:
         if occasion in self.written and self.actions[-1:] == ["stand"]:
             self.actions.pop()
 
-    def require_player_done(self, outcome: Outcome | None) -> None:
+    def require_player_done(self, outcome: PlayedRound | None) -> None:
         peeked = outcome and outcome.dealer.natural and self.rules.dealer.peeks(outcome.shown)
         for bet in outcome.bets if outcome and peeked else ():
             if bet.hand.natural:

@@ -63,7 +63,7 @@ def chart(
     """
     reading = chart_in(files, game, code)
     result = bjcalc.check_chart(reading, game.rules, shoe=shoe, tolerance=tolerance)
-    return chart_check_report(result, reading.assumptions)
+    return chart_check_report(result)
 
 
 @check.command(cls=Command)

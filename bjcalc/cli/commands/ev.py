@@ -60,7 +60,7 @@ def ev(
     )
     if rules.switch and other is None:
         note("this is one hand on its own; add --other to see the other's cards, and the switch")
-    report = hand_report(values, rules, shoe, splits)
+    report = hand_report(values)
     dealt = values.situation
     if dealt.up == ACE and len(dealt.cards) == 2 and not after_split:
         report = report.extended(

@@ -30,7 +30,7 @@ from bjcalc.game.rules.rules import Rules, Splits
 from bjcalc.game.seen import telling_cards
 from bjcalc.game.shoe import Shoe
 from bjcalc.readers.read_shoes import read_shoes
-from bjcalc.readers.sweep_files import Tally, has_header, job_mark
+from bjcalc.readers.sweep_files import RowCount, has_header, job_mark
 from bjcalc.render.backends.output import require_output
 from bjcalc.render.blocks import Report, plural
 from bjcalc.render.reports.sweep_output import (
@@ -99,11 +99,11 @@ def sweep(
         note(f"{plural(tally.bad, 'row')} could not be valued; see the error column")
 
 
-def _write(job: Sweep, output: Path, json: bool) -> Tally:
+def _write(job: Sweep, output: Path, json: bool) -> RowCount:
     held, new = write_sweep(job, output)
     after = f", after the {held.rows:,} it had" if held.rows else ""
     note(f"wrote {plural(new.rows, 'row')} to {output}{after}")
-    whole = Tally(held.rows + new.rows, held.bad + new.bad)
+    whole = RowCount(held.rows + new.rows, held.bad + new.bad)
     if json:
         facts = {"job": job.mark, "output": str(output), "rows_before": held.rows}
         show(Report([], facts | {"rows_written": new.rows, "bad_rows": whole.bad}).json())

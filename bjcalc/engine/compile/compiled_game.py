@@ -35,7 +35,7 @@ from bjcalc.game.situation import Situation
 from bjcalc.numeric import Array
 
 
-class Starts(NamedTuple):
+class StartStates(NamedTuple):
     """States in which hands begin."""
 
     state: Array
@@ -135,8 +135,8 @@ class CompiledGame:
             products.append((starts, float(count * share)))
         return products
 
-    def _starts(self, groups: Sequence[Shares]) -> Starts:
-        return Starts(
+    def _starts(self, groups: Sequence[Shares]) -> StartStates:
+        return StartStates(
             np.array([self.graph.find(hand) for shares in groups for hand in shares], int),
             exact_array(share for shares in groups for share in shares.values()),
             np.repeat(np.arange(len(groups)), np.array(list(map(len, groups)), int)),

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from bjcalc.engine.kernel.dealer_masses import Column, DealerHands
+from bjcalc.engine.kernel.dealer_masses import DealerHands, ShownCards
 from bjcalc.engine.kernel.multisets import PIPS, UNIT, counts_of, key_of
 from bjcalc.game.dealer import HIGHEST_TOTAL, Dealer, Ending, Shown, natural_holes
 from bjcalc.game.hand import BLACKJACK, orders
@@ -19,7 +19,9 @@ class DealerFinals:
     """
 
     def __init__(self, dealer: Dealer, showings: tuple[Shown, ...], longest: int) -> None:
-        self.columns = [Column(shown, orders(shown), natural_holes(shown)) for shown in showings]
+        self.columns = [
+            ShownCards(shown, orders(shown), natural_holes(shown)) for shown in showings
+        ]
         self.keys, self.orderings, total, cards = _play_out(dealer, self.columns)
         codes = total * (longest + 1) + np.minimum(cards, longest)
         ends, self.ending = np.unique(codes, return_inverse=True)
@@ -42,7 +44,7 @@ class DealerFinals:
 dealer_finals = lru_cache(maxsize=64)(DealerFinals)
 
 
-def _play_out(dealer: Dealer, columns: Sequence[Column]) -> list[Array]:
+def _play_out(dealer: Dealer, columns: Sequence[ShownCards]) -> list[Array]:
     """Each final multiset's key, its orderings by column, its total and its number of cards."""
     keys = np.array([key_of(column.shown) for column in columns])
     orderings = np.diag([column.orders for column in columns])

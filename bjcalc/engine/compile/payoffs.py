@@ -32,7 +32,7 @@ class Term(NamedTuple):
     """By column; just one if it is the same in all."""
 
 
-class _Settlement(NamedTuple):
+class _SettlementNets(NamedTuple):
     stake: int
     nets: tuple[Ratio, ...]
     """For each upcard that is paid apart: against each ending, and then against a natural."""
@@ -40,7 +40,7 @@ class _Settlement(NamedTuple):
 
 class Payoffs:
     def __init__(self, rules: Rules, kinds: Kinds, showings: tuple[Shown, ...]) -> None:
-        self._rules, self._found = rules, dict[_Settlement, int]()
+        self._rules, self._found = rules, dict[_SettlementNets, int]()
         self.finals = finals = dealer_finals(rules.dealer, showings, rules.paytable.dealer_longest)
         paid_apart = showings if rules.paytable.sees_upcard else [()]
         self._endings = tuple(
@@ -84,7 +84,7 @@ class Payoffs:
             if paid not in known:
                 nets = _nets(self._rules, hand, effect, self._endings)
                 known[paid] = self._found.setdefault(
-                    _Settlement(hand.stake, nets), len(self._found)
+                    _SettlementNets(hand.stake, nets), len(self._found)
                 )
             return known[paid]
 

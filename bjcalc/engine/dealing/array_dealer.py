@@ -55,14 +55,14 @@ def deal_shoes(
     found: list[Dealt] = []
     while len(shoe):
         first = sum(len(done.shoe) for done in found)
-        table = _Round(tracks, shoes, shoe, depth, random, first)
+        table = _RoundsInPlay(tracks, shoes, shoe, depth, random, first)
         found.append(Dealt(shoe, depth, table.play(switches, choose)))
         going = table.dealt < cut
         shoe, depth = shoe[going], table.dealt[going]
     return Dealt(*map(np.concatenate, zip(*found, strict=True)))
 
 
-class _Round:
+class _RoundsInPlay:
     def __init__(
         self,
         tracks: Tracks,

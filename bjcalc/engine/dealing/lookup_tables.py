@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bjcalc.engine.compile.compiled_game import CompiledGame, Starts
+from bjcalc.engine.compile.compiled_game import CompiledGame, StartStates
 from bjcalc.engine.compile.kinds import SPLIT
 from bjcalc.engine.compile.payoffs import NATURAL, REMAINDER
 from bjcalc.game.cards import RANKS
@@ -23,7 +23,7 @@ class Lottery(NamedTuple):
     shares: Array
 
     @staticmethod
-    def of(starts: Starts) -> "Lottery":
+    def of(starts: StartStates) -> "Lottery":
         sizes = np.bincount(starts.group, minlength=1)
         ticket = np.arange(len(starts.group)) - (sizes.cumsum() - sizes)[starts.group]
         states = np.zeros((len(sizes), max(sizes.max(), 1)), int)

@@ -11,7 +11,7 @@ from bjcalc.numeric import Array
 
 if TYPE_CHECKING:
     from bjcalc.engine.kernel.removals import Layout
-    from bjcalc.engine.kernel.two_stages import Terms
+    from bjcalc.engine.kernel.two_stages import DealerTerms
 
 compiled = njit(cache=True, nogil=True, error_model="numpy", fastmath={"reassoc", "contract"})
 """Sums may be taken in any order, so that the processor can take several terms at once."""
@@ -19,7 +19,7 @@ compiled = njit(cache=True, nogil=True, error_model="numpy", fastmath={"reassoc"
 
 @compiled
 def fill_planes(
-    planes: Array, low_factors: Array, high_factors: Array, terms: Terms, rows: Layout
+    planes: Array, low_factors: Array, high_factors: Array, terms: DealerTerms, rows: Layout
 ) -> None:
     columns = planes.shape[2]
     for block in range(len(rows.spans)):
@@ -37,7 +37,7 @@ def fill_planes(
 
 
 @compiled
-def _grid(low: Array, lows: int, high: Array, highs: int, terms: Terms, group: int) -> Array:
+def _grid(low: Array, lows: int, high: Array, highs: int, terms: DealerTerms, group: int) -> Array:
     """[high part, low part]: the sum of a group's terms. Four at a time, to spare the memory."""
     grid, sums, times = np.zeros((highs, lows)), np.empty((4, lows)), np.zeros((4, highs))
     end = terms.first_term[group + 1]

@@ -12,7 +12,7 @@ from bjcalc.engine.fast import loading as fast
 from bjcalc.engine.kernel import two_stages
 from bjcalc.engine.kernel.multisets import LOW_RANKS, MOST_CARDS, Factored, counts_of, key_of, runs
 from bjcalc.engine.kernel.removals import Removals
-from bjcalc.engine.kernel.two_stages import Terms, joint
+from bjcalc.engine.kernel.two_stages import DealerTerms, joint
 from bjcalc.engine.kernel.weights import Weights
 from bjcalc.game.cards import RANKS
 from bjcalc.game.shoe import Shoe
@@ -30,7 +30,7 @@ The last outcome has no plane. It is the remainder of LIVE.
 """
 
 
-class Column(NamedTuple):
+class ShownCards(NamedTuple):
     shown: tuple[int, ...]
     orders: int
     """In how many orders those cards can come."""
@@ -45,7 +45,12 @@ class DealerHands:
     """
 
     def __init__(
-        self, columns: Sequence[Column], keys: Array, orderings: Array, outcome: Array, made: int
+        self,
+        columns: Sequence[ShownCards],
+        keys: Array,
+        orderings: Array,
+        outcome: Array,
+        made: int,
     ) -> None:
         """`orderings` is [multiset, column]. Outcomes below `made` get a plane."""
         self.columns, self._given = columns, (keys, orderings, outcome, made)
@@ -68,7 +73,7 @@ class DealerHands:
         self.within = lru_cache(maxsize=4)(self._within)
 
     @cached_property
-    def terms(self) -> Terms:
+    def terms(self) -> DealerTerms:
         """The same hands, after those that give the planes DEALT and LIVE."""
         starts, count = [], len(self.columns)
         for place, (shown, orders, holes) in enumerate(self.columns):
@@ -79,7 +84,7 @@ class DealerHands:
             ]
         made = np.array([self.keys, self.orderings, MADE * count + self._group], np.int64)
         keys, orderings, group = np.hstack([np.array(starts).T, made])
-        return Terms.of(keys, orderings, group, (MADE + len(self.by_outcome)) * count)
+        return DealerTerms.of(keys, orderings, group, (MADE + len(self.by_outcome)) * count)
 
     def _in_columns(self, places: tuple[int, ...]) -> "DealerHands":
         keys, orderings, outcome, made = self._given
@@ -120,7 +125,7 @@ def outcome_masses(planes: Array) -> Array:
 
 
 def _fill_dealt(
-    planes: Array, weights: Weights, columns: Sequence[Column], removals: Removals
+    planes: Array, weights: Weights, columns: Sequence[ShownCards], removals: Removals
 ) -> None:
     """Both planes come from integer counts, so what is impossible is exactly 0."""
     shoe, size, left = weights.shoe, removals.size, weights.left(removals.counts)

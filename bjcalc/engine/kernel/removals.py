@@ -12,7 +12,7 @@ _COMMON = 24
 """High parts with more rows than this get a block of their own, so that grids stay well filled."""
 
 
-class Grid(NamedTuple):
+class OutcomeGrid(NamedTuple):
     """The rows of a block that need one outcome, among its first high parts by its first lows."""
 
     rows: slice
@@ -22,7 +22,7 @@ class Grid(NamedTuple):
     """Where each row lies in the grid."""
 
 
-class Block(NamedTuple):
+class RowBlock(NamedTuple):
     """Sets whose high parts have the same number of cards."""
 
     rows: slice
@@ -30,7 +30,7 @@ class Block(NamedTuple):
     highs: Array
     sizes: Array
     """The cards in a set, by its low part."""
-    grids: list[Grid]
+    grids: list[OutcomeGrid]
     """By outcome, as far as any row needs."""
 
 
@@ -98,7 +98,7 @@ class Removals:
         )
         return Layout(*(table.astype(np.uint32) for table in tables))
 
-    def _block(self, rows: slice) -> Block:
+    def _block(self, rows: slice) -> RowBlock:
         """The neediest rows come first, so each outcome takes the first rows and first parts."""
         lows, low = _in_order_of_use(self.low[rows])
         highs, high = _in_order_of_use(self.high[rows])
@@ -107,9 +107,11 @@ class Removals:
             count = np.count_nonzero(needs > outcome)
             low_count, high_count = int(low[:count].max()) + 1, int(high[:count].max()) + 1
             places = high[:count] * low_count + low[:count]
-            grids.append(Grid(slice(rows.start, rows.start + count), low_count, high_count, places))
+            grids.append(
+                OutcomeGrid(slice(rows.start, rows.start + count), low_count, high_count, places)
+            )
         sizes = self.lows[lows].sum(1) + self.highs[highs[0]].sum()
-        return Block(rows, lows, highs, sizes, grids)
+        return RowBlock(rows, lows, highs, sizes, grids)
 
 
 def _in_order_of_use(parts: Array) -> tuple[Array, Array]:

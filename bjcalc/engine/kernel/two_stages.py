@@ -17,7 +17,7 @@ from bjcalc.numeric import Array
 from bjcalc.progress import track
 
 
-class Terms(NamedTuple):
+class DealerTerms(NamedTuple):
     """The dealer's hands, in order of plane, column and high part."""
 
     shapes: Array
@@ -34,7 +34,7 @@ class Terms(NamedTuple):
     """By plane and column, flattened, with one more for the end."""
 
     @staticmethod
-    def of(keys: Array, orderings: Array, group: Array, groups: int) -> "Terms":
+    def of(keys: Array, orderings: Array, group: Array, groups: int) -> "DealerTerms":
         """`group` is each hand's plane and column, flattened."""
         parts = Factored(keys)
         order = np.lexsort((parts.high, group))
@@ -45,10 +45,10 @@ class Terms(NamedTuple):
         first_term = np.searchsorted(group[firsts], np.arange(groups + 1))
         tables = (shapes, parts.highs[:, LOW_RANKS:], shape, orderings[order])
         tables += (np.append(firsts, len(keys)), high[firsts], first_term)  # type: ignore[assignment]
-        return Terms(*(np.ascontiguousarray(table, np.uint32) for table in tables))
+        return DealerTerms(*(np.ascontiguousarray(table, np.uint32) for table in tables))
 
 
-def fill_planes(planes: Array, weights: Weights, terms: Terms, rows: Layout) -> None:
+def fill_planes(planes: Array, weights: Weights, terms: DealerTerms, rows: Layout) -> None:
     columns = planes.shape[-1]
     low_factors, high_factors = weights.factors
     for block in track(range(len(rows.spans)), "Dealer's hands"):

@@ -65,7 +65,7 @@ def settling(game: CompiledGame, column: int) -> Settling:
     return Settling(np.concatenate([net, net]) * settles, settles)
 
 
-class _Hands:
+class _FollowedHands:
     """The final hands of those that begin as `begun` says, by [state, column]."""
 
     def __init__(self, plan: Plan, begun: Array, keys: Array) -> None:
@@ -90,7 +90,9 @@ def played_hands(plan: Plan) -> list[FinalHands]:
     """For each column, the sum of a box's hands."""
     graph = plan.masses.game.graph
     starts = (all_starts(plan, extra) for extra in extras_in_use(plan))
-    parts = [_Hands(plan, begun, graph.cards_out(extra)) for extra, begun in enumerate(starts)]
+    parts = [
+        _FollowedHands(plan, begun, graph.cards_out(extra)) for extra, begun in enumerate(starts)
+    ]
     return [
         merged(hands.final(column) for hands in parts) for column in range(plan.choice.shape[1])
     ]
@@ -114,7 +116,9 @@ def box_hands(plans: Sequence[Plan]) -> list[FinalHands]:
 def final_split_hands(plan: Plan) -> Callable[[int, int], list[FinalHands]]:
     """Given a pair's place and a column: one split hand's final hands, by how it starts."""
     game, graph = plan.masses.game, plan.masses.game.graph
-    by_start = [_Hands(plan, one_of_each_pair(plan.masses, s), graph.keys) for s in game.starts]
+    by_start = [
+        _FollowedHands(plan, one_of_each_pair(plan.masses, s), graph.keys) for s in game.starts
+    ]
     return lambda place, column: [
         merged([hands.final(column, graph.split_from == game.pairs[place])]) for hands in by_start
     ]

@@ -78,14 +78,14 @@ def _terms(game: CompiledGame, column: int, box: FinalHands) -> tuple[Array, Arr
     terms = [(box.keys + key_of(shown), orders * net[:, REMAINDER])]
     for hole in natural_holes:
         terms.append((box.keys + key_of(shown + hole), orders * otherwise[:, NATURAL]))
-    sums = _Sums(dealer.parts, Factored(box.keys))
+    sums = _TermGrid(dealer.parts, Factored(box.keys))
     for outcome, (hands, _) in enumerate(dealer.by_outcome):
         rows = np.flatnonzero(otherwise[:, outcome])
         sums.add(hands, rows, np.outer(dealer.orderings[hands], otherwise[rows, outcome]))
     return _collected([*terms, sums.terms()])
 
 
-class _Sums:
+class _TermGrid:
     """Terms whose cards are one of `first` plus one of `second`.
 
     They are many, so they are added up in a grid of low parts by high parts, and never sorted.

@@ -53,17 +53,17 @@ def split_rounds(plans: Sequence[Plan]) -> SplitRounds:
     return SplitRounds(by_dealer, approximated)
 
 
-def _splits(plans: Sequence[Plan]) -> Iterator["_Split"]:
-    groups: dict[tuple[int, int, int], list[_Hands]] = defaultdict(list)
+def _splits(plans: Sequence[Plan]) -> Iterator["_PairSplit"]:
+    groups: dict[tuple[int, int, int], list[_SplitHands]] = defaultdict(list)
     for plan in plans:
         times, hands = times_split(plan), final_split_hands(plan)
         for place, column in np.argwhere(times).tolist():
-            own = _Hands(hands(place, column), times[place, column], key_of(plan.masses.other))
+            own = _SplitHands(hands(place, column), times[place, column], key_of(plan.masses.other))
             groups[place, column, int(plan.limit[place, column])].append(own)
-    return (_Split(plans[0], *group, hands) for group, hands in groups.items())
+    return (_PairSplit(plans[0], *group, hands) for group, hands in groups.items())
 
 
-class _Hands(NamedTuple):
+class _SplitHands(NamedTuple):
     by_start: list[FinalHands]
     times: float
     other: int
@@ -74,11 +74,11 @@ class _TooLong(Exception):
     pass
 
 
-class _Split:
+class _PairSplit:
     """One pair in one column, split up to one limit."""
 
     def __init__(
-        self, plan: Plan, place: int, column: int, limit: int, hands: list[_Hands]
+        self, plan: Plan, place: int, column: int, limit: int, hands: list[_SplitHands]
     ) -> None:
         self.masses, self.column, self.hands = plan.masses, column, hands
         game = plan.masses.game

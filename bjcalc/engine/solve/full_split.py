@@ -39,7 +39,7 @@ _VALUES_AT_ONCE = 20_000_000
 
 def full_splits(masses: Masses) -> tuple[Array, Array]:
     """By [pair, column]: the mass of splitting, and that of all the stakes placed."""
-    game, shoe, walk = masses.game, masses.weights.shoe, _Walk(masses)
+    game, shoe, walk = masses.game, masses.weights.shoe, _SplitStates(masses)
     result = np.zeros((len(CHANNELS), len(game.pairs), len(game.showings)))
     firsts: dict[int, Layers] = {}
     waiting: dict[int, list[Array]] = defaultdict(list)
@@ -58,7 +58,7 @@ def full_splits(masses: Masses) -> tuple[Array, Array]:
     values = sum(map(len, second.values())) * len(game.showings)
     passes = min(-(-values // _VALUES_AT_ONCE), len(game.showings))
     for columns in np.array_split(range(len(game.showings)), passes):
-        _Table(walk, keys, removals, columns).fill(result, firsts, second)
+        _ColumnPass(walk, keys, removals, columns).fill(result, firsts, second)
     return result[PAYOUT], result[STAKED]
 
 
@@ -75,7 +75,7 @@ def _mixed(shares: Mapping[int, float], layers: Layers, values: Mapping[int, Arr
     return value
 
 
-class _Card(NamedTuple):
+class _DrawnCard(NamedTuple):
     """A card that some of a layer's states draw."""
 
     grown: int
@@ -85,7 +85,7 @@ class _Card(NamedTuple):
     keys: Array
 
 
-class _Walk:
+class _SplitStates:
     """Which states there are, and how they follow each other."""
 
     def __init__(self, masses: Masses) -> None:
@@ -110,20 +110,20 @@ class _Walk:
             return True
         return any(map(self.may_stake, set(self.kinds.children[:, kind].flat) - {BUST}))
 
-    def cards(self, kind: int, action: int, keys: Array) -> Iterator[_Card]:
+    def cards(self, kind: int, action: int, keys: Array) -> Iterator[_DrawnCard]:
         shoe, hard = self.masses.weights.shoe, self.kinds.hands[kind].hard
         for rank in RANKS:
             can = count_of(keys, rank) < (np.inf if shoe.infinite else shoe.count(rank))
             states = slice(None) if can.all() else np.flatnonzero(can)
             drawn = keys[states] + UNIT[rank - 1]
             if hard + rank > BLACKJACK:
-                yield _Card(BUST, 1, states, drawn)
+                yield _DrawnCard(BUST, 1, states, drawn)
             for slot in range(rank - 1, self.kinds.children.shape[-1], len(RANKS)):
                 if (grown := int(self.kinds.children[action, kind, slot])) != BUST and len(drawn):
                     share = self.masses.shares[self.kinds.share[action, kind, slot]]
-                    yield _Card(grown, share, states, drawn)
+                    yield _DrawnCard(grown, share, states, drawn)
 
-    def all_cards(self, kind: int, keys: Array) -> Iterator[_Card]:
+    def all_cards(self, kind: int, keys: Array) -> Iterator[_DrawnCard]:
         for action in self.actions(kind):
             if self.game.payoffs.ends[action, kind] == PLAYS_ON:
                 yield from self.cards(kind, action, keys)
@@ -145,10 +145,10 @@ class _Walk:
         return distinct(np.concatenate(list(drawn)))
 
 
-class _Table:
+class _ColumnPass:
     """The masses of every set of cards, in some columns."""
 
-    def __init__(self, walk: _Walk, keys: Array, removals: Removals, columns: Array) -> None:
+    def __init__(self, walk: _SplitStates, keys: Array, removals: Removals, columns: Array) -> None:
         self.walk, self.keys, self.row, self.columns = walk, keys, removals.row, columns
         payoffs = walk.game.payoffs_in(columns)
         self.masses, self.ends = RowMasses(payoffs, walk.masses.weights, removals), payoffs.ends

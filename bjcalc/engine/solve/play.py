@@ -23,6 +23,7 @@ class Play:
 
     def __init__(self, masses: Masses, splits: Splits = "cdp1", chart: Chart | None = None) -> None:
         self.masses, self.game, self.chart = masses, masses.game, chart
+        self.splits = splits
         self.full = splits == "full" and not chart
         if chart:
             self._charted, choice = chart_choices(self.game, chart)

@@ -11,7 +11,13 @@ from bjcalc.game.cards import RANKS
 from bjcalc.readers.charts import labels
 from bjcalc.readers.charts.labelled import Labelled, Wanted, is_number
 from bjcalc.readers.charts.labels import Kind
-from bjcalc.readers.charts.upcard_headers import Header, assumed_header, header_of, strips, upright
+from bjcalc.readers.charts.upcard_headers import (
+    UpcardHeader,
+    assumed_header,
+    header_of,
+    strips,
+    upright,
+)
 from bjcalc.readers.tables.sheets import Line, Sheet, is_totals
 
 _MOST_CELLS = 200_000
@@ -21,7 +27,7 @@ _SURRENDER_ROW = re.compile(r"(?i)(?:surrender|surr?|[ru])[\s,_:-]*(?=[\dhpsa])"
 _NO_VALUES = re.compile(r"(?i)probab|chance|frequen|outcome|\bcounts?\b|visits")
 
 
-class _Row(NamedTuple):
+class _GridRow(NamedTuple):
     place: str
     line: int
     hand: str
@@ -30,10 +36,10 @@ class _Row(NamedTuple):
     """Each with its column's heading."""
 
 
-class _Block(NamedTuple):
+class _GridBlock(NamedTuple):
     kind: Kind | None
     title: str
-    rows: list[_Row]
+    rows: list[_GridRow]
 
 
 def grid_cells(sheet: Sheet, name: str, wanted: Wanted, notes: list[str]) -> Iterator[Labelled]:
@@ -67,12 +73,12 @@ def _title_guesses(title: str) -> tuple[str, ...]:
 class _Scanner:
     def __init__(self, wanted: Wanted, name: str, notes: list[str], *, spaced: bool) -> None:
         self.wanted, self.notes, self.spaced = wanted, notes, spaced
-        self.found = [_Block(None, name, [])]
-        self.header: Header | None = None
+        self.found = [_GridBlock(None, name, [])]
+        self.header: UpcardHeader | None = None
         self.unread: list[str] = []
         self.guesses: tuple[str, ...] = ()
 
-    def blocks(self, lines: list[Line]) -> list[_Block]:
+    def blocks(self, lines: list[Line]) -> list[_GridBlock]:
         placed = list(upright(lines, self.wanted.ranks))
         headed = any(header_of(line.cells, self.wanted.ranks) for line in placed)
         if not (headed or self.wanted.values) and (
@@ -121,12 +127,12 @@ class _Scanner:
             title = (
                 f"{last.title} {text}" if joined else text if telling or not always else last.title
             )
-            self.found[-1] = _Block(kind or last.kind, title.strip(), [])
+            self.found[-1] = _GridBlock(kind or last.kind, title.strip(), [])
         elif always or telling or self.wanted.values:
             keeps = self.wanted.values and not names_values and (always or kind)
-            self.found.append(_Block(kind, f"{last.title} {text}" if keeps else text, []))
+            self.found.append(_GridBlock(kind, f"{last.title} {text}" if keeps else text, []))
 
-    def row(self, place: str, number: int, cells: list[str]) -> _Row | None:
+    def row(self, place: str, number: int, cells: list[str]) -> _GridRow | None:
         if labels.section(cells[0]):
             cells = [labels.section(cells[0]) or "", *cells[1:]]
         if self.wanted.values:
@@ -143,7 +149,7 @@ class _Scanner:
         hand = ",".join(filter(None, cells[: -len(ups)]))
         return hand, list(zip(ups, cells[-len(ups) :], strict=False))
 
-    def values(self, place: str, number: int, cells: list[str]) -> _Row | None:
+    def values(self, place: str, number: int, cells: list[str]) -> _GridRow | None:
         if not self.header or is_totals(cells) or _NO_VALUES.search(self.found[-1].title):
             return None
         hand, found = self.parts(cells, sparse=True)
@@ -152,9 +158,9 @@ class _Scanner:
         entries = any(is_number(text) or text.startswith("=") for _, text in found)
         if not (entries and labels.names_a_hand(hand) and len(actions) < 2):
             return None
-        return _Row(place, number, hand, "".join(actions), found)
+        return _GridRow(place, number, hand, "".join(actions), found)
 
-    def surrenders(self, place: str, number: int, cells: list[str]) -> _Row | None:
+    def surrenders(self, place: str, number: int, cells: list[str]) -> _GridRow | None:
         """A row that says only where to surrender, and leaves the play to another."""
         if not self.header:
             return None
@@ -169,12 +175,14 @@ class _Scanner:
         )
         if only and labels.label(hand) and not any(text.lower() == "p" for _, text in found):
             texts = ((up, "R" if play else "-") for (up, _), play in zip(found, plays, strict=True))
-            return _Row(place, number, hand, "surrender", list(texts))
+            return _GridRow(place, number, hand, "surrender", list(texts))
         if marked and labels.label(hand) and None not in plays:
-            return _Row(place, number, hand, "surrender", [(up, text or "-") for up, text in found])
+            return _GridRow(
+                place, number, hand, "surrender", [(up, text or "-") for up, text in found]
+            )
         return None
 
-    def plays(self, place: str, number: int, cells: list[str]) -> _Row | None:
+    def plays(self, place: str, number: int, cells: list[str]) -> _GridRow | None:
         header, count = self.header, len(self.header.ups if self.header else RANKS)
         hand, found = self.parts(cells, sparse=False) if header else ("", [])
         cells = list(
@@ -197,10 +205,10 @@ class _Scanner:
                 f"{place}: expected a hand such as 16, A7 or 8,8 and then {count} actions, "
                 f"not {quote(' '.join(cells))}"
             )
-        return _Row(place, number, hand, "", found)
+        return _GridRow(place, number, hand, "", found)
 
 
-def _without_notes(cells: list[str], header: Header, wanted: Wanted) -> list[str]:
+def _without_notes(cells: list[str], header: UpcardHeader, wanted: Wanted) -> list[str]:
     """Drop what stands right of the grid: under other headings, or beyond an empty column."""
     count = len(header.ups)
     if not header.last:
@@ -213,7 +221,7 @@ def _without_notes(cells: list[str], header: Header, wanted: Wanted) -> list[str
     return cells[: next(gaps, None)]
 
 
-def _restarts(block: _Block) -> list[_Block]:
+def _restarts(block: _GridBlock) -> list[_GridBlock]:
     """Where bare totals come twice, a block is several with no titles: cut it where they turn."""
     read = [labels.label(row.hand) for row in block.rows]
     firsts = [label.values[0] if label and label.values and not label.kind else 0 for label in read]

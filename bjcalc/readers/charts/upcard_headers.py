@@ -17,7 +17,7 @@ _STIFF_UPCARDS = range(2, 7)
 _ORDERS = (UPCARDS, RANKS, UPCARDS[::-1], RANKS[::-1])
 
 
-class Header(NamedTuple):
+class UpcardHeader(NamedTuple):
     corner: str
     ups: list[str]
     start: int
@@ -32,7 +32,7 @@ class Placed(NamedTuple):
     cells: list[str]
 
 
-def header_of(cells: list[str], ranks: Collection[int]) -> Header | None:
+def header_of(cells: list[str], ranks: Collection[int]) -> UpcardHeader | None:
     """A header of upcards names at least `ranks`."""
     if len(cells) > _WIDEST:
         return None
@@ -44,28 +44,28 @@ def is_header(ranks: Collection[int], cells: list[str]) -> bool:
     return bool(header_of(cells, ranks) or _runs(cells, ranks) or _is_hands(cells))
 
 
-def _two_card_header(cells: list[str]) -> Header | None:
+def _two_card_header(cells: list[str]) -> UpcardHeader | None:
     start = len(cells) - len(COLUMNS[2])
     if start < 0 or set(map(labels.two_cards, cells[start:])) != set(COLUMNS[2]):
         return None
-    return Header(" ".join(cells[:start]), cells[start:], start)
+    return UpcardHeader(" ".join(cells[:start]), cells[start:], start)
 
 
-def _no_card_header(cells: list[str]) -> Header | None:
+def _no_card_header(cells: list[str]) -> UpcardHeader | None:
     corner = list(takewhile(lambda cell: not labels.number_of_cards(cell), cells))
     title, lengths = " ".join(corner), cells[len(corner) :]
     if not (lengths and all(map(labels.number_of_cards, lengths))):
         return None
     known = labels.section(title) or title.lower() in _CORNERS
-    return Header(title, lengths, len(corner)) if known else None
+    return UpcardHeader(title, lengths, len(corner)) if known else None
 
 
-def _upcard_header(cells: list[str], ranks: Collection[int]) -> Header | None:
+def _upcard_header(cells: list[str], ranks: Collection[int]) -> UpcardHeader | None:
     runs = _runs(cells, ranks)
     if len(runs) != 1 or any(map(labels.cell, cells[runs[0].start :])):
         return None
     start, stop = runs[0].start, runs[0].stop
-    return Header(" ".join(cells[:start]), cells[start:stop], start, stop == len(cells))
+    return UpcardHeader(" ".join(cells[:start]), cells[start:stop], start, stop == len(cells))
 
 
 def _runs(cells: list[str], ranks: Collection[int]) -> list[range]:
@@ -96,7 +96,7 @@ def strips(lines: list[Line], ranks: Collection[int]) -> list[list[Line]]:
     return [without_margin(part) for part in parts if part]
 
 
-def assumed_header(lines: list[Line], play: Callable[[str], Cell | None]) -> Header | None:
+def assumed_header(lines: list[Line], play: Callable[[str], Cell | None]) -> UpcardHeader | None:
     """For labelled rows of ten plays. A stiff hand stands against just 2 to 6: that shows where."""
     orders: Counter[tuple[int, ...]] = Counter()
     for line in lines:
@@ -106,7 +106,7 @@ def assumed_header(lines: list[Line], play: Callable[[str], Cell | None]) -> Hea
             orders.update(o for o in _ORDERS if stands == [up in _STIFF_UPCARDS for up in o])
     if not orders:
         return None
-    return Header("", list(map(card_name, orders.most_common(1)[0][0])), 1)
+    return UpcardHeader("", list(map(card_name, orders.most_common(1)[0][0])), 1)
 
 
 def upright(lines: list[Line], ranks: Collection[int]) -> Iterator[Placed]:

@@ -18,14 +18,14 @@ _LITERALS = re.compile(r'"[^"]*"|[\\_*].|\[[^]]*\]')
 """The parts of a number format that do not shape the number: text, padding and colours."""
 
 
-class Page(NamedTuple):
+class Worksheet(NamedTuple):
     name: str
     hidden: bool
     rows: list[list[object]]
     """A merged cell's value stands in all its places. A formula with none saved stands as text."""
 
 
-def pages(data: bytes, *, formatted: bool = False) -> list[Page]:
+def pages(data: bytes, *, formatted: bool = False) -> list[Worksheet]:
     try:
         archive = ZipFile(io.BytesIO(data))
         require_size(sum(part.file_size for part in archive.infolist()))
@@ -41,7 +41,7 @@ def pages(data: bytes, *, formatted: bool = False) -> list[Page]:
         raise InputError(f"not a readable workbook ({error})") from None
     _require_cells(sum(sheet.max_row * sheet.max_column for sheet in saved.worksheets))
     return [
-        Page(
+        Worksheet(
             sheet.title,
             sheet.sheet_state != "visible",
             _rows(sheet, typed[sheet.title], formatted=formatted),

@@ -15,7 +15,7 @@ from bjcalc.render.blocks import Block, Report, Table, Text, assumed_lines, game
 from bjcalc.render.chart.chart_page import chart_page
 from bjcalc.render.chart.index_tags import plays_data
 from bjcalc.render.chart.printed_chart import (
-    Sheet,
+    PrintedChart,
     colours,
     exception_hand,
     exceptions_table,
@@ -32,7 +32,7 @@ if TYPE_CHECKING:
 EXTENSIONS = (*PICTURES, "html", "md", "csv", "json")
 
 
-def chart_report(valued: ValuedChart, sheet: Sheet) -> Report:
+def chart_report(valued: ValuedChart, sheet: PrintedChart) -> Report:
     blocks: list[Block] = [
         Text(" · ".join(filter(None, (sheet.title, sheet.subtitle))), "heading"),
         Text(f"Rules: {sheet.shorthand}", "note"),
@@ -42,7 +42,7 @@ def chart_report(valued: ValuedChart, sheet: Sheet) -> Report:
     return Report([*blocks, *chart_blocks(sheet)], chart_data(valued, sheet))
 
 
-def chart_blocks(sheet: Sheet) -> list[Block]:
+def chart_blocks(sheet: PrintedChart) -> list[Block]:
     blocks: list[Block] = []
     for title, columns, lines, _ in sheet.sections:
         rows = [[line.label, *map(str, line.spots)] for line in lines]
@@ -60,7 +60,9 @@ def chart_blocks(sheet: Sheet) -> list[Block]:
     return blocks
 
 
-def chart_file(valued: ValuedChart, sheet: Sheet, extension: str, paper: str = "a4") -> str | bytes:
+def chart_file(
+    valued: ValuedChart, sheet: PrintedChart, extension: str, paper: str = "a4"
+) -> str | bytes:
     match extension:
         case "json":
             return chart_report(valued, sheet).json() + "\n"
@@ -79,7 +81,7 @@ def _codes(chart: Chart, row: Row) -> dict[str, str]:
     return dict(zip(map(column_name, chart.columns), map(code, chart.line(row)), strict=True))
 
 
-def chart_data(valued: ValuedChart, sheet: Sheet) -> dict[str, Any]:
+def chart_data(valued: ValuedChart, sheet: PrintedChart) -> dict[str, Any]:
     chart = valued.chart
     data = {
         "format": _format_of(chart),
@@ -121,7 +123,7 @@ def chart_data(valued: ValuedChart, sheet: Sheet) -> dict[str, Any]:
     return data
 
 
-def _csv(valued: ValuedChart, sheet: Sheet) -> str:
+def _csv(valued: ValuedChart, sheet: PrintedChart) -> str:
     """Each note is one quoted cell that starts with a word, so no spreadsheet finds a formula."""
     chart = valued.chart
     rows: list[list[str]] = [["hand", *map(column_name, chart.columns)]]

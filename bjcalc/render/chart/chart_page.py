@@ -11,8 +11,8 @@ from bjcalc.game.moves import ACTIONS
 from bjcalc.render.backends.markup import html
 from bjcalc.render.blocks import decimal, signed
 from bjcalc.render.chart.index_tags import tag
-from bjcalc.render.chart.printed_chart import Sheet, colours
-from bjcalc.render.chart.sections import DASH, Line, Section, Spot, height, panels, row_label
+from bjcalc.render.chart.printed_chart import PrintedChart, colours
+from bjcalc.render.chart.sections import DASH, PrintedLine, Section, Spot, height, panels, row_label
 
 if TYPE_CHECKING:
     from bjcalc.analysis.strategy.valued_chart import ValuedChart
@@ -22,22 +22,22 @@ _MOST_LINES = 48
 _MOST_COLUMNS = 10
 
 
-class _Value(NamedTuple):
+class _ActionValue(NamedTuple):
     action: str
     ev: str
     remark: str
 
 
-def chart_page(valued: ValuedChart, sheet: Sheet, data: dict[str, Any]) -> str:
+def chart_page(valued: ValuedChart, sheet: PrintedChart, data: dict[str, Any]) -> str:
     """It carries `data`, so that it can be read back."""
     return html("chart.html", **_parts(valued, sheet), data=data)
 
 
-def chart_fragment(valued: ValuedChart, sheet: Sheet) -> str:
+def chart_fragment(valued: ValuedChart, sheet: PrintedChart) -> str:
     return html("chart_grid.html", **_parts(valued, sheet))
 
 
-def _parts(valued: ValuedChart, sheet: Sheet) -> dict[str, Any]:
+def _parts(valued: ValuedChart, sheet: PrintedChart) -> dict[str, Any]:
     columns = max(section.indent + len(section.columns) for section in sheet.sections)
     tall = height(sheet.sections) > _MOST_LINES
     laid_out = panels(sheet.sections, 2 if tall and columns <= _MOST_COLUMNS else 1)
@@ -58,13 +58,13 @@ def _parts(valued: ValuedChart, sheet: Sheet) -> dict[str, Any]:
     }
 
 
-def _values(valued: ValuedChart, spot: Spot) -> list[tuple[str, list[_Value]]]:
+def _values(valued: ValuedChart, spot: Spot) -> list[tuple[str, list[_ActionValue]]]:
     """For each total and kind of hand that a cell stands for: each action's value and cost."""
     return [
         (
             f"{row_label(valued.chart, row, DASH)}, {own.hands}",
             [
-                _Value(
+                _ActionValue(
                     a,
                     signed(own.ev[a], 4),
                     "played" if a == own.played else _cost(own.ev[own.played] - own.ev[a]),
@@ -82,7 +82,7 @@ def _cost(cost: float) -> str:
     return f"{'costs' if cost >= 0 else 'gains'} {decimal(abs(cost), 4)}"
 
 
-def _as_cards(line: Line) -> str:
+def _as_cards(line: PrintedLine) -> str:
     """`A,7` for soft 18, on the line for two cards."""
     rows = [row for row, _ in line.spots[0].places]
     if not rows or line.continues or Family.of(rows[0].kind) != Family("soft"):

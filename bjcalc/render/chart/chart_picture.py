@@ -12,7 +12,7 @@ from bjcalc.game.charts.chart import code
 from bjcalc.render.backends.figure import figure_bytes, own_style
 from bjcalc.render.blocks import INK, MUTED, Table
 from bjcalc.render.chart.index_tags import tag
-from bjcalc.render.chart.printed_chart import PAPERS, Sheet, colours
+from bjcalc.render.chart.printed_chart import PAPERS, PrintedChart, colours
 from bjcalc.render.chart.sections import HEADER_LINES, Section, Spot, height, panels
 
 _POINTS = 72 / 25.4
@@ -47,7 +47,7 @@ class _Grid(NamedTuple):
 
 
 @own_style()
-def chart_picture(sheet: Sheet, extension: str, paper: str) -> bytes:
+def chart_picture(sheet: PrintedChart, extension: str, paper: str) -> bytes:
     pocket = paper == "pocket"
     wide = max(len(section.columns) for section in sheet.sections) > _UPRIGHT_COLUMNS
     size = (PAPERS[paper][1], PAPERS[paper][0]) if wide else PAPERS[paper]
@@ -105,7 +105,7 @@ class _Page:
     def wrapped(self, text: str) -> list[str]:
         return textwrap.wrap(text, int(self.width / (self.scale.text * _LETTER)))
 
-    def heading(self, sheet: Sheet) -> None:
+    def heading(self, sheet: PrintedChart) -> None:
         title = textwrap.shorten(sheet.title, 90, placeholder="…") or sheet.title[:90]
         size = min(self.scale.title, self.width / (len(title) * 0.72))
         self.text(self.left, self.top + self.scale.title / 2, title, size, weight="bold")
@@ -121,7 +121,7 @@ class _Page:
         self.bottom -= lines * self.line
         return self.bottom + lines * self.line / 2
 
-    def footer(self, sheet: Sheet) -> None:
+    def footer(self, sheet: PrintedChart) -> None:
         small = " ".join([*sheet.notes, f"Computed by bjcalc for {sheet.shorthand}."])
         for line in reversed(self.wrapped(small)):
             self.text(self.left, self.rise(0.9), line, self.scale.text * 0.88, color=MUTED)
@@ -147,7 +147,7 @@ class _Page:
             self.text(x, y, f"{hand} v {up}: {play}")
             self.text(x + self.width * 0.48, y, gain, color=MUTED, ha="right")
 
-    def legend(self, sheet: Sheet) -> None:
+    def legend(self, sheet: PrintedChart) -> None:
         swatch, height = self.scale.text * 2.7, self.line * 1.25
         longest = max(len(meaning) for _, meaning in sheet.legend)
         columns = max(int(self.width / (swatch * 1.3 + longest * self.scale.text * _LETTER)), 1)
@@ -159,7 +159,7 @@ class _Page:
             self.box(x, y, swatch, height, Spot(code(cell), cell), self.scale.text)
             self.text(x + swatch * 1.2, y + height / 2, meaning)
 
-    def grid(self, sheet: Sheet) -> None:
+    def grid(self, sheet: PrintedChart) -> None:
         middle = self.top + self.line / 2
         self.text(self.left + self.width, middle, sheet.across, color=MUTED, ha="right")
         self.top += self.line * 0.6

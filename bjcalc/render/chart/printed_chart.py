@@ -17,7 +17,7 @@ from bjcalc.game.shoe import Shoe
 from bjcalc.readers.charts.labels import POINTS_TITLE
 from bjcalc.render.blocks import INK, Table, decimal, percent, signed
 from bjcalc.render.chart.index_tags import insurance_index, tags_note
-from bjcalc.render.chart.sections import MARK, SPECIAL, Line, Section, Spot, sections
+from bjcalc.render.chart.sections import MARK, SPECIAL, PrintedLine, Section, Spot, sections
 from bjcalc.render.words import handle, pays_in_words, rules_in_words
 
 if TYPE_CHECKING:
@@ -50,7 +50,7 @@ _ACROSS = (
 )
 
 
-class Sheet(NamedTuple):
+class PrintedChart(NamedTuple):
     title: str
     subtitle: str
     rules: str
@@ -71,7 +71,7 @@ def colours(cell: Cell | None) -> tuple[str, str]:
     return _COLOURS[cell[0] if cell else None]
 
 
-def sheet(valued: ValuedChart, name: str = "", indices: CountedPlays | None = None) -> Sheet:
+def sheet(valued: ValuedChart, name: str = "", indices: CountedPlays | None = None) -> PrintedChart:
     rules, chart, name = valued.rules, valued.chart, name or handle(valued.rules).title
     kind = _SUBTITLES.get(valued.strategy, "Strategy chart")
     if valued.true_count is not None:
@@ -81,7 +81,7 @@ def sheet(valued: ValuedChart, name: str = "", indices: CountedPlays | None = No
     tags = departures(chart, indices.plays) if indices else {}
     cells = {*chart.cells.values(), *(tag.cell for own in tags.values() for tag in own)}
     kind += " with indices" if indices else ""
-    return Sheet(
+    return PrintedChart(
         title=name or f"Blackjack: {kind[0].lower()}{kind[1:]}",
         subtitle=kind if name else "",
         rules=rules_in_words(rules),
@@ -108,7 +108,9 @@ def switch_points(valued: ValuedChart) -> list[Section]:
         points, key=lambda h: (h.pair and UPCARDS.index(h.pair) + 1, h.soft, h.total, h.natural)
     )
     lines = [
-        Line(_two_cards(hand), tuple(Spot(str(points[hand].get(s, "-")), None) for s in showings))
+        PrintedLine(
+            _two_cards(hand), tuple(Spot(str(points[hand].get(s, "-")), None) for s in showings)
+        )
         for hand in hands
     ]
     return [Section(POINTS_TITLE, tuple(map(shown_name, showings)), lines)]

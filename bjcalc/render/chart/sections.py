@@ -32,7 +32,7 @@ class Spot(NamedTuple):
         return with_tags(self.text, self.indices)
 
 
-class Line(NamedTuple):
+class PrintedLine(NamedTuple):
     label: str
     spots: tuple[Spot, ...]
     continues: bool = False
@@ -42,7 +42,7 @@ class Line(NamedTuple):
 class Section(NamedTuple):
     title: str
     columns: tuple[str, ...]
-    lines: list[Line]
+    lines: list[PrintedLine]
     indent: int = 0
     """Columns to leave empty on its left, so that it lines up with the others."""
 
@@ -124,19 +124,21 @@ class _Printer:
         mark = MARK if (row, column) in self.marked else ""
         return Spot(code(cell) + mark, cell, ((row, column),), self.indices.get((row, column), ()))
 
-    def _by_length(self, rows: list[Row]) -> list[Line]:
+    def _by_length(self, rows: list[Row]) -> list[PrintedLine]:
         return [
-            Line(cards_label(self.chart, row), tuple(self._spot(row, c) for c in self.columns))
+            PrintedLine(
+                cards_label(self.chart, row), tuple(self._spot(row, c) for c in self.columns)
+            )
             for row in rows
         ]
 
-    def _across(self, row: Row, lengths: range) -> list[Line]:
+    def _across(self, row: Row, lengths: range) -> list[PrintedLine]:
         rows = (self.chart.covering(row._replace(cards=cards)) for cards in lengths)
-        return [Line("", tuple(self._spot(own, None) for own in rows))]
+        return [PrintedLine("", tuple(self._spot(own, None) for own in rows))]
 
-    def _merged(self, totals: list[list[Line]]) -> Iterator[Line]:
+    def _merged(self, totals: list[list[PrintedLine]]) -> Iterator[PrintedLine]:
         """Neighbouring totals whose lines are all alike become one."""
-        runs: list[list[list[Line]]] = []
+        runs: list[list[list[PrintedLine]]] = []
         for lines in totals:
             if runs and _follows(runs[-1][-1], lines):
                 runs[-1].append(lines)
@@ -149,9 +151,9 @@ class _Printer:
                 spots = (
                     own[0]._replace(places=sum((s.places for s in own), ())) for own in columns
                 )
-                yield Line(name + alike[0].label, tuple(spots), continues=place > 0)
+                yield PrintedLine(name + alike[0].label, tuple(spots), continues=place > 0)
 
-    def _name(self, first: Row, last: Row, lines: list[Line]) -> str:
+    def _name(self, first: Row, last: Row, lines: list[PrintedLine]) -> str:
         family = Family.of(first.kind)
         if family.base == "pair":
             return f"{family.suit} {hand_name([first.value] * 2)}".strip()
@@ -163,12 +165,12 @@ class _Printer:
         return str(first.value) if first == last else f"{first.value}{DASH}{last.value}"
 
 
-def _row(lines: list[Line]) -> Row:
+def _row(lines: list[PrintedLine]) -> Row:
     return lines[0].spots[0].places[0][0]._replace(cards=2)
 
 
-def _follows(before: list[Line], lines: list[Line]) -> bool:
-    def shown(own: list[Line]) -> list[object]:
+def _follows(before: list[PrintedLine], lines: list[PrintedLine]) -> bool:
+    def shown(own: list[PrintedLine]) -> list[object]:
         return [(line.label, list(map(str, line.spots))) for line in own]
 
     row = _row(lines)

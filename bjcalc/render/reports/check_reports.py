@@ -33,7 +33,7 @@ SHOWN = 10
 _LONGER = "hands of three cards or more, or after a split"
 
 
-def chart_check_report(check: ChartCheck, assumptions: Sequence[str]) -> Report:
+def chart_check_report(check: ChartCheck) -> Report:
     mistakes = [
         {
             "hand": str(m.row),
@@ -89,10 +89,10 @@ def chart_check_report(check: ChartCheck, assumptions: Sequence[str]) -> Report:
         "cell_tolerance": check.cell_tolerance,
         "plainly_wrong": len(check.plainly_wrong),
         "mistakes": mistakes,
-        "assumptions": assumptions,
+        "assumptions": check.assumptions,
         "fits_better": _closest_data(check.fits_better),
     }
-    report = Report([*blocks, *assumed(assumptions)], data, check.agrees)
+    report = Report([*blocks, *assumed(check.assumptions)], data, check.agrees)
     return game_report("Chart check", check.rules, check.shoe).extended(report)
 
 

@@ -12,7 +12,7 @@ from typing import Any
 from bjcalc.analysis.sweeps import Swept
 from bjcalc.progress import track
 from bjcalc.readers.files import naming, to_stdout
-from bjcalc.readers.sweep_files import Tally, resumed
+from bjcalc.readers.sweep_files import RowCount, resumed
 from bjcalc.render.backends.output import csv_text, inert
 
 Rows = Iterator[tuple[Sequence[object], Any]]
@@ -47,7 +47,7 @@ class Sweep:
                 yield cells, swept
 
 
-def write_sweep(sweep: Sweep, path: Path) -> tuple[Tally, Tally]:
+def write_sweep(sweep: Sweep, path: Path) -> tuple[RowCount, RowCount]:
     """Value and write the rows that the file lacks. Gives what it had, and what is new."""
     starts = (csv_text([map(inert, [*cells, ""])]).rstrip("\n") for cells, _ in sweep.rows())
     with resumed(path, sweep.header, starts, sweep.mark) as (file, held):
@@ -60,14 +60,14 @@ def write_sweep(sweep: Sweep, path: Path) -> tuple[Tally, Tally]:
         return held, _each(sweep.results(held.rows), write)
 
 
-def print_csv(sweep: Sweep) -> Tally:
+def print_csv(sweep: Sweep) -> RowCount:
     def write(number: int, cells: Sequence[object], swept: Swept) -> None:
         _print(("" if number else sweep.header) + sweep.line(cells, swept))
 
     return _each(sweep.results(), write)
 
 
-def print_json(sweep: Sweep) -> Tally:
+def print_json(sweep: Sweep) -> RowCount:
     """One object, with a row to a line."""
 
     def write(number: int, cells: Sequence[object], swept: Swept) -> None:
@@ -80,13 +80,13 @@ def print_json(sweep: Sweep) -> Tally:
     return tally
 
 
-def _each(results: Results, write: Callable[[int, Sequence[object], Swept], None]) -> Tally:
+def _each(results: Results, write: Callable[[int, Sequence[object], Swept], None]) -> RowCount:
     rows = bad = 0
     with closing(results):
         for cells, swept in results:
             write(rows, cells, swept)
             rows, bad = rows + 1, bad + bool(swept.error)
-    return Tally(rows, bad)
+    return RowCount(rows, bad)
 
 
 def _print(text: str) -> None:

@@ -8,7 +8,6 @@ from bjcalc.game.cards import SUITS, hand_name
 from bjcalc.game.dealer import shown_name
 from bjcalc.game.hand import orders
 from bjcalc.game.rules.rules import SPLITS, Rules, Splits
-from bjcalc.game.shoe import Shoe
 from bjcalc.numeric import TIE
 from bjcalc.render.blocks import (
     Block,
@@ -49,8 +48,8 @@ STRATEGIES = {
 }
 
 
-def hand_report(values: HandValues, rules: Rules, shoe: Shoe, splits: Splits) -> Report:
-    situation = values.situation
+def hand_report(values: HandValues) -> Report:
+    rules, shoe, splits, situation = values.rules, values.shoe, values.splits, values.situation
     cards, up = hand_name(situation.cards), shown_name(situation.shown)
     rows = [
         [
