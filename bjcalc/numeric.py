@@ -1,7 +1,8 @@
-"""The kinds of number that bjcalc works in."""
+"""The kinds of number that bjcalc works in, and the arithmetic that all its parts share."""
 
 from typing import Any
 
+import numpy as np
 from numpy.typing import NDArray
 
 Number = Any
@@ -10,3 +11,19 @@ Array = NDArray[Any]
 
 TIE = 1e-12
 """In floats, a later action wins only by more than this, so that rounding breaks no tie."""
+
+
+def ordered_draws(cards: Array, most: int, *, infinite: bool) -> Array:
+    """[k, ...]: the ways to draw k of so many `cards` in order, for k from 0 to `most`.
+
+    That is the falling factorial n (n - 1) ... with k factors, or n ** k for an infinite shoe.
+    """
+    taken = np.zeros(most, int) if infinite else np.arange(most)
+    left = np.maximum(cards - taken.reshape(-1, *[1] * cards.ndim), 0)
+    return np.concatenate([np.ones_like(cards)[None], left]).cumprod(0)
+
+
+def ratio_or_zero(part: Array, whole: Array) -> Array:
+    """`part / whole`, where the part is zero wherever the whole is."""
+    ratio: Array = part / np.where(whole > 0, whole, 1)
+    return ratio

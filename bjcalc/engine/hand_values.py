@@ -7,7 +7,7 @@ from functools import lru_cache
 from bjcalc.frozen import FrozenDict
 from bjcalc.game.dealer import Ending
 from bjcalc.game.draws import split_depends_on_cards
-from bjcalc.game.moves import Action, GiveUp, Stand, meets_peeked_natural, net, sure_net
+from bjcalc.game.moves import Action, ends_hand, meets_peeked_natural, net, sure_net
 from bjcalc.game.pays import Ratio
 from bjcalc.game.rules.rules import Rules, Splits
 from bjcalc.game.seen import with_seen
@@ -117,7 +117,7 @@ def _sure_values(rules: Rules, situation: Situation) -> dict[Action, float]:
     """The values that nothing can change, such as a surrender's, free of rounding."""
     hand, shown, sure = situation.hand, situation.shown, {}
     for action, effect in situation.moves(rules).items():
-        gain = sure_net(rules, hand, effect, shown) if isinstance(effect, Stand | GiveUp) else None
+        gain = sure_net(rules, hand, effect, shown) if ends_hand(effect) else None
         if gain is not None and (
             not rules.dealer.may_show_natural(shown)
             or gain == net(rules, hand, effect, Ending.natural_under(shown))

@@ -24,7 +24,17 @@ from bjcalc.game.charts.chart import Chart
 from bjcalc.game.dealer import Ending, Shown, as_up
 from bjcalc.game.draws import Shares, deals, draws, pairs_again, two_cards
 from bjcalc.game.hand import Hand, orders
-from bjcalc.game.moves import Action, Draw, Effect, Split, hand_limit, moves, net, split_of
+from bjcalc.game.moves import (
+    Action,
+    Draw,
+    Effect,
+    Split,
+    ends_hand,
+    hand_limit,
+    moves,
+    net,
+    split_of,
+)
 from bjcalc.game.rules.rules import Rules, Splits
 from bjcalc.game.seen import with_seen
 from bjcalc.game.shoe import Shoe
@@ -122,8 +132,9 @@ class Recursion:
 
     def move(self, left: Left, hand: Hand, effect: Effect, extra: int) -> Number:
         """Any move but a split, with `extra` pair cards out that no choice depends on."""
-        if not isinstance(effect, Draw):
+        if ends_hand(effect):
             return self.settlement(hand, effect)(left)
+        assert isinstance(effect, Draw)
         return sum(
             chance * self.number(share) * self.play(self.take(left, card), grown, extra)
             for card, chance in self.cards(left)

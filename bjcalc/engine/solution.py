@@ -1,4 +1,4 @@
-"""The door to the engine: solve a game or one hand, and ask more of a solution."""
+"""Solving a whole game, or just one hand."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, fields
@@ -14,6 +14,7 @@ from bjcalc.engine.kernel.dealer_masses import LIVE
 from bjcalc.engine.kernel.weights import Weights
 from bjcalc.engine.solve.masses import Masses
 from bjcalc.engine.solve.play import Play
+from bjcalc.engine.solve.wager import average_wager
 from bjcalc.errors import InputError
 from bjcalc.frozen import FrozenDict
 from bjcalc.game.cards import Cards
@@ -72,8 +73,6 @@ class Solution:
     @property
     def average_wager(self) -> Number:
         """Every real stake placed in a round, refunded or not, without insurance."""
-        from bjcalc.engine.solve.wager import average_wager  # which `bjcalc ev` need not load
-
         return average_wager(self._play.plans)
 
     @public

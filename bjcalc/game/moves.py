@@ -1,9 +1,10 @@
 """What a hand may do, and what each move does. Every evaluator asks `moves`."""
 
 from collections.abc import Mapping
+from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
-from typing import Literal, NamedTuple, get_args
+from typing import Literal, assert_never, get_args
 
 from bjcalc.game.cards import ACE, parse_cards
 from bjcalc.game.dealer import Ending, Shown
@@ -23,11 +24,13 @@ _HARD_DOUBLES = {"DOA": "2+", "D8": "8-11", "D9": "9-11", "D10": "10-11", "D11":
 _HALF = Fraction(1, 2)
 
 
-class Stand(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Stand:
     """The hand waits for the dealer."""
 
 
-class GiveUp(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class GiveUp:
     """The hand ends, at the cost of a share of its real stake."""
 
     share: Fraction
@@ -35,7 +38,8 @@ class GiveUp(NamedTuple):
     """Whether that is all that it loses when the dealer turns out to have a natural."""
 
 
-class Draw(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Draw:
     """The hand takes a card, after these bets are added to it."""
 
     stake: int = 0
@@ -48,7 +52,8 @@ class Draw(NamedTuple):
         return hand._replace(stake=stake, free=free, doubles=hand.doubles + 1)
 
 
-class Split(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Split:
     """The pair's second card starts a hand of its own."""
 
     free: bool
@@ -59,13 +64,15 @@ class Split(NamedTuple):
 
 
 Effect = Stand | GiveUp | Draw | Split
-STAND = Stand()
+STAND, HIT = Stand(), Draw()
+_RESCUE = GiveUp(_HALF, safe=True)
+_SURRENDERS = {early: GiveUp(_HALF, safe=early) for early in (False, True)}
 
 
 def moves(rules: Rules, hand: Hand, shown: Shown, hands: int = 1) -> Mapping[Action, Effect]:
     """The legal moves, in the order of `ACTIONS`, when the hand's box has `hands` hands."""
     if hand.size < 2:
-        return {"hit": Draw()}
+        return {"hit": HIT}
     if hand.busted or is_charlie(rules, hand) or (hand.total == BLACKJACK and not rules.play_21):
         return {"stand": STAND}
     plays_on = hand.split_from != ACE or rules.hit_split_aces
@@ -75,15 +82,15 @@ def moves(rules: Rules, hand: Hand, shown: Shown, hands: int = 1) -> Mapping[Act
     if not may_hit or hand.total >= (rules.min_stand or 0):
         legal["stand"] = STAND
     if may_hit:
-        legal["hit"] = Draw()
+        legal["hit"] = HIT
     if plays_on:
         legal |= _doubles(rules, hand)
     if hand.doubles and rules.rescue:
-        legal["rescue"] = GiveUp(_HALF, safe=True)
+        legal["rescue"] = _RESCUE
     if hand.pair and not hand.unlike and hands < hand_limit(rules, hand.pair):
         legal["split"] = split_of(rules, hand.pair)
     if plays_on and _may_surrender(rules, hand, shown):
-        legal["surrender"] = GiveUp(_HALF, safe=rules.early_surrender)
+        legal["surrender"] = _SURRENDERS[rules.early_surrender]
     return legal
 
 
@@ -99,17 +106,33 @@ def seen_by_moves(rules: Rules, shown: Shown) -> Shown:
 
 def net(rules: Rules, hand: Hand, effect: Effect, ending: Ending) -> Ratio:
     """What a hand that ends with this move gains, in initial bets."""
-    if not isinstance(effect, GiveUp):
-        return rules.paytable.net(hand, ending)
-    share = 1 if ending.natural and not effect.safe else effect.share
-    return share * -hand.stake
+    match effect:
+        case Stand():
+            return rules.paytable.net(hand, ending)
+        case GiveUp(share, safe):
+            return -hand.stake * (1 if ending.natural and not safe else share)
+        case Draw() | Split():
+            raise ValueError(f"{effect} does not end a hand")
+        case _:
+            assert_never(effect)
+
+
+def ends_hand(effect: Effect) -> bool:
+    """Every evaluator asks this, so an effect that is not listed here fails in all of them."""
+    match effect:
+        case Stand() | GiveUp():
+            return True
+        case Draw() | Split():
+            return False
+        case _:
+            assert_never(effect)
 
 
 @lru_cache(maxsize=50_000)
 def sure_net(rules: Rules, hand: Hand, effect: Effect, shown: Shown) -> Ratio | None:
-    """What that is against all but a natural; None if it depends on the dealer's draws."""
+    """A hand's net against every ending but a natural; None if it depends on the dealer's draws."""
     if (kind := kind_of(rules, hand)) != hand:
-        return sure_net(rules, kind, effect, shown)  # which far fewer hands have to work out
+        return sure_net(rules, kind, effect, shown)  # many hands share this cache entry
     endings = rules.dealer.endings(shown, rules.paytable.dealer_longest)
     first, *others = (net(rules, hand, effect, ending) for ending in endings)
     return first if all(other == first for other in others) else None

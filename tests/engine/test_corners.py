@@ -1,12 +1,20 @@
 """Places where a calculator goes wrong quietly."""
 
 import pickle
+from collections import Counter
+from dataclasses import dataclass
 from fractions import Fraction
 
 import pytest
 
-from bjcalc import ImpossibleError, Rules, dealer_outcomes, solve, solve_hand
+from bjcalc import Chart, ImpossibleError, Rules, Shoe, dealer_outcomes, risk, solve, solve_hand
+from bjcalc.engine.recursion import Recursion
+from bjcalc.game import moves
+from bjcalc.game.moves import Draw, GiveUp, Split, Stand
+from bjcalc.game.round import play_round
 from bjcalc.game.rules.registry import CLASSIC_RULES, RULES
+from bjcalc.game.situation import Situation
+from tests.brute_force import StackedTable, chart_player, every_round, mean
 from tests.support import close
 
 
@@ -106,3 +114,39 @@ def test_es10_offers_surrender_against_everything_but_an_ace():
     solution = solve(Rules.parse("8D DAS ES10"))
     assert [up for up in range(1, 11) if "surrender" not in solution.hand("T6", up).ev] == [1]
     assert solution.ev == close(-0.00186081, 5e-9)
+
+
+def test_resplitting_tens_by_rank_equals_dealing_real_faces():
+    """Where two rules meet: a third ten resplits only if it has the face of the first two."""
+    rules = Rules.parse("1D SPL2 NS pairs=rank")
+    shoe = Shoe.of(rules, "0 0 0 0 0 3 0 0 0 13")
+    chart = Chart.of(lambda row, _: ("split",) if row.kind == "pair" else ("stand",))
+    rounds = list(every_round(rules, shoe, chart_player(chart)))
+    assert solve(rules, shoe=shoe, chart=chart, exact=True).ev == mean(rounds)
+    dealt = Counter()
+    for chance, played in rounds:
+        dealt[played.net] += float(chance)
+    assert max(dealt) == 3
+    assert risk(rules, shoe=shoe, strategy=chart).distribution == close(dict(dealt))
+
+
+@dataclass(frozen=True)
+class Swap:
+    """An effect that no evaluator knows."""
+
+
+def test_an_effect_of_an_unknown_kind_is_an_error_in_every_evaluator(monkeypatch):
+    monkeypatch.setitem(moves._SURRENDERS, False, Swap())
+    rules = Rules.parse("SPL0 LS 9:7")  # which no cache has met
+    shoe = Shoe.of(rules, "0 0 0 0 4 0 0 0 0 8")
+    situation = Situation(cards=(10, 5), up=10)
+    with pytest.raises(AssertionError, match="Swap"):
+        solve(rules, shoe=shoe)
+    with pytest.raises(AssertionError, match="Swap"):
+        Recursion(rules, shoe, (10,), "cdp1", exact=False).values(situation)
+    with pytest.raises(AssertionError, match="Swap"):
+        play_round(rules, StackedTable([10, 10, 5, 10], lambda *_: "surrender"))
+
+
+def test_effects_of_different_kinds_are_never_equal():
+    assert len({Stand(), Draw(), GiveUp(0, safe=False), Split(free=False)}) == 4

@@ -9,7 +9,6 @@ from hypothesis import strategies as st
 
 from bjcalc import Chart, Rules, Shoe, solve
 from bjcalc.engine.dealing.charted_game import ChartedGame
-from bjcalc.engine.questions import switches
 from bjcalc.game.charts.rows import COLUMNS, ROWS
 from bjcalc.game.round import play_round
 from tests.brute_force import StackedTable, chart_player
@@ -38,14 +37,14 @@ def assert_dealt_alike(rules, shoe, seed):
     player = chart_player(chart)
 
     if rules.switch:
-        table = switches(solved)
+        table = solved._play.switches.reshape(10, 10, 10, 10, -1)
         player.switches = lambda first, second, shown: table[
             (*(rank - 1 for rank in (*first, *second)), rules.dealer.showings.index(shown))
         ]
     generator = np.random.default_rng(seed)
     shoes = generator.permuted(np.tile(np.repeat(range(10), shoe.counts), (8, 1)), axis=1)
     game, cut = ChartedGame(solved, chart), shoe.size - 120
-    dealt = game.deal(shoes, cut, lambda _shoe, _depth, turns: game.charted(turns), generator)
+    dealt = game.deal(shoes, cut, generator)
 
     most_hands = 0
     for number, cards in enumerate((shoes + 1).tolist()):

@@ -11,7 +11,7 @@ from threadpoolctl import threadpool_info, threadpool_limits
 import bjcalc
 from bjcalc import InputError, Rules, solve, solve_hand, solve_hands
 from bjcalc.blas import one_thread
-from tests.support import close
+from tests.support import close, reference
 
 SHOE = (5, 0, 7, 3, 9, 4, 6, 2, 8, 25)
 
@@ -25,6 +25,14 @@ def loads_numba(program):
     program = f"import sys, bjcalc\n{program}\nprint('numba' in sys.modules)"
     ran = subprocess.run([sys.executable, "-c", program], env=settings, capture_output=True)
     return {b"True": True, b"False": False}[ran.stdout.strip()]
+
+
+def test_the_compiled_loops_give_farmers_figure_with_resplits(monkeypatch):
+    monkeypatch.setenv("BJCALC_FAST", "1")
+    row = next(row for row in reference("games") if "SPL3" in row["rules"] and not row["shoe"])
+    solved = solve(Rules.parse(row["rules"]), splits=row["splits"])
+    assert solved._play.masses.by_loops
+    assert solved.ev == close(row["ev"])
 
 
 @pytest.mark.slow

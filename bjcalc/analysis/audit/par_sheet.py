@@ -13,7 +13,7 @@ from bjcalc.analysis.strategy.valued_chart import ValuedChart, value_chart
 from bjcalc.analysis.values.dealer_outcomes import DealerOutcomes, dealer_outcomes
 from bjcalc.analysis.values.edge import Edge, edge_of
 from bjcalc.arguments import public
-from bjcalc.engine.questions import action_rates, extremes
+from bjcalc.engine.results.actions import action_rates, extremes
 from bjcalc.engine.solution import solve, under_strategy
 from bjcalc.frozen import FrozenDict
 from bjcalc.game.cards import Cards

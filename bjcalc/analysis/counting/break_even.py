@@ -12,7 +12,7 @@ import numpy as np
 
 from bjcalc.analysis.side_bets.insurance import insurance_ev
 from bjcalc.analysis.strategy.candidate_cells import column_members
-from bjcalc.engine.questions import unsplit_hands
+from bjcalc.engine.results.tally import unsplit_hands
 from bjcalc.engine.solution import Solution, solve_mix, under_strategy
 from bjcalc.errors import ImpossibleError
 from bjcalc.game.cards import ACE

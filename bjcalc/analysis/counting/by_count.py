@@ -15,9 +15,10 @@ import numpy as np
 
 from bjcalc.analysis.counting.counter import Counter
 from bjcalc.analysis.counting.dealt_shoes import DealtShoes
+from bjcalc.analysis.counting.linear_part import LinearPart
 from bjcalc.game.cards import RANKS
 from bjcalc.game.shoe import Shoe
-from bjcalc.numeric import Array
+from bjcalc.numeric import Array, ratio_or_zero
 
 GROUPS = 20
 """The shoes fall into this many groups. Leaving out one at a time gives the standard errors."""
@@ -64,7 +65,7 @@ class ByCount:
         self._band = np.append(0, 1 + np.arange(cut - 1) * _BANDS // max(cut - 1, 1))
         """By depth. The top of the shoe is a band of its own."""
         self._shape = (GROUPS, _BANDS + 1, len(self.counts))
-        self._top, self._effects = _linear_part(shoe, value)
+        self._top, self._effects = LinearPart.of(shoe, value)
         self._untracked = _untracked(self._effects, shoe, counter.system.tags)
         self._expected = self._expected_places(shoe, counter, cut)
         self.rounds = sum(len(batch.net) for batch in batches)
@@ -128,15 +129,17 @@ class ByCount:
 
     def _estimate(self, sums: Array) -> Estimate:
         places, luck, rounds, gains, squares, exact, curved = sums
-        gains = gains - rounds * _ratio(luck, places)
+        gains = gains - rounds * ratio_or_zero(luck, places)
         weight = np.ones(places.shape)
         if self._expected is not None:
-            weight = _ratio(self._expected * places[0].sum(), places)
+            weight = ratio_or_zero(self._expected * places[0].sum(), places)
         met, gained = (rounds * weight).sum(0), (gains * weight).sum(0)
         usual = squares.sum() / rounds.sum()
         square = (squares.sum(0) + _PRIOR_ROUNDS * usual) / (rounds.sum(0) + _PRIOR_ROUNDS)
         return Estimate(
-            met / met.sum(), _ratio(gained, met) + _ratio(curved.sum(0), exact.sum(0)), square
+            met / met.sum(),
+            ratio_or_zero(gained, met) + ratio_or_zero(curved.sum(0), exact.sum(0)),
+            square,
         )
 
     def _expected_places(self, shoe: Shoe, counter: Counter, cut: int) -> Array | None:
@@ -157,22 +160,10 @@ def error(parts: Array) -> Array:
     return np.sqrt((GROUPS - 1) * parts.var(0))  # type: ignore[no-any-return]
 
 
-def _linear_part(shoe: Shoe, value: Callable[[Array], Array]) -> tuple[float, Array]:
-    """The full shoe's value, and each rank's effect of removal times the cards left."""
-    full = np.array(shoe.counts)
-    top, *less = value(np.vstack([full, np.maximum(full - np.eye(len(RANKS)), 0)]))
-    effects = (shoe.size - 1) * (np.array(less) - top)
-    return top, effects - effects @ full / shoe.size
-
-
 def _untracked(effects: Array, shoe: Shoe, tags: Sequence[float]) -> Array:
     """How each rank's effect differs from that of all cards with its tag."""
     alike = np.equal.outer(tags, tags) * shoe.counts
-    return effects - _ratio(alike @ effects, alike.sum(1))
-
-
-def _ratio(part: Array, whole: Array) -> Array:
-    return part / np.where(whole > 0, whole, 1)
+    return effects - ratio_or_zero(alike @ effects, alike.sum(1))
 
 
 def _running_counts(shoe: Shoe, tags: Sequence[float], cut: int) -> tuple[Array, Array] | None:

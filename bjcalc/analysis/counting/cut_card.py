@@ -10,27 +10,23 @@ through the covariance.
 """
 
 import math
-from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache
-from itertools import cycle, islice
 from typing import Literal
 
 import numpy as np
 
+from bjcalc.analysis.counting.linear_part import LinearPart
 from bjcalc.analysis.strategy.compiled_chart import chart_polynomial
 from bjcalc.analysis.strategy.strategies import Strategy
 from bjcalc.analysis.values.edge import Edge, house_edge
 from bjcalc.arguments import public
-from bjcalc.engine.questions import switches
+from bjcalc.engine.dealing.array_dealer import counts_left, shuffled
+from bjcalc.engine.dealing.charted_game import ChartedGame
 from bjcalc.engine.solution import solve
 from bjcalc.errors import ImpossibleError, InputError
-from bjcalc.game.cards import PLAIN_CARDS, RANKS, Card
+from bjcalc.game.cards import RANKS
 from bjcalc.game.charts.chart import Chart
-from bjcalc.game.dealer import Shown, as_up
-from bjcalc.game.moves import Action
 from bjcalc.game.penetration import cards_to_cut, require_sampling
-from bjcalc.game.round import Turn, TwoCards, play_round
 from bjcalc.game.rules.rules import DEFAULT_RULES, Rules
 from bjcalc.game.shoe import Shoe, ShoeLike, surely_lasts
 from bjcalc.numeric import Array
@@ -85,7 +81,7 @@ def cut_card_edge(
     top = house_edge(rules, strategy=strategy, shoe=shoe)
     if top.chart is None:
         raise InputError("a cut card needs a fixed strategy: basic or a chart, not optimal")
-    sampler = _Sampler(rules, top.chart, shoe, cut, seed)
+    sampler = _CutCardSampler(rules, top.chart, shoe, cut, seed)
     limit = samples or _MOST_ROUNDS[sampler.method] // math.ceil(cut / _CARDS_A_ROUND)
     batches = []
     for start in track(range(0, limit, _BATCH), "Dealing shoes"):
@@ -117,78 +113,34 @@ def _too_few(cut: int, shoe: Shoe) -> str:
 
 def _estimate(batches: list[Array]) -> tuple[float, float, Array]:
     """The change per round, its standard error, and each shoe's rounds."""
-    rounds, last, rest = np.concatenate(batches, axis=1)
-    per_shoe = rest + (rounds - rounds.mean()) * (last - last.mean())
+    rounds, last_value, left_out = np.concatenate(batches, axis=1)
+    per_shoe = left_out + (rounds - rounds.mean()) * (last_value - last_value.mean())
     change = per_shoe.sum() / rounds.sum()
     spread = (per_shoe - change * rounds).std(ddof=1) / rounds.mean()
     return float(change), float(spread / math.sqrt(len(rounds))), rounds
 
 
-def _real_cards(rules: Rules, shoe: Shoe) -> list[Card]:
-    """The shoe's cards by rank, with their faces and suits where those count."""
-    cards: list[Card] = []
-    for rank in RANKS:
-        kinds = rules.deck.cards_of(rank) if rules.sees_cards else []
-        cards += islice(cycle(kinds or [PLAIN_CARDS[rank]]), shoe.count(rank))
-    return cards
-
-
-class _Sampler:
-    """Also the table at which the shoes are dealt."""
-
+class _CutCardSampler:
     def __init__(self, rules: Rules, chart: Chart, shoe: Shoe, cut: int, seed: int) -> None:
-        self.rules, self.shoe, self.cut, self.random = rules, shoe, cut, np.random.default_rng(seed)
+        self.shoe, self.cut, self.random = shoe, cut, np.random.default_rng(seed)
         self.method: Method = "covariance" if shoe.size - cut >= _ENOUGH_LEFT else "round starts"
-        self.value, self.choose = chart_polynomial(rules, chart, shoe), cache(chart.action)
-        self.full = np.array(shoe.counts)
-        self.deck, self.cards = _real_cards(rules, shoe), list[Card]()
-        self.switching = switches(solve(rules, shoe=shoe, chart=chart)) if rules.switch else None
-        (self.top,) = self.value(self.full[None])
-        removal = self.value(np.maximum(self.full - np.eye(len(RANKS)), 0)) - self.top
-        self.slopes = -(shoe.size - 1) * removal
+        self.game = ChartedGame(solve(rules, shoe=shoe, chart=chart), chart)
+        self.chart_ev = chart_polynomial(rules, chart, shoe)
+        self.linear = LinearPart.of(shoe, self.chart_ev)
 
     def sample(self, count: int) -> Array:
         """For each shoe: its rounds, the martingale's last value, and what that leaves out."""
-        depths = [list(self.deal()) for _ in range(count)]
-        rounds = np.array([len(shoe) - 1 for shoe in depths])
-        ends = np.array([shoe[-1] for shoe in depths])
-        if self.method == "covariance":
-            return np.array([rounds, self.value(ends) - self.top, np.zeros(count)])
-        starts = np.concatenate([shoe[:-1] for shoe in depths])
-        curved = self.value(starts) - self.top - self.linear(starts)
-        return np.array(
-            [rounds, self.linear(ends), np.add.reduceat(curved, rounds.cumsum() - rounds)]
-        )
-
-    def linear(self, shoes: Array) -> Array:
-        shares = shoes / np.maximum(shoes.sum(1, keepdims=True), 1) - self.full / self.shoe.size
-        return shares @ self.slopes  # type: ignore[no-any-return]
-
-    def deal(self) -> Iterator[Array]:
-        """The counts left at each round's start, and after the last round."""
-        order = self.random.permutation(self.shoe.size)
-        left = np.cumsum(np.append(0, np.repeat(RANKS, self.full)[order])[:, None] == RANKS, axis=0)
-        self.cards = [self.deck[place] for place in order.tolist()]
-        yield self.full
-        while self.shoe.size - len(self.cards) < self.cut:
-            play_round(self.rules, self)
-            yield left[len(self.cards)].copy()
-
-    def player_card(self) -> Card:
-        if not self.cards:
+        shoes = shuffled(self.shoe, count, self.random)
+        dealt = self.game.deal(shoes, self.cut, self.random)
+        if dealt.end.max() > self.shoe.size:
             raise ImpossibleError(_too_few(self.cut, self.shoe))
-        return self.cards.pop()
-
-    def dealer_card(self) -> int:
-        return self.player_card().rank
-
-    def switches(self, first: TwoCards, second: TwoCards, shown: Shown) -> bool:
-        assert self.switching is not None
-        ranks = tuple(card.rank - 1 for card in (*first, *second))
-        return bool(self.switching[ranks][self.rules.dealer.showings.index(shown)])
-
-    def decide(self, turn: Turn) -> Action:
-        return self.choose(turn.hand, as_up(turn.shown), turn.legal)
-
-    def surrenders_early(self, turn: Turn) -> bool:
-        return False  # it would draw no card
+        rounds, last_rounds = np.bincount(dealt.shoe), np.flatnonzero(dealt.end >= self.cut)
+        last_rounds = last_rounds[dealt.shoe[last_rounds].argsort()]
+        at_end = counts_left(shoes, dealt.shoe[last_rounds], dealt.end[last_rounds])
+        if self.method == "covariance":
+            return np.array([rounds, self.chart_ev(at_end) - self.linear.top, np.zeros(count)])
+        at_starts = counts_left(shoes, dealt.shoe, dealt.depth)
+        beyond_linear = self.chart_ev(at_starts) - self.linear.top - self.linear.change(at_starts)
+        return np.array(
+            [rounds, self.linear.change(at_end), np.bincount(dealt.shoe, beyond_linear)]
+        )

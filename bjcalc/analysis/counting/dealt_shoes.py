@@ -12,9 +12,10 @@ import numpy as np
 
 from bjcalc.analysis.counting.counter import Counter
 from bjcalc.analysis.side_bets.insurance import insurance_ev
-from bjcalc.engine.dealing.charted_game import ChartedGame, Turns
+from bjcalc.engine.dealing.array_dealer import Turns, shuffled
+from bjcalc.engine.dealing.charted_game import ChartedGame
 from bjcalc.engine.solution import Solution
-from bjcalc.game.cards import ACE, RANKS, TEN
+from bjcalc.game.cards import ACE, TEN
 from bjcalc.game.charts.chart import Chart
 from bjcalc.game.charts.indices import INSURANCE, IndexPlay, chart_at
 from bjcalc.game.round import INSURANCE_STAKE
@@ -97,8 +98,7 @@ class Player:
     def deal(
         self, plays: Sequence[IndexPlay], shoes: int, cut: int, random: np.random.Generator
     ) -> DealtShoes:
-        cards = np.repeat(np.arange(len(RANKS), dtype=np.int8), self.shoe.counts)
-        order = random.permuted(np.tile(cards, (shoes, 1)), axis=1)
+        order = shuffled(self.shoe, shoes, random)
         sight = _Sight(self, order)
         in_cells = [play for play in plays if play.row != INSURANCE]
         steps = sorted({play.count for play in in_cells})
@@ -113,7 +113,7 @@ class Player:
             made.append(Decisions(turns, count, action, self._like(turns, running, unseen)))
             return action
 
-        shoe, depth, net = self.table.deal(order, cut, choose, random)
+        shoe, depth, _, net = self.table.deal(order, cut, random, choose)
         turns = Turns(*map(np.concatenate, zip(*(own.turns for own in made), strict=True)))
         choices = Decisions(turns, *map(np.concatenate, list(zip(*made, strict=True))[1:]))
         gain = self._departures(choices, len(net))

@@ -10,7 +10,7 @@ from statistics import NormalDist
 
 import numpy as np
 
-from bjcalc.engine.questions import unsplit_hands
+from bjcalc.engine.results.tally import unsplit_hands
 from bjcalc.engine.solution import Solution
 from bjcalc.game.moves import ACTIONS
 from bjcalc.numeric import Array

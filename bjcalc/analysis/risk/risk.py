@@ -9,7 +9,7 @@ from bjcalc.analysis.risk.round_outcomes import Outcomes, outcomes
 from bjcalc.analysis.risk.session import Ruin, Session, Walk
 from bjcalc.analysis.strategy.strategies import Strategy, solve_for, strategy_name
 from bjcalc.arguments import public
-from bjcalc.engine.questions import covariance, variance
+from bjcalc.engine.results.moments import covariance, variance
 from bjcalc.errors import InputError, quote
 from bjcalc.game.rules.rules import DEFAULT_RULES, Rules, Splits, refuse_full
 from bjcalc.game.shoe import Shoe, ShoeLike

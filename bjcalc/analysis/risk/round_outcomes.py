@@ -5,7 +5,8 @@ from collections.abc import Hashable, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from bjcalc.engine.questions import ROUNDING, OneHand, rounds, variance
+from bjcalc.engine.results.moments import variance
+from bjcalc.engine.results.round_endings import ROUNDING, OneHand, round_endings
 from bjcalc.engine.solution import Solution
 from bjcalc.frozen import FrozenDict
 from bjcalc.game.moves import GiveUp, net
@@ -41,7 +42,7 @@ class Outcomes(NamedTuple):
 
 
 def outcomes(solved: Solution) -> Outcomes:
-    rules, found = solved.rules, rounds(solved)
+    rules, found = solved.rules, round_endings(solved)
     ways = [
         (
             _event(rules, way),

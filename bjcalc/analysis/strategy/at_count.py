@@ -12,7 +12,7 @@ from contextlib import suppress
 
 import numpy as np
 
-from bjcalc.engine.questions import Sums, Tally, Unsplit, tallied, unsplit_hands
+from bjcalc.engine.results.tally import Sums, Tally, Unsplit, tallied, unsplit_hands
 from bjcalc.engine.solution import Solution, solve_mix, under_strategy, without_switch
 from bjcalc.errors import ImpossibleError
 from bjcalc.game.charts.chart import Chart

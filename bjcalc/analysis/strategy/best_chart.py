@@ -11,7 +11,7 @@ from bjcalc.analysis.strategy.candidate_cells import (
     suits_row,
 )
 from bjcalc.arguments import public
-from bjcalc.engine.questions import Tally, tallied
+from bjcalc.engine.results.tally import Tally, tallied
 from bjcalc.engine.solution import Solution, solve, under_strategy, without_switch
 from bjcalc.game.charts.chart import Cell, Cells, Chart, action_in
 from bjcalc.game.charts.rows import (

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from bjcalc.analysis.strategy.candidate_cells import column_members
-from bjcalc.engine.questions import Sums, Tally
+from bjcalc.engine.results.tally import Sums, Tally
 from bjcalc.frozen import FrozenDict
 from bjcalc.game.charts.chart import Chart, action_in
 from bjcalc.game.charts.rows import Column, Family, Row, is_pair_row

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from bjcalc.arguments import public
-from bjcalc.engine.questions import dealer_weights
+from bjcalc.engine.results.dealer_chances import dealer_weights
 from bjcalc.errors import ImpossibleError, InputError
 from bjcalc.frozen import FrozenDict
 from bjcalc.game.dealer import Ending, outcome_name, shown_name

@@ -10,7 +10,7 @@ from bjcalc.analysis.values.dealer_outcomes import DealerOutcomes, dealer_outcom
 from bjcalc.analysis.values.edge import Edge, house_edge
 from bjcalc.arguments import public
 from bjcalc.engine.hand_values import HandValues
-from bjcalc.engine.questions import unsplit_hands
+from bjcalc.engine.results.tally import unsplit_hands
 from bjcalc.engine.solution import Solution, solve
 from bjcalc.errors import ImpossibleError
 from bjcalc.frozen import FrozenDict

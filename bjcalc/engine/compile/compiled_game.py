@@ -15,6 +15,8 @@ from bjcalc.engine.compile.kinds import Kinds, exact_array
 from bjcalc.engine.compile.loop_tables import LoopTables
 from bjcalc.engine.compile.payoffs import PLAYS_ON, Payoffs
 from bjcalc.engine.compile.split_terms import (
+    FREE_LONE,
+    LONE,
     is_paired,
     most_extra,
     split_products,
@@ -84,6 +86,8 @@ class CompiledGame:
 
         self.deals = self._starts(dealt)
         self.starts = starts_of(rules)
+        self.later_start = FREE_LONE if rules.free_split else LONE
+        """How each split hand but the first starts."""
         self.splits = self._starts(split)
         """Its groups are [place in `pairs`, start], flattened."""
         _, firsts = np.unique(self.splits.group // len(self.starts), return_index=True)

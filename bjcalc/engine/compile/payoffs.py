@@ -15,7 +15,7 @@ from bjcalc.engine.compile.kinds import Kinds, exact_array
 from bjcalc.engine.kernel.dealer_masses import LIVE
 from bjcalc.game.dealer import Ending, Shown
 from bjcalc.game.hand import BLACKJACK, Hand
-from bjcalc.game.moves import STAND, Effect, GiveUp, Stand, meets_peeked_natural, net
+from bjcalc.game.moves import STAND, Effect, GiveUp, ends_hand, meets_peeked_natural, net
 from bjcalc.game.pays import Ratio
 from bjcalc.game.rules.rules import Rules
 from bjcalc.numeric import Array
@@ -91,7 +91,7 @@ class Payoffs:
         for kind, (hand, effects) in enumerate(zip(kinds.hands, kinds.effects, strict=True)):
             self.box[:, kind] = settle(*meets_peeked_natural(hand, STAND))
             for action, effect in effects.items():
-                if isinstance(effect, Stand | GiveUp):
+                if ends_hand(effect):
                     self.ends[action, kind] = settle(hand, effect)
                 if isinstance(effect, GiveUp):
                     self.box[action, kind] = settle(*meets_peeked_natural(hand, effect))

@@ -14,6 +14,7 @@ from bjcalc.engine.compile.payoffs import NATURAL, PLAYS_ON, REMAINDER
 from bjcalc.engine.dealing.lookup_tables import Tracks
 from bjcalc.engine.solve.switch import KEPT, SWITCHED
 from bjcalc.game.cards import RANKS
+from bjcalc.game.shoe import Shoe
 from bjcalc.numeric import Array
 
 
@@ -34,12 +35,27 @@ class Dealt(NamedTuple):
     shoe: Array
     depth: Array
     """The cards that had left the shoe before it."""
+    end: Array
+    """The same after it."""
     net: Array
     """Per initial bet, without insurance."""
 
 
 Choose = Callable[[Array, Array, Turns], Array]
 """Given each turn's shoe and its round's depth, and the turns: their actions."""
+
+
+def shuffled(shoe: Shoe, count: int, random: np.random.Generator) -> Array:
+    """[shoe, position]: rank - 1, for so many shuffles."""
+    cards = np.repeat(np.arange(len(RANKS), dtype=np.int8), shoe.counts)
+    return random.permuted(np.tile(cards, (count, 1)), axis=1)
+
+
+def counts_left(shoes: Array, shoe: Array, dealt: Array) -> Array:
+    """[entry, rank - 1]: what is left of each `shoe` among `shoes`, once so many cards are out."""
+    entry, position = np.nonzero(np.arange(shoes.shape[1]) >= dealt[:, None])
+    cells = entry * len(RANKS) + shoes[shoe[entry], position]
+    return np.bincount(cells, minlength=len(shoe) * len(RANKS)).reshape(-1, len(RANKS))
 
 
 def deal_shoes(
@@ -50,16 +66,17 @@ def deal_shoes(
     choose: Choose,
     random: np.random.Generator,
 ) -> Dealt:
-    """`shoes` is [shoe, place]: ranks - 1. Turns number their rounds as the result lists them."""
+    """`shoes` is as `shuffled` gives them. Turns number their rounds as the result lists them."""
     shoe, depth = np.arange(len(shoes)), np.zeros(len(shoes), int)
-    found: list[Dealt] = []
+    finished: list[Dealt] = []
     while len(shoe):
-        first = sum(len(done.shoe) for done in found)
-        table = _RoundsInPlay(tracks, shoes, shoe, depth, random, first)
-        found.append(Dealt(shoe, depth, table.play(switches, choose)))
-        going = table.dealt < cut
-        shoe, depth = shoe[going], table.dealt[going]
-    return Dealt(*map(np.concatenate, zip(*found, strict=True)))
+        first_round = sum(len(rounds.shoe) for rounds in finished)
+        in_play = _RoundsInPlay(tracks, shoes, shoe, depth, random, first_round)
+        net = in_play.play(switches, choose)
+        finished.append(Dealt(shoe, depth, in_play.dealt, net))
+        before_cut_card = in_play.dealt < cut
+        shoe, depth = shoe[before_cut_card], in_play.dealt[before_cut_card]
+    return Dealt(*map(np.concatenate, zip(*finished, strict=True)))
 
 
 class _RoundsInPlay:

@@ -1,4 +1,4 @@
-"""The door for dealing: a game's hands as a chart sees them, and what each action is worth."""
+"""A game to deal shoes through: its hands as a chart sees them, and what each action is worth."""
 
 from collections.abc import Sequence
 
@@ -12,9 +12,7 @@ from bjcalc.engine.solution import Solution
 from bjcalc.engine.solve.chart_choices import chart_choices, sized_kinds
 from bjcalc.engine.solve.switch import SwitchPlay
 from bjcalc.game.charts.chart import Chart
-from bjcalc.numeric import Array
-
-__all__ = ["ChartedGame", "Dealt", "Turns"]
+from bjcalc.numeric import Array, ratio_or_zero
 
 
 class ChartedGame:
@@ -32,7 +30,11 @@ class ChartedGame:
         """[state, rank - 1]: its cards and, after a split, the other pair card."""
         self._chart = self.choices([chart])[:, 0]
 
-    def deal(self, shoes: Array, cut: int, choose: Choose, random: np.random.Generator) -> Dealt:
+    def deal(
+        self, shoes: Array, cut: int, random: np.random.Generator, choose: Choose | None = None
+    ) -> Dealt:
+        """By the chart, unless `choose` makes the choices."""
+        choose = choose or (lambda _shoe, _depth, turns: self.charted(turns))
         switches = self._play.switches if isinstance(self._play, SwitchPlay) else None
         return deal_shoes(self._tracks, switches, shoes, cut, choose, random)
 
@@ -62,5 +64,5 @@ class ChartedGame:
         mass = play.hand_masses(states)
         dealt = np.flatnonzero(as_dealt)
         mass[:, dealt] += play.box_masses(dealt)
-        values: Array = (mass / np.where(weight > 0, weight, 1)).astype(np.float32)
+        values: Array = ratio_or_zero(mass, weight).astype(np.float32)
         return values

@@ -7,6 +7,7 @@ import numpy as np
 from bjcalc.engine.compile.compiled_game import CompiledGame, StartStates
 from bjcalc.engine.compile.kinds import SPLIT
 from bjcalc.engine.compile.payoffs import NATURAL, REMAINDER
+from bjcalc.engine.compile.split_terms import LONE
 from bjcalc.game.cards import RANKS
 from bjcalc.game.dealer import Ending
 from bjcalc.game.draws import pairs_again
@@ -101,8 +102,8 @@ class Tracks:
 
     def lone_card(self, pair: Array, later: Array, random: np.random.Generator) -> Array:
         """Where a split hand starts: the first of its box, or a `later` one."""
-        starts = self.game.starts
-        return self._splits.draw(pair * len(starts) + later * starts[-2], random)
+        start = np.where(later, self.game.later_start, LONE)
+        return self._splits.draw(pair * len(self.game.starts) + start, random)
 
     def may_split(
         self, state: Array, hands: Array, pair: Array, random: np.random.Generator

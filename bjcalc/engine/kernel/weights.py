@@ -12,7 +12,7 @@ import numpy as np
 
 from bjcalc.engine.kernel.multisets import LOW_RANKS
 from bjcalc.game.shoe import Shoe
-from bjcalc.numeric import TIE, Array, Number
+from bjcalc.numeric import TIE, Array, Number, ordered_draws
 
 _DEEPEST = 72
 """More cards than two split hands, their pair cards and the dealer can hold."""
@@ -25,9 +25,9 @@ class Weights:
 
         weight(w) = product over ranks of draws[rank, w[rank]], times scale[size of w]
 
-    `draws` holds falling factorials of the counts, or powers for an infinite shoe. In floats,
-    `scale` divides by the same for the whole shoe. When exact, it brings every weight to one
-    integer denominator, `scale[0]`.
+    `draws[rank, k]` counts the ways to draw k cards of a rank in order. In floats, `scale[k]` is
+    one over the same for the whole shoe. When exact, it brings every weight to one integer
+    denominator, `scale[0]`.
     """
 
     def __init__(
@@ -41,18 +41,16 @@ class Weights:
         self._counts = np.array(mix or shoe.counts, float if mix else np.int32)
         self.dtype: np.dtype[Any] = np.dtype(object if exact else float)
         depth = depth if exact else _DEEPEST
-        taken = np.arange(-1, depth) * (not shoe.infinite)
-        left = np.maximum(np.array([*(mix or shoe.counts), shoe.size])[:, None] - taken, 0)
-        left[:, 0] = 1
-        ways = left.astype(self.dtype).cumprod(1)
-        self.draws, orders = ways[:-1], ways[-1]
-        possible = orders[: depth + 1 if shoe.infinite else shoe.size + 1]
-        self.scale = np.zeros(len(orders), self.dtype)
+        counts_and_size = np.array([*(mix or shoe.counts), shoe.size], self.dtype)
+        ways = ordered_draws(counts_and_size, depth, infinite=shoe.infinite).T
+        self.draws, from_whole_shoe = np.ascontiguousarray(ways[:-1]), ways[-1]
+        possible = from_whole_shoe[from_whole_shoe != 0]
+        self.scale = np.zeros(depth + 1, self.dtype)
         self.scale[: len(possible)] = possible[-1] // possible if exact else 1 / possible
 
     @property
     def factors(self) -> tuple[Array, Array]:
-        """Those of the low ranks, and then the scale; and those of the high ranks."""
+        """`draws` of the low ranks with `scale` as one more row; and `draws` of the high ranks."""
         return np.concatenate([self.draws[:LOW_RANKS], self.scale[None]]), self.draws[LOW_RANKS:]
 
     def orders(self, counts: Array) -> Array:
@@ -78,11 +76,11 @@ class Weights:
         return fractions.astype(self.dtype)
 
     def ratio(self, mass: Number, weight: Number) -> Number:
-        """A mass as a value: divided by the weight of what is known."""
+        """A mass as an EV: divided by the weight of the cards that are known."""
         return Fraction(mass) / Fraction(weight) if self.exact else float(mass / weight)
 
     def value(self, mass: Number) -> Number:
-        """The same where nothing is known."""
+        """A mass as an EV, where no card is known."""
         return self.ratio(mass, self.scale[0])
 
     def slack(self, weight: Array) -> Array:
@@ -93,15 +91,18 @@ class Weights:
 def weights_by_shoe(sets: Array, shoes: Array, *, infinite: bool) -> Array:
     """[shoe, set], for few sets of cards on many shoes. Both are counts by [..., rank - 1].
 
-    The logarithm of a falling factorial is a sum, so one matrix product gives them all.
+    A weight is a product over the ranks. Its logarithm is a sum, so one matrix product gives all.
     """
 
-    def log_falling(held: Array, drawn: Array, if_lacking: float) -> Array:
-        rank, before = np.nonzero(np.arange(drawn.max()) < drawn.max(0)[:, None])
-        left = held[:, rank] if infinite else held[:, rank] - before
-        logs = np.where(left > 0, np.log(np.maximum(left, 1)), if_lacking)
-        return logs @ (drawn[:, rank] > before).T
+    def log_ways(available: Array, drawn: Array, if_lacking: float) -> Array:
+        rank, copies = np.nonzero(np.arange(drawn.max() + 1) <= drawn.max(0)[:, None])
+        ways = ordered_draws(available.astype(float), drawn.max(), infinite=infinite)
+        ways = ways[copies, :, rank].T  # [shoe, each rank with each number of copies]
+        logs = np.where(ways > 0, np.log(np.maximum(ways, 1)), if_lacking)
+        summed: Array = logs @ (drawn[:, rank] == copies).T
+        return summed
 
-    ways = log_falling(shoes, sets, _LOG_OF_ZERO)
-    all_ways = log_falling(shoes.sum(1, keepdims=True), sets.sum(1, keepdims=True), 0)
-    return np.exp(ways - all_ways)  # type: ignore[no-any-return]
+    own_cards = log_ways(shoes, sets, _LOG_OF_ZERO)
+    any_cards = log_ways(shoes.sum(1, keepdims=True), sets.sum(1, keepdims=True), 0)
+    weights: Array = np.exp(own_cards - any_cards)
+    return weights

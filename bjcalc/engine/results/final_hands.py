@@ -6,7 +6,7 @@ it takes that back, so some counts are negative.
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from hashlib import sha256
 from typing import NamedTuple
 
@@ -15,10 +15,8 @@ import numpy as np
 from bjcalc.engine.compile.compiled_game import CompiledGame
 from bjcalc.engine.compile.kinds import SPLIT
 from bjcalc.engine.compile.payoffs import NATURAL, PLAYS_ON
-from bjcalc.engine.kernel.multisets import UNIT, key_of
-from bjcalc.engine.solve.forward import one_of_each_pair
+from bjcalc.engine.kernel.multisets import UNIT, distinct, key_of
 from bjcalc.engine.solve.plan import Plan
-from bjcalc.engine.solve.starts import all_starts, extras_in_use, times_split
 from bjcalc.numeric import Array
 
 _ROUNDING = 1e-13
@@ -40,12 +38,18 @@ class FinalHands(NamedTuple):
 
 
 def merged(parts: Iterable[FinalHands]) -> FinalHands:
-    all_keys, all_ways = map(np.concatenate, zip(*parts, strict=True))
-    keys, place = np.unique(all_keys, return_inverse=True)
-    ways = np.zeros((len(keys), all_ways.shape[1]))
-    np.add.at(ways, place, all_ways)
-    used = (abs(ways) > _ROUNDING).any(1)
-    return FinalHands(keys[used], ways[used])
+    keys, ways = map(np.concatenate, zip(*parts, strict=True))
+    row, label = np.nonzero(ways)
+    return _collected(keys[row], label, ways[row, label], ways.shape[1])
+
+
+def _collected(keys: Array, label: Array, ways: Array, labels: int) -> FinalHands:
+    """Like entries added together, without the sets whose counts all cancel."""
+    sets = distinct(keys)
+    cells = np.searchsorted(sets, keys) * labels + label
+    table = np.bincount(cells, ways, len(sets) * labels).reshape(len(sets), labels)
+    used = (abs(table) > _ROUNDING).any(1)
+    return FinalHands(sets[used], table[used])
 
 
 class Settling(NamedTuple):
@@ -65,87 +69,138 @@ def settling(game: CompiledGame, column: int) -> Settling:
     return Settling(np.concatenate([net, net]) * settles, settles)
 
 
-class _FollowedHands:
-    """The final hands of those that begin as `begun` says, by [state, column]."""
+class Labels(NamedTuple):
+    """A number for each way in which a hand can be over. Hands with one label count as alike."""
 
-    def __init__(self, plan: Plan, begun: Array, keys: Array) -> None:
-        self.plan, self.begun, self.reached, self.keys = plan, begun, plan.follow(begun), keys
+    ended: Array
+    """[action, kind]: the hand that this action ends or, if it draws, the hand if that busts."""
+    busted: Array
+    """By kind: a busted hand with the same stakes."""
+    box: Array
+    """[action, kind]: what stands for the box, where the dealer's natural takes it as one."""
+
+    @staticmethod
+    def by_settlement(game: CompiledGame) -> "Labels":
+        """The box's labels are a second run of the settlements."""
+        kinds, payoffs = game.kinds, game.payoffs
+        bust_on_drawing = payoffs.bust[kinds.stake + kinds.added]
+        ended = np.where(payoffs.ends == PLAYS_ON, bust_on_drawing, payoffs.ends)
+        return Labels(ended, payoffs.bust[kinds.stake], payoffs.box + len(payoffs.net))
+
+
+class LabelledHands(NamedTuple):
+    """One entry for each count of card orders that end with some cards, under some label."""
+
+    state: Array
+    label: Array
+    ways: Array
+
+
+class FollowedHands:
+    """The hands that begin as `begun` says, by [state, column], followed to their ends."""
+
+    def __init__(self, plan: Plan, begun: Array) -> None:
+        self.plan, self.begun, self.reached = plan, begun, plan.follow(begun)
         self.met = np.ascontiguousarray(((self.reached != 0) | (begun != 0)).T)
 
-    def final(self, column: int, among: Array | bool = True) -> FinalHands:
-        game, payoffs = self.plan.masses.game, self.plan.masses.game.payoffs
+    def labelled(self, labels: Labels, column: int, among: Array | bool = True) -> LabelledHands:
+        """Each hand counts under its action's label. One that came by a draw takes back a bust."""
         states = np.flatnonzero(self.met[column] & among)
         reached, begun = self.reached[states, column], self.begun[states, column]
-        action = self.plan.choice[states, column]
-        kind, stake = game.graph.kind[states], game.graph.stake[states]
-        bust_on_drawing = payoffs.bust[stake + game.kinds.added[action, kind]]
-        ends = payoffs.ends[action, kind]
-        ways, rows = np.zeros((len(states), 2 * len(payoffs.net))), np.arange(len(states))
-        ways[rows, np.where(ends == PLAYS_ON, bust_on_drawing, ends)] = reached * (action != SPLIT)
-        ways[rows, payoffs.bust[stake]] -= reached - begun
-        return FinalHands(self.keys[states], ways)
+        action, kind = self.plan.choice[states, column], self.plan.masses.game.graph.kind[states]
+        return LabelledHands(
+            np.concatenate([states, states]),
+            np.concatenate([labels.ended[action, kind], labels.busted[kind]]),
+            np.concatenate([np.where(action == SPLIT, 0, reached), begun - reached]),
+        )
+
+
+def labelled_boxes(plan: Plan, labels: Labels, column: int) -> LabelledHands:
+    """Each deal, as it stands for its box against a natural that takes the box as one."""
+    game, deals = plan.masses.game, plan.masses.game.deals.state
+    label = labels.box[plan.choice[deals, column], game.graph.kind[deals]]
+    return LabelledHands(deals, label, plan.dealt[:, column])
+
+
+def _final_hands(game: CompiledGame, parts: Iterable[tuple[Array, LabelledHands]]) -> FinalHands:
+    """Each part comes with the cards that are out in each state."""
+    entries = [(cards_out[hands.state], hands.label, hands.ways) for cards_out, hands in parts]
+    keys, label, ways = map(np.concatenate, zip(*entries, strict=True))
+    return _collected(keys, label, ways, 2 * len(game.payoffs.net))
 
 
 def played_hands(plan: Plan) -> list[FinalHands]:
     """For each column, the sum of a box's hands."""
-    graph = plan.masses.game.graph
-    starts = (all_starts(plan, extra) for extra in extras_in_use(plan))
-    parts = [
-        _FollowedHands(plan, begun, graph.cards_out(extra)) for extra, begun in enumerate(starts)
+    game = plan.masses.game
+    labels = Labels.by_settlement(game)
+    by_extra = [
+        (game.graph.cards_out(extra), FollowedHands(plan, plan.all_begun(extra)))
+        for extra in plan.extras_in_use()
     ]
     return [
-        merged(hands.final(column) for hands in parts) for column in range(plan.choice.shape[1])
+        _final_hands(game, [(out, hands.labelled(labels, column)) for out, hands in by_extra])
+        for column in range(plan.choice.shape[1])
     ]
 
 
 def box_hands(plans: Sequence[Plan]) -> list[FinalHands]:
     """The same over all plans, with their other cards, and with the box that is settled as one."""
     game = plans[0].masses.game
-    deals, settlements = game.deals.state, len(game.payoffs.net)
-    boxes: list[list[FinalHands]] = [[] for _ in game.showings]
+    labels = Labels.by_settlement(game)
+    by_column: list[list[FinalHands]] = [[] for _ in game.showings]
     for plan in plans:
+        other_hand = key_of(plan.masses.other)
         for column, played in enumerate(played_hands(plan)):
-            as_box = np.zeros((len(deals), 2 * settlements))
-            settlement = game.payoffs.box[plan.choice[deals, column], game.graph.kind[deals]]
-            as_box[range(len(deals)), settlements + settlement] = plan.dealt[:, column]
-            own = (FinalHands(game.graph.keys[deals], as_box), played)
-            boxes[column] += [hands.times(1, key_of(plan.masses.other)) for hands in own]
-    return list(map(merged, boxes))
+            boxes = _final_hands(game, [(game.graph.keys, labelled_boxes(plan, labels, column))])
+            by_column[column] += [hands.times(1, other_hand) for hands in (boxes, played)]
+    return list(map(merged, by_column))
 
 
-def final_split_hands(plan: Plan) -> Callable[[int, int], list[FinalHands]]:
-    """Given a pair's place and a column: one split hand's final hands, by how it starts."""
-    game, graph = plan.masses.game, plan.masses.game.graph
-    by_start = [
-        _FollowedHands(plan, one_of_each_pair(plan.masses, s), graph.keys) for s in game.starts
-    ]
-    return lambda place, column: [
-        merged([hands.final(column, graph.split_from == game.pairs[place])]) for hands in by_start
-    ]
+class SplitHands:
+    """The final hands of one split hand, for each way in which it can start."""
+
+    def __init__(self, plan: Plan) -> None:
+        self._game, self._labels = plan.masses.game, Labels.by_settlement(plan.masses.game)
+        starts = self._game.starts
+        self._followed = [FollowedHands(plan, plan.one_of_each_pair(start)) for start in starts]
+
+    def by_start(self, pair_index: int, column: int) -> list[FinalHands]:
+        game = self._game
+        of_pair = game.graph.split_from == game.pairs[pair_index]
+        return [
+            _final_hands(game, [(game.graph.keys, hands.labelled(self._labels, column, of_pair))])
+            for hands in self._followed
+        ]
 
 
 def split_pairings(plans: Sequence[Plan]) -> dict[int, list[tuple[FinalHands, FinalHands]]]:
-    """By column, two factors whose products, summed, count each pair of split hands once."""
+    """By column, two factors whose products, summed, count each pair of split hands once.
+
+    Plans that play a hand alike have the same first factor, so they share one product.
+    """
     game = plans[0].masses.game
-    firsts: dict[tuple[int, bytes], FinalHands] = {}  # plans that play alike share one product
+    firsts: dict[tuple[int, bytes], FinalHands] = {}
     seconds: dict[tuple[int, bytes], list[FinalHands]] = defaultdict(list)
     for plan in plans:
-        times, other = times_split(plan), key_of(plan.masses.other)
-        hands_of = final_split_hands(plan)
-        for place, column in np.argwhere(times):
-            pair, limit = game.pairs[place], plan.limit[place, column]
-            hands = hands_of(place, column)
-            terms = game.split_terms(limit, 2)[place].astype(float) * times[place, column] / 2
-            for first, with_it in zip(hands, terms, strict=True):
+        times_split, other_hand = plan.times_split(), key_of(plan.masses.other)
+        split_hands = SplitHands(plan)
+        for pair_index, column in np.argwhere(times_split):
+            hands = split_hands.by_start(pair_index, column)
+            pair_card = UNIT[game.pairs[pair_index] - 1]
+            # [first hand's start, second hand's start, extra]. It counts each pair in both orders.
+            terms = game.split_terms(plan.limit[pair_index, column], 2)[pair_index].astype(float)
+            terms *= times_split[pair_index, column] / 2
+            for first, coefficients in zip(hands, terms, strict=True):
                 name = (column, sha256(first.keys.tobytes() + first.ways.tobytes()).digest())
                 firsts.setdefault(name, first)
-                more = [
-                    hands[start].times(with_it[start, extra], other + extra * UNIT[pair - 1])
-                    for start, extra in np.argwhere(with_it)
+                partners = [
+                    hands[start].times(coefficients[start, extra], other_hand + extra * pair_card)
+                    for start, extra in np.argwhere(coefficients)
                 ]
-                if more:
-                    seconds[name] = [merged([*seconds[name], *more])]
+                if partners:
+                    seconds[name] = [merged([*seconds[name], *partners])]
     pairings = defaultdict(list)
     for name, (second,) in seconds.items():
-        pairings[name[0]].append((firsts[name], second))
+        column, _ = name
+        pairings[column].append((firsts[name], second))
     return pairings

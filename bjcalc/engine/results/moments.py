@@ -1,31 +1,37 @@
-"""A round's second moments. They need only pairs of hands, so they are exact with resplits too."""
+"""A round's variance, and the covariance of two boxes.
 
+Both need only pairs of hands against one dealer's hand, so they are exact with resplits too.
+"""
+
+from bjcalc.blas import one_thread
 from bjcalc.engine.results.final_hands import box_hands, settling, split_pairings
 from bjcalc.engine.results.joint import chances, joint_chances
 from bjcalc.engine.results.switching import mean_product
-from bjcalc.engine.solve.play import Play
+from bjcalc.engine.solution import Solution
 from bjcalc.engine.solve.switch import SwitchPlay
 from bjcalc.progress import track
 
 
-def variance(play: Play | SwitchPlay) -> float:
+@one_thread()
+def variance(solved: Solution) -> float:
     """The square of a box's net is the sum of its hands' squares and of their pairs' products."""
-    square = 0.0
+    play, mean_square = solved._play, 0.0
     for column, box in enumerate(box_hands(play.plans)):
-        net, _ = settling(play.game, column)
-        square += (chances(play.masses, column, box) * net**2).sum()
+        net = settling(play.game, column).net
+        mean_square += (chances(play.masses, column, box) * net**2).sum()
     for column, products in track(split_pairings(play.plans).items(), "Pairs of split hands"):
-        net, _ = settling(play.game, column)
-        square += 2 * (joint_chances(play.masses, column, products) * net[:, None] * net).sum()
-    if isinstance(play, SwitchPlay):  # the square of the mean of two boxes
-        square = (square + mean_product(play)) / 2
-    return max(float(square - play.ev**2), 0)
+        net = settling(play.game, column).net
+        mean_square += 2 * (joint_chances(play.masses, column, products) * net[:, None] * net).sum()
+    if isinstance(play, SwitchPlay):  # the net is the mean of two boxes
+        mean_square = (mean_square + mean_product(play)) / 2
+    return max(float(mean_square - play.ev**2), 0)
 
 
-def covariance(play: Play | SwitchPlay) -> float:
+@one_thread()
+def covariance(solved: Solution) -> float:
     """Between two boxes that each play by their own cards against one dealer's hand."""
-    product = 0.0
+    play, product = solved._play, 0.0
     for column, box in enumerate(track(box_hands(play.plans), "Two boxes")):
-        net, _ = settling(play.game, column)
+        net = settling(play.game, column).net
         product += (joint_chances(play.masses, column, [(box, box)]) * net[:, None] * net).sum()
     return float(product - play.ev**2)

@@ -1,7 +1,5 @@
 """A fixed strategy's EV as one polynomial in the shoe's counts: the sum of c[w] x weight(w)."""
 
-from collections.abc import Sequence
-
 import numpy as np
 
 from bjcalc.blas import one_thread
@@ -9,8 +7,8 @@ from bjcalc.engine.compile.compiled_game import CompiledGame
 from bjcalc.engine.compile.payoffs import NATURAL, REMAINDER
 from bjcalc.engine.kernel.multisets import LOW_RANKS, UNIT, Factored, distinct, key_of
 from bjcalc.engine.results.final_hands import FinalHands, box_hands, settling
-from bjcalc.engine.solve.plan import Plan
-from bjcalc.numeric import Array
+from bjcalc.engine.solution import Solution
+from bjcalc.numeric import Array, ordered_draws
 from bjcalc.progress import track
 
 _SHOES_AT_ONCE = 128
@@ -19,8 +17,9 @@ _SHOES_AT_ONCE = 128
 class Polynomial:
     """The terms form a matrix of low parts by high parts, in blocks by the high part's size."""
 
-    def __init__(self, plans: Sequence[Plan]) -> None:
-        masses = plans[0].masses
+    def __init__(self, solved: Solution) -> None:
+        """The EV of this solution's choices, on any shoe."""
+        masses, plans = solved._play.masses, solved._play.plans
         boxes = enumerate(track(box_hands(plans), "Compiling"))
         keys, factors = _collected([_terms(masses.game, column, box) for column, box in boxes])
         self.infinite = masses.weights.shoe.infinite
@@ -47,8 +46,8 @@ class Polynomial:
 
     def _evaluate(self, counts: Array) -> Array:
         """Every array's last axis is the shoe."""
-        draws = [self._ordered_draws(count) for count in counts]
-        orders = self._ordered_draws(counts.sum(0))
+        draws = [ordered_draws(count, self._longest, infinite=self.infinite) for count in counts]
+        orders = ordered_draws(counts.sum(0), self._longest, infinite=self.infinite)
         scale = np.divide(1, orders, out=np.zeros_like(orders), where=orders > 0)
         low = _product(draws, self._lows, range(LOW_RANKS))
         high = _product(draws, self._highs, range(LOW_RANKS, 10))
@@ -56,10 +55,6 @@ class Polynomial:
         for lows, highs, matrix, sizes in self._blocks:
             ev += np.einsum("ls,ls,ls->s", matrix @ high[highs], low[lows], scale[sizes])
         return ev
-
-    def _ordered_draws(self, cards: Array) -> Array:
-        left = np.maximum(cards - np.arange(self._longest)[:, None] * (not self.infinite), 0)
-        return np.cumprod([np.ones_like(cards), *left], axis=0)
 
 
 def _product(draws: list[Array], parts: Array, ranks: range) -> Array:

@@ -8,11 +8,12 @@ import numpy as np
 from bjcalc.engine.compile.payoffs import NATURAL
 from bjcalc.engine.results.final_hands import FinalHands, played_hands, settling
 from bjcalc.engine.results.joint import Product, joint_chances
+from bjcalc.engine.solution import Solution
 from bjcalc.engine.solve.plan import Plan
 from bjcalc.engine.solve.switch import CARDS_OF, KEPT, SWITCHED, Pairing, SwitchPlay
 from bjcalc.game.dealer import Shown
 from bjcalc.game.hand import DEALS, Hand
-from bjcalc.numeric import Array
+from bjcalc.numeric import Array, ratio_or_zero
 from bjcalc.progress import track
 
 POINTS_A_BET = 100
@@ -69,14 +70,16 @@ class SwitchTable(NamedTuple):
     """The round's value when the table is followed."""
 
 
-def switch_table(play: SwitchPlay) -> SwitchTable:
-    game = play.game
+def switch_table(solved: Solution) -> SwitchTable | None:
+    play, game = solved._play, solved._play.game
+    if not isinstance(play, SwitchPlay):
+        return None
     kinds = [game.kinds.hands[kind] for kind in game.graph.kind[game.deals.state]]
     hands = [kind._replace(ranks=()) for kind in kinds]
-    member = np.array([[own == hand for own in hands] for hand in hands])
+    member = np.array([[one == other for one in hands] for other in hands])
     either = (play.pairs(play.switches) + play.pairs(~play.switches)).transpose(1, 0, 2)
     mass, weight = (member @ (either * by[CARDS_OF]).sum(0) for by in (play.played, play.weight))
-    points = np.rint(POINTS_A_BET * mass / np.where(weight > 0, weight, 1)).astype(int)
+    points = np.rint(POINTS_A_BET * ratio_or_zero(mass, weight)).astype(int)
 
     def total(pairing: Pairing) -> Array:
         both: Array = points[pairing.first] + points[pairing.second]

@@ -1,15 +1,19 @@
-"""What each action is worth to the hands that a strategy meets, in plain arrays."""
+"""What each action is worth to the hands that a strategy meets, in plain arrays.
+
+In Switch, these are for one hand on its own, as it is dealt.
+"""
 
 from typing import NamedTuple
 
 import numpy as np
 
+from bjcalc.blas import one_thread
 from bjcalc.engine.compile.kinds import SPLIT
 from bjcalc.engine.kernel.multisets import cards_of
+from bjcalc.engine.solution import Solution
 from bjcalc.engine.solve.chart_choices import sized_kinds
 from bjcalc.engine.solve.play import Play
-from bjcalc.engine.solve.starts import all_starts, deal_starts, extras_in_use
-from bjcalc.game.hand import Hand
+from bjcalc.game.hand import BLACKJACK, Hand
 from bjcalc.numeric import Array
 
 
@@ -54,8 +58,10 @@ class Unsplit(NamedTuple):
     """The card orders in which the strategy gets there."""
 
 
-def tally(play: Play, longest: int) -> Tally:
-    """Kinds are told apart by their number of cards, up to `longest`."""
+@one_thread()
+def tallied(solved: Solution, longest: int = 3) -> Tally:
+    """Kinds are told apart by their number of cards as far as the rules do, or up to `longest`."""
+    play = solved._play.beside(())
     game, (plan,) = play.game, play.plans
     sized, index = sized_kinds(game, longest)
     legal = game.kinds.legal[:, [kind for kind, _ in sized]]
@@ -70,15 +76,16 @@ def tally(play: Play, longest: int) -> Tally:
 
     masses = _masses(play, states)
     possible, parts = summed(masses), []
-    for extra in extras_in_use(plan):
-        counts = plan.follow(all_starts(plan, extra))[states]
+    for extra in plan.extras_in_use():
+        counts = plan.follow(plan.all_begun(extra))[states]
         parts.append(summed(_masses(play, states, extra) if extra else masses, counts))
     reached = [np.sum(part, axis=0) for part in zip(*parts, strict=True)]
     hands = [hand for (_, hand), decides in zip(sized, deciding, strict=True) if decides]
     return Tally(hands, legal[:, deciding], Sums(*reached), Sums(*possible))
 
 
-def unsplit(play: Play, longest: int) -> Unsplit:
+def unsplit_hands(solved: Solution, longest: int = BLACKJACK) -> Unsplit:
+    play = solved._play.beside(())
     graph, kinds, (plan,) = play.game.graph, play.game.kinds, play.plans
     arises = np.array(list(map(_can_arise, kinds.hands)))[graph.kind]
     states = np.flatnonzero(
@@ -88,7 +95,7 @@ def unsplit(play: Play, longest: int) -> Unsplit:
         kinds.hands[kind]._replace(ranks=cards, size=len(cards))
         for kind, cards in zip(graph.kind[states], cards_of(graph.keys[states]), strict=True)
     ]
-    orders = plan.follow(deal_starts(plan))[states]
+    orders = plan.follow(plan.deals_begun())[states]
     legal = kinds.legal[:, graph.kind[states]]
     return Unsplit(hands, legal, _masses(play, states), plan.choice[states], orders)
 

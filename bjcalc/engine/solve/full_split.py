@@ -47,7 +47,7 @@ def full_splits(masses: Masses) -> tuple[Array, Array]:
         if shoe.chance([pair, pair]):
             both = np.array([key_of([pair, pair])])
             firsts[place] = walk.grow({kind: [both] for kind in walk.lone(place, LONE)})
-            for kind in walk.lone(place, walk.later):
+            for kind in walk.lone(place, walk.game.later_start):
                 waiting[kind] += [both, walk.ends(firsts[place])]
     second = walk.grow(waiting)
     if not second:
@@ -90,8 +90,6 @@ class _SplitStates:
 
     def __init__(self, masses: Masses) -> None:
         self.masses, self.game, self.kinds = masses, masses.game, masses.game.kinds
-        self.later = self.game.starts[-2]
-        """How the second hand starts."""
         self.may_stake = cache(self._may_stake)
 
     def lone(self, place: int, start: int) -> dict[int, float]:
@@ -156,7 +154,7 @@ class _ColumnPass:
     def fill(self, result: Array, firsts: Mapping[int, Layers], second: Layers) -> None:
         walk, later = self.walk, self.play(second, None, "Second hands")
         for place, layers in track(firsts.items(), "First hands"):
-            after = _mixed(walk.lone(place, walk.later), second, later)
+            after = _mixed(walk.lone(place, walk.game.later_start), second, later)
             first, starts = self.play(layers, after, "First hand"), walk.lone(place, LONE)
             result[:, place, self.columns] = sum(
                 share * first[kind][:, 0] for kind, share in starts.items()
