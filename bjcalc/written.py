@@ -32,8 +32,8 @@ def plain(text: str) -> str:
 
 def figure_in(given: object) -> Figure | None:
     """`0.01`, `0,01`, `1e-2` or `1%`. A point or a comma starts the decimals."""
-    found = _FIGURE.fullmatch(plain(str(given).strip()))
-    return Figure(Decimal(found[1].replace(",", ".")), bool(found[2])) if found else None
+    match = _FIGURE.fullmatch(plain(str(given).strip()))
+    return Figure(Decimal(match[1].replace(",", ".")), bool(match[2])) if match else None
 
 
 def number_in(given: object) -> Decimal | None:

@@ -1,14 +1,14 @@
 """Exact values by counting cards. docs/method.md works a small case by hand.
 
-The engine has three stages: `compile` turns rules into tables, `play` works back through them for
+The engine has three stages: `compile` turns rules into tables, `solve` works back through them for
 one shoe, and `results` works forward from the choices made. `kernel` does the dealer's arithmetic,
-and `dealing` samples shoes on the compiled tables. Other layers see none of these, and come in by:
+and `fast` has the same loops for numba. Other layers use only:
 
-- `solve`, for a game or a hand, whose answer is in `values`;
-- `questions`, for all else about a solution; `Tally` and `Unsplit` are its plain arrays;
-- `table`, to deal shoes under a chart;
+- `solution`, to solve a game or a hand, whose answer is in `hand_values`;
+- `results`, for variance, outcomes, action rates and all else that follows from a solution;
+- `dealing`, to sample shoes under a chart;
 - `recursion`, which defines every value, to verify one.
 
-A *mass* is a value times the chance of the cards that are out. A *column* is one thing that the
+A *mass* is an EV times the chance of the cards that are out. A *column* is one thing that the
 dealer may show: an upcard, two cards, or none.
 """

@@ -45,13 +45,13 @@ def with_switch(
     rules: Rules, situation: Situation, values: Callable[[Situation], HandValues]
 ) -> HandValues:
     """A situation's values and, if its cards may be switched, what either choice is worth."""
-    own = values(situation)
+    as_dealt = values(situation)
     choices = {name: list(map(values, both)) for name, both in situation.pairings(rules).items()}
     if not choices:
-        return own
+        return as_dealt
     means = {name: sum(hand.ev[hand.best] for hand in both) / 2 for name, both in choices.items()}
     plays = {name: tuple(hand.best for hand in both) for name, both in choices.items()}
-    return replace(own, switch=FrozenDict(means), switch_plays=FrozenDict(plays))
+    return replace(as_dealt, switch=FrozenDict(means), switch_plays=FrozenDict(plays))
 
 
 def before_the_peek(

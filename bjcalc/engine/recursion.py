@@ -201,9 +201,11 @@ class Recursion:
                 resplit = pair_card(partial(deal, hands + 1, passed), left, extra)
                 return resplit + deal(hands, passed + 1, left, extra)
             value = 0
-            for place in range(hands):
-                others = passed - 1 if place < passed else passed
-                value += one_hand(later if place else first, place < passed, others, left, extra)
+            for hand_number in range(hands):
+                others = passed - 1 if hand_number < passed else passed
+                value += one_hand(
+                    later if hand_number else first, hand_number < passed, others, left, extra
+                )
             return value
 
         return deal(2, 0, left, extra)

@@ -204,13 +204,13 @@ def solve_hands(
             f"{len(shoes):,} shoes for {len(hands):,} hands"
         )
     fast.foresee(calls=len(hands))
-    found: list[HandValues] = []
+    solved: list[HandValues] = []
     try:
         for cards, up, shoe in zip(track(hands, "Hands"), ups, shoes, strict=True):
-            found.append(solve_hand(rules, cards, up, shoe=shoe, splits=splits))
+            solved.append(solve_hand(rules, cards, up, shoe=shoe, splits=splits))
     except InputError as error:
-        raise type(error)(f"hands[{len(found)}]: {error}") from None
-    return found
+        raise type(error)(f"hands[{len(solved)}]: {error}") from None
+    return solved
 
 
 def splits_for(rules: Rules, splits: str, *, exact: bool = False) -> Splits:

@@ -91,7 +91,7 @@ def highest_choice(play_21: bool) -> int:
 
 
 def lowest_total(cards: int) -> int:
-    """That of twos alone or, once an ace can no longer count 11, of aces and twos."""
+    """The lowest total of so many cards: all twos, or with aces once those must count 1."""
     return min(2 * cards, max(12, cards))
 
 

@@ -138,8 +138,8 @@ def _play_box(
             cards, hand = (*cards, card), _with_cards(rules, effect.staked(hand), card)
             continue
         if isinstance(effect, Split):
-            own = Hand(split_from=hand.pair, stake=hand.stake, free=hand.free)
-            waiting += [(effect.new_hand(hand.pair), cards[1]), (own, cards[0])]
+            first_hand = Hand(split_from=hand.pair, stake=hand.stake, free=hand.free)
+            waiting += [(effect.new_hand(hand.pair), cards[1]), (first_hand, cards[0])]
             hands += 1
         else:
             bets.append(Bet(hand, action, effect))

@@ -94,7 +94,8 @@ class Shoe:
             if not counts[rank - 1]:
                 return Fraction(0)
             chance *= Fraction(counts[rank - 1], sum(counts))
-            counts[rank - 1] -= 0 if self.infinite else 1
+            if not self.infinite:
+                counts[rank - 1] -= 1
         return chance
 
     def natural_chance(self, left: Sequence[int], shown: Shown) -> Fraction:

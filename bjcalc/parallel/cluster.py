@@ -22,10 +22,10 @@ def cluster(address: str) -> Iterator[Pool]:
     # A nested function travels by value, so it runs whichever bjcalc a worker has, or none.
     def run(task: bytes, wanted: str) -> tuple[str, Any]:
         try:
-            found = import_module("bjcalc").__version__
+            version = import_module("bjcalc").__version__
         except ImportError:
-            found = "none"
-        return found, pickle.loads(task)() if found == wanted else None
+            version = "none"
+        return version, pickle.loads(task)() if version == wanted else None
 
     def start(task: Task) -> Task:
         with _watching(address):

@@ -47,23 +47,23 @@ def explain(rules: Rules, shoe: Shoe, measure: Measure, target: float, tolerance
 
     Pairs are screened by adding their two effects, and the most promising are then computed.
     """
-    own = measure(rules, shoe)
-    singles = _distinct(own, measure_changes(rules, shoe, single_changes(rules), measure))
+    unchanged = measure(rules, shoe)
+    singles = _distinct(unchanged, measure_changes(rules, shoe, single_changes(rules), measure))
 
     def miss(values: Iterable[float]) -> float:
         return min(abs(value - target) for value in values)
 
     figures, pairs = dict(singles), {}
-    if all(miss(found.values()) > tolerance for found in singles.values()):
+    if all(miss(values.values()) > tolerance for values in singles.values()):
         pairs = {
-            a + b: [singles[a][name] + singles[b][name] - own[name] for name in own]
+            a + b: [singles[a][name] + singles[b][name] - unchanged[name] for name in unchanged]
             for a, b in combinations(singles, 2)
             if a[0].rule != b[0].rule
         }
         promising = sorted(pairs, key=lambda words: miss(pairs[words]))[:_PAIRS_TRIED]
-        figures = _distinct(own, figures | measure_changes(rules, shoe, promising, measure))
+        figures = _distinct(unchanged, figures | measure_changes(rules, shoe, promising, measure))
 
-    found = [
+    candidates = [
         Explanation(
             changes=tuple(word.text for word in words),
             rules=changed(rules, shoe, words)[0],
@@ -75,15 +75,12 @@ def explain(rules: Rules, shoe: Shoe, measure: Measure, target: float, tolerance
         for words, values in figures.items()
         for name in [min(values, key=lambda name: abs(values[name] - target))]
     ]
-    found.sort(key=lambda explanation: abs(explanation.value - target))
-    fitting = sorted((e for e in found if e.fits), key=lambda e: not e.often_unstated)
-    tried = [
-        value
-        for values in (*(own.values() for own in singles.values()), *pairs.values())
-        for value in values
-    ]
+    candidates.sort(key=lambda explanation: abs(explanation.value - target))
+    fitting = sorted((e for e in candidates if e.fits), key=lambda e: not e.often_unstated)
+    tried = [value for values in singles.values() for value in values.values()]
+    tried += [value for values in pairs.values() for value in values]
     return Search(
-        explanations=tuple(fitting[:_MOST_SHOWN] or found[:_NEAREST_SHOWN]),
+        explanations=tuple(fitting[:_MOST_SHOWN] or candidates[:_NEAREST_SHOWN]),
         singles=len(singles),
         pairs=len(pairs),
         chance_fit=covered_share(tried, target, tolerance),
@@ -95,6 +92,7 @@ def covered_share(values: Iterable[float], target: float, tolerance: float) -> f
     reach = max(NEARBY, 2 * tolerance)
     middles = np.sort(np.fromiter(values, float)) - target
     lows, highs = (np.clip(middles + side, -reach, reach) for side in (-tolerance, tolerance))
+    # The intervals are in order, so each adds only what lies above the end of the one before.
     fresh = highs - np.maximum(lows, np.append(-reach, highs[:-1]))
     return float(np.maximum(fresh, 0).sum() / (2 * reach))
 
@@ -102,9 +100,9 @@ def covered_share(values: Iterable[float], target: float, tolerance: float) -> f
 _Figures = dict[tuple[Word, ...], Mapping[str, float]]
 
 
-def _distinct(own: Mapping[str, float], figures: _Figures) -> _Figures:
+def _distinct(unchanged: Mapping[str, float], figures: _Figures) -> _Figures:
     """A change that changes nothing, or no more than an earlier one, explains nothing."""
     first: dict[tuple[float, ...], tuple[Word, ...]] = {}
-    for words, found in {(): own, **figures}.items():
-        first.setdefault(tuple(round(value, 13) for value in found.values()), words)
+    for words, values in {(): unchanged, **figures}.items():
+        first.setdefault(tuple(round(value, 13) for value in values.values()), words)
     return {words: figures[words] for words in first.values() if words}

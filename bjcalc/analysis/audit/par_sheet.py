@@ -108,22 +108,22 @@ def par_sheet(
     charts = {
         name: chart.chart if name == "basic" else chart_for(rules, shoe, name) for name in NAMES
     }
-    found, most = outcomes(best), extremes(best)
+    round_ends, most = outcomes(best), extremes(best)
     return ParSheet(
         game=game,
         shoe=shoe,
         splits=splits,
         edges=FrozenDict(
             {
-                name: edge_of(under_strategy(best, own) if own else best, name)
-                for name, own in charts.items()
+                name: edge_of(under_strategy(best, its_chart) if its_chart else best, name)
+                for name, its_chart in charts.items()
             }
         ),
-        outcomes=found.events,
+        outcomes=round_ends.events,
         actions=FrozenDict({name: rate for name, rate in action_rates(best).items() if rate > 0}),
-        distribution=found.distribution,
-        approximated=found.approximated,
-        sd=math.sqrt(found.variance),
+        distribution=round_ends.distribution,
+        approximated=round_ends.approximated,
+        sd=math.sqrt(round_ends.variance),
         most_staked=rules.hands_dealt * most.stake,
         most_won=rules.hands_dealt * most.win,
         most_lost=rules.hands_dealt * most.stake,

@@ -99,7 +99,9 @@ class Audit:
     @property
     def basis_words(self) -> str:
         """The basis, as `--basis` takes it."""
-        return " ".join(word for word, own in _BASIS_WORDS.items() if set(self.basis) <= set(own))
+        return " ".join(
+            word for word, figures in _BASIS_WORDS.items() if set(self.basis) <= set(figures)
+        )
 
     @property
     def agrees(self) -> bool:
@@ -206,8 +208,8 @@ def _figures(rules: Rules, shoe: Shoe, cut_card_change: float) -> Mapping[str, f
 def _readings(
     game: Game, shoe: Shoe, change: float, fit: Callable[[str, float], bool]
 ) -> tuple[Reading, ...]:
-    given = {word.rule: word for word in (*map(game.rules.word, RULES), *game.rules.words)}
-    choices = [dict.fromkeys((given[name], *RULES[name].usual)) for name in game.open]
+    as_stated = {word.rule: word for word in (*map(game.rules.word, RULES), *game.rules.words)}
+    choices = [dict.fromkeys((as_stated[name], *RULES[name].usual)) for name in game.open]
     if (count := math.prod(map(len, choices))) > MAX_READINGS:
         raise InputError(f"the open rules have {count:,} readings; the limit is {MAX_READINGS}")
     readings = []
@@ -234,6 +236,8 @@ def _evidence(game: Game, shoe: Shoe, splits: Splits) -> Evidence:
     )
     return Evidence(
         rtp=1 + ev,
-        rule_values=FrozenDict({word.text: found["ev"] - ev for (word,), found in others.items()}),
+        rule_values=FrozenDict(
+            {word.text: figures["ev"] - ev for (word,), figures in others.items()}
+        ),
         par=par,
     )

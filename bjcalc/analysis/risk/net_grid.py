@@ -26,10 +26,10 @@ class NetGrid(NamedTuple):
     @staticmethod
     def of(distribution: Mapping[float, float], step: Fraction) -> "NetGrid":
         """A net between two points is shared between them, in the way that keeps the mean."""
-        places = np.round(np.array(list(distribution)) / float(step), 6)
-        below, chances = np.floor(places).astype(int), np.array(list(distribution.values()))
-        above_share, lowest = places - below, int(below.min())
-        grid = np.zeros(math.ceil(places.max()) - lowest + 2)
+        points = np.round(np.array(list(distribution)) / float(step), 6)
+        below, chances = np.floor(points).astype(int), np.array(list(distribution.values()))
+        above_share, lowest = points - below, int(below.min())
+        grid = np.zeros(math.ceil(points.max()) - lowest + 2)
         np.add.at(grid, below - lowest, chances * (1 - above_share))
         np.add.at(grid, below - lowest + 1, chances * above_share)
         return NetGrid(step, lowest, grid[:-1] / grid.sum())
@@ -57,9 +57,9 @@ def sum_of_boxes(
     for part in filter(None, parts):
         box = NetGrid.of(part, step)
         chances = sum(part.values()) * reduce(np.convolve, [box.chances] * boxes)
-        for place, chance in enumerate(chances.tolist(), boxes * box.lowest):
-            summed[place] = summed.get(place, 0) + chance
-    kept = {float(place * step): p for place, p in summed.items() if p > _NEGLIGIBLE}
+        for point, chance in enumerate(chances.tolist(), boxes * box.lowest):
+            summed[point] = summed.get(point, 0) + chance
+    kept = {float(point * step): p for point, p in summed.items() if p > _NEGLIGIBLE}
     tilted = _tilted(np.array(list(kept)), np.array(list(kept.values())), mean, variance)
     return dict(zip(kept, tilted.tolist(), strict=True))
 

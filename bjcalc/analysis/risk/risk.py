@@ -65,15 +65,15 @@ def risk(
 
     solved = solve_for(rules, shoe, strategy, splits)
     one_hand = boxes == 1 and not rules.switch
-    found = outcomes(solved) if one_hand or rounds else None
-    box_variance = found.variance if found else variance(solved)
+    box = outcomes(solved) if one_hand or rounds else None
+    box_variance = box.variance if box else variance(solved)
     between = covariance(solved) if boxes > 1 else None
     ev = boxes * solved.ev
     sd = math.sqrt(max(boxes * box_variance + boxes * (boxes - 1) * (between or 0), 0))
-    given, approximated = (
-        (found.distribution, found.approximated) if found and one_hand else (None, 0.0)
+    distribution, approximated = (
+        (box.distribution, box.approximated) if box and one_hand else (None, 0.0)
     )
-    walk = _walk(found, boxes, rules.hands_dealt, ev, sd) if found and rounds else None
+    walk = _walk(box, boxes, rules.hands_dealt, ev, sd) if box and rounds else None
     return Risk(
         rules=rules,
         shoe=shoe,
@@ -84,7 +84,7 @@ def risk(
         sd=sd,
         box_variance=box_variance,
         covariance=between,
-        distribution=given,
+        distribution=distribution,
         approximated=approximated,
         session=walk.session(rounds, boxes) if walk and rounds else None,
         ruin=walk.ruin(bankroll, rounds) if walk and rounds and bankroll else None,

@@ -42,7 +42,7 @@ class Outcomes(NamedTuple):
 
 
 def outcomes(solved: Solution) -> Outcomes:
-    rules, found = solved.rules, round_endings(solved)
+    rules, endings = solved.rules, round_endings(solved)
     ways = [
         (
             _event(rules, way),
@@ -50,11 +50,11 @@ def outcomes(solved: Solution) -> Outcomes:
             way.chance,
             way.dealer,
         )
-        for way in found.unsplit
+        for way in endings.unsplit
     ]
     ways += [
         (DEALER_NATURAL if way.dealer_natural else SPLIT, way.net, way.chance, way.dealer)
-        for way in found.split
+        for way in endings.split
     ]
     by_dealer: dict[Hashable, dict[float, float]] = defaultdict(lambda: defaultdict(float))
     by_net: dict[float, float] = defaultdict(float)
@@ -75,11 +75,11 @@ def outcomes(solved: Solution) -> Outcomes:
         if chance > ROUNDING
     )
     distribution = FrozenDict({gain: p for gain, p in sorted(by_net.items()) if p > ROUNDING})
-    if found.approximated or rules.switch:
+    if endings.approximated or rules.switch:
         spread = variance(solved)
     else:
         spread = max(sum(chance * gain**2 for gain, chance in by_net.items()) - solved.ev**2, 0)
-    return Outcomes(events, distribution, found.approximated, spread, tuple(by_dealer.values()))
+    return Outcomes(events, distribution, endings.approximated, spread, tuple(by_dealer.values()))
 
 
 def _event(rules: Rules, way: OneHand) -> str:

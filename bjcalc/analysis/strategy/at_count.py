@@ -78,12 +78,12 @@ class AtDecision:
         exact = self._exact_cards()
         weight = abs(self._unsplit.masses.dealt) * (self._unsplit.orders + _RARELY) + 1e-300
         cards = np.zeros((len(kinds), *exact.shape[1:]))
-        for place, kind in enumerate(kinds):
-            if own := members[kind.ranks] or members[_alike(kind)]:
-                shares = weight[own] / weight[own].sum(0)
-                cards[place] = (shares[..., None] * exact[own]).sum(0)
+        for row, kind in enumerate(kinds):
+            if hands := members[kind.ranks] or members[_alike(kind)]:
+                shares = weight[hands] / weight[hands].sum(0)
+                cards[row] = (shares[..., None] * exact[hands]).sum(0)
             if kind.split_from:
-                cards[place, :, kind.split_from - 1] += 1
+                cards[row, :, kind.split_from - 1] += 1
         return cards
 
     def _before_deal(self, cards: Array) -> Array:

@@ -74,7 +74,7 @@ def usual_rows(rules: Rules) -> set[Row]:
 
 
 def _deciding_row(rules: Rules, hand: Hand) -> Row:
-    """Its own row. The number of cards counts only where the game may pay this hand for it."""
+    """The row that decides a hand. It goes by the number of cards only where that can pay."""
     row = own_row(hand, rules.paytable)
     counts = any(
         pay.cards and not (hand.doubles and pay.doubled is False) for pay in rules.paytable.rows
@@ -86,16 +86,18 @@ def _deciding_row(rules: Rules, hand: Hand) -> Row:
 class _ChartSearch:
     """The cell chosen so far for each [row, column], as a place in `cells`."""
 
-    def __init__(self, rules: Rules, counted: Tally, *, never_bust: bool) -> None:
-        self.cells, self.hands, self.usual = candidates(rules), counted.hands, usual_rows(rules)
-        own = [_deciding_row(rules, hand) for hand in counted.hands]
+    def __init__(self, rules: Rules, tally: Tally, *, never_bust: bool) -> None:
+        self.cells, self.hands, self.usual = candidates(rules), tally.hands, usual_rows(rules)
+        deciding = [_deciding_row(rules, hand) for hand in tally.hands]
         self.rows = sorted(
-            {*self.usual, *own, *(row._replace(cards=2) for row in own)}, key=row_order
+            {*self.usual, *deciding, *(row._replace(cards=2) for row in deciding)}, key=row_order
         )
-        self.member = np.array([[row == found for found in own] for row in self.rows], float)
+        self.member = np.array(
+            [[row == hands_row for hands_row in deciding] for row in self.rows], float
+        )
         """[row, hand]"""
         self.columns, self.in_column = COLUMNS[rules.dealer_shows], column_members(rules)
-        self.legal = counted.legal[..., self.in_column.argmax(0)]
+        self.legal = tally.legal[..., self.in_column.argmax(0)]
         """[action, hand, column]"""
         # A cell's later actions are also judged as if its earlier ones were not on offer.
         legal = self.legal.copy()
@@ -109,12 +111,14 @@ class _ChartSearch:
                 for c in self.cells
             ]
         )
+        # Start by hitting low totals. The first two cells are stand and hit.
         hits = [hand.total < (18 if hand.soft else 12) for hand in map(example_of, self.rows)]
         self.chosen = np.array(hits, int)[:, None].repeat(len(self.columns), axis=1)
 
     def improve(self, counted: Tally, *, boldly: bool) -> bool:
         """Change the cells that gain by it, and say whether any did."""
         reached, possible = counted.reached, counted.possible
+        # A round's EV is linear in each cell, so all cells can be judged at once.
         worth = np.take_along_axis(reached.actions @ self.in_column, self.plays[0], 0)
         rarely = _RARELY * possible.actions @ self.in_column
         for plays in self.plays:
@@ -137,8 +141,8 @@ class _ChartSearch:
             hands = [] if row in self.usual else np.flatnonzero(member).tolist()
             alike = [
                 (row, column)
-                for place, column in enumerate(self.columns)
-                if all(self._plays_alike(kept, chosen[place], hand, place) for hand in hands)
+                for index, column in enumerate(self.columns)
+                if all(self._plays_alike(kept, chosen[index], hand, index) for hand in hands)
             ]
             if row in self.usual or len(alike) < len(self.columns):
                 kept |= {**self._line(row._replace(cards=2)), **self._line(row)}

@@ -47,4 +47,6 @@ def column_members(rules: Rules) -> Array:
     """[what shows, chart's column]"""
     showings: tuple[Shown, ...] = rules.dealer.showings
     columns = COLUMNS[rules.dealer_shows]
-    return np.array([[column_of(shown) == own for own in columns] for shown in showings], float)
+    return np.array(
+        [[column_of(shown) == column for column in columns] for shown in showings], float
+    )

@@ -44,23 +44,23 @@ def cell_values(
     values: dict[tuple[Row, Column], list[CellValues]] = defaultdict(list)
     for column, name in enumerate(chart.columns):
         for row, members in _hands_of_rows(chart, counted.hands, name).items():
-            if found := tuple(_values(rules, chart, counted, row, members, column)):
-                values[row, name] += found
-    return FrozenDict({cell: tuple(found) for cell, found in values.items()})
+            if groups := tuple(_values(rules, chart, counted, row, members, column)):
+                values[row, name] += groups
+    return FrozenDict({cell: tuple(groups) for cell, groups in values.items()})
 
 
 def _hands_of_rows(chart: Chart, hands: list[Hand], column: Column) -> dict[Row, list[int]]:
     """The hands that each row decides. A total that only a pair makes shows that pair's values."""
-    own, borrowed = defaultdict(list), defaultdict(list)
+    decided, borrowed = defaultdict(list), defaultdict(list)
     for index, hand in enumerate(hands):
         rows = [row for row in chart.rows_for(hand) if not (hand.split_from and is_pair_row(row))]
         for row in rows:
-            own[row].append(index)
+            decided[row].append(index)
             if chart.cells[row, column]:
                 break
         if rows and is_pair_row(rows[0]) and not hand.suit:
             borrowed[rows[-1]].append(index)
-    return borrowed | own
+    return borrowed | decided
 
 
 def _values(
@@ -82,10 +82,10 @@ def _values(
             hands = [counted.hands[index] for index in group]
             hand = hands[0] if is_pair_row(row) else hands[0]._replace(pair=0, ranks=())
             name = chart.columns[column]
-            own = [action for action in chart.cells[row, name] if action in ev]
+            named = [action for action in chart.cells[row, name] if action in ev]
             yield CellValues(
                 first_two_cards=not later,
-                played=own[0] if own else action_in(chart.cells, hand, name, tuple(ev)),
+                played=named[0] if named else action_in(chart.cells, hand, name, tuple(ev)),
                 ev=FrozenDict({action: float(mass / weight) for action, mass in ev.items()}),
                 hands=_in_words(hands, Family.of(row.kind)),
             )

@@ -62,10 +62,10 @@ def dealer_outcomes(
             outcome_name(Ending.natural_under(shown)) if after_peek and dealer.peeks(shown) else ""
         )
         column = dealer.showings.index(shown)
-        found = {names: by[column] for names, by in weights.items() if names[0] != ruled_out}
-        if any(found.values()):
-            upcards[shown_name(shown)] = _chances(dealer.outcomes, found, exact=exact)
-            paid_apart[shown_name(shown)] = _chances(named, found, exact=exact)
+        in_column = {names: by[column] for names, by in weights.items() if names[0] != ruled_out}
+        if any(in_column.values()):
+            upcards[shown_name(shown)] = _chances(dealer.outcomes, in_column, exact=exact)
+            paid_apart[shown_name(shown)] = _chances(named, in_column, exact=exact)
     if not upcards:
         raise ImpossibleError("the peek rules this out: every hole card makes a natural")
     return DealerOutcomes(
@@ -94,5 +94,5 @@ def _chances(
     names: Iterable[str], weights: Mapping[tuple[str, ...], Number], *, exact: bool
 ) -> Mapping[str, Number]:
     number, whole = Fraction if exact else float, sum(weights.values())
-    sums = {name: sum(weights[held] for held in weights if name in held) for name in names}
+    sums = {name: sum(weights[label] for label in weights if name in label) for name in names}
     return FrozenDict({name: number(part) / number(whole) for name, part in sums.items()})

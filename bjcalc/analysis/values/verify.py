@@ -37,7 +37,7 @@ def verify_hand(
     exact = isinstance(values.ev[values.best], Fraction)
     shoe, splits = Shoe.of(rules, shoe), refuse_full(splits, _NO_RECURSION)
     defined = define_hand(rules, shoe, values.situation, splits, exact=exact)
-    ours, theirs = ({**found.ev, **(found.switch or {})} for found in (values, defined))
+    ours, theirs = ({**hand.ev, **(hand.switch or {})} for hand in (values, defined))
     return Verification(
         recursion=FrozenDict(theirs),
         difference=max(abs(theirs[name] - value) for name, value in ours.items()),

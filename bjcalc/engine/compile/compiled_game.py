@@ -93,7 +93,7 @@ class CompiledGame:
         _, firsts = np.unique(self.splits.group // len(self.starts), return_index=True)
         self.lone_cards = self.splits.state[firsts]
         """For each of `pairs`, a state in which just the pair is out."""
-        self.place_of_pair = np.searchsorted(self.pairs[:-1], self.graph.pair)
+        self.pair_index = np.searchsorted(self.pairs[:-1], self.graph.pair)
         """By state: its pair's place in `pairs`. Meaningless where it may not split."""
         self.hand_limits = np.array([hand_limit(rules, pair) for pair in pairs], int)
         self.extras = range(most_extra(self.hand_limits.max(initial=0)) + 1)
@@ -128,14 +128,14 @@ class CompiledGame:
 
     def payoffs_in(self, columns: Iterable[int]) -> Payoffs:
         """The payoffs of just some columns, for work that is too large to do in all at once."""
-        return Payoffs(self.rules, self.kinds, tuple(self.showings[place] for place in columns))
+        return Payoffs(self.rules, self.kinds, tuple(self.showings[column] for column in columns))
 
-    def split_products(self, limit: int, place: int) -> list[tuple[tuple[int, ...], float]]:
+    def split_products(self, limit: int, pair_index: int) -> list[tuple[tuple[int, ...], float]]:
         """`split_products` for one of `pairs`, with the shares of like tens."""
         products = []
         for starts, count in split_products(limit, self.starts).items():
             held = range(2, len(starts) + sum(map(is_paired, starts)))
-            share = prod(pairs_again(self.rules, self.pairs[place], n) for n in held)
+            share = prod(pairs_again(self.rules, self.pairs[pair_index], n) for n in held)
             products.append((starts, float(count * share)))
         return products
 

@@ -52,7 +52,7 @@ def _play_out(dealer: Dealer, columns: Sequence[ShownCards]) -> list[Array]:
     while len(keys):
         total, soft = _totals(counts_of(keys))
         draws_on = [
-            [dealer.draws(held, is_soft, cards) for held in range(HIGHEST_TOTAL + 1)]
+            [dealer.draws(hand_total, is_soft, cards) for hand_total in range(HIGHEST_TOTAL + 1)]
             for is_soft in (False, True)
         ]
         drawing = np.array(draws_on)[soft.astype(int), total]

@@ -49,7 +49,7 @@ class Graph:
 
     def __init__(self, kinds: Kinds, roots: Sequence[Hand]) -> None:
         self.kinds, self._multisets = kinds, _multisets()
-        self._found: dict[Hand, int] = {}
+        self._state_of: dict[Hand, int] = {}
         self._shape = (len(kinds.hands), len(RANKS) + 1, len(self._multisets.keys))
         self._codes = self._grow(np.array([self._code(root) for root in roots]))
         kind, split_from, cards = np.unravel_index(self._codes, self._shape)
@@ -68,9 +68,9 @@ class Graph:
         self.levels = [self._level(run, draws) for run in runs(level) if run.start < run.stop]
 
     def find(self, hand: Hand) -> int:
-        if hand not in self._found:
-            self._found[hand] = int(self._states(np.array(self._code(hand))))
-        return self._found[hand]
+        if hand not in self._state_of:
+            self._state_of[hand] = int(self._states(np.array(self._code(hand))))
+        return self._state_of[hand]
 
     @cached_property
     def children(self) -> Array:
@@ -110,19 +110,19 @@ class Graph:
     def _grow(self, roots: Array) -> Array:
         """The codes of all states, in order. They are found card by card."""
         root_sizes = self._multisets.size[roots % self._shape[-1]]
-        found: list[Array] = []
+        by_size: list[Array] = []
         grown: list[Array] = []
         for size in range(root_sizes.min(), BLACKJACK + 1):
-            found.append(distinct(np.concatenate([roots[root_sizes == size], *grown])))
-            if sum(map(len, found)) * self.kinds.legal.shape[-1] > MAX_SITUATIONS:
+            by_size.append(distinct(np.concatenate([roots[root_sizes == size], *grown])))
+            if sum(map(len, by_size)) * self.kinds.legal.shape[-1] > MAX_SITUATIONS:
                 raise InputError(
                     f"these rules tell apart over {MAX_SITUATIONS:,} situations, which is the "
                     "limit; allow fewer doubles, or pay fewer suited hands"
                 )
-            if size >= root_sizes.max() and not len(found[-1]):
+            if size >= root_sizes.max() and not len(by_size[-1]):
                 break
-            grown = [self._drawn(found[-1], action)[1] for action in self.kinds.drawing]
-        return np.sort(np.concatenate(found))
+            grown = [self._drawn(by_size[-1], action)[1] for action in self.kinds.drawing]
+        return np.sort(np.concatenate(by_size))
 
     def edges(self, action: int) -> Edges:
         """From every state."""

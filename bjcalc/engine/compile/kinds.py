@@ -88,12 +88,12 @@ class Kinds:
         """[action, kind, slot]"""
         self.share = np.zeros(self.children.shape, np.int16)
         """[action, kind, slot]: a place in `shares`, whose first is 1."""
-        places: dict[Ratio, int] = {1: 0}
+        share_numbers: dict[Ratio, int] = {1: 0}
         for action, kind, slot, child, share in edges:
             self.children[action, kind, slot] = child
             if share != 1:
-                self.share[action, kind, slot] = places.setdefault(share, len(places))
-        self.shares = exact_array(places)
+                self.share[action, kind, slot] = share_numbers.setdefault(share, len(share_numbers))
+        self.shares = exact_array(share_numbers)
 
 
 @lru_cache(maxsize=20_000)

@@ -40,7 +40,7 @@ class _SettlementNets(NamedTuple):
 
 class Payoffs:
     def __init__(self, rules: Rules, kinds: Kinds, showings: tuple[Shown, ...]) -> None:
-        self._rules, self._found = rules, dict[_SettlementNets, int]()
+        self._rules, self._settlements = rules, dict[_SettlementNets, int]()
         self.finals = finals = dealer_finals(rules.dealer, showings, rules.paytable.dealer_longest)
         paid_apart = showings if rules.paytable.sees_upcard else [()]
         self._endings = tuple(
@@ -50,8 +50,8 @@ class Payoffs:
         )
         self._settle_all(kinds)
 
-        nets = exact_array(gain for found in self._found for gain in found.nets)
-        nets = nets.reshape(len(self._found), len(paid_apart), -1)
+        nets = exact_array(gain for settlement in self._settlements for gain in settlement.nets)
+        nets = nets.reshape(len(self._settlements), len(paid_apart), -1)
         self.outcome_of, examples = _outcomes(nets[..., :NATURAL], finals)
         self.dealer = finals.sorted_into(self.outcome_of)
         nets = nets[..., [*examples, NATURAL]]
@@ -83,8 +83,8 @@ class Payoffs:
             paid = (self._rules.paytable.sees_of(hand), effect)
             if paid not in known:
                 nets = _nets(self._rules, hand, effect, self._endings)
-                known[paid] = self._found.setdefault(
-                    _SettlementNets(hand.stake, nets), len(self._found)
+                known[paid] = self._settlements.setdefault(
+                    _SettlementNets(hand.stake, nets), len(self._settlements)
                 )
             return known[paid]
 
@@ -102,8 +102,12 @@ class Payoffs:
             self.bust[stake] = settle(Hand(total=BLACKJACK + 1, stake=stake), STAND)
 
     def _factors(self) -> Array:
-        """Pay all of LIVE as the remainder, and then correct that."""
-        stakes = np.array([settlement.stake for settlement in self._found])
+        """Each settlement's payout, the stake included, as a sum over the kernel's planes.
+
+        Every hand without a natural is paid as if the dealer made the commonest outcome. Each other
+        outcome's plane then adds what it pays more, and a natural is DEALT less LIVE.
+        """
+        stakes = np.array([settlement.stake for settlement in self._settlements])
         *made, remainder, natural = np.moveaxis(self.net + stakes[:, None, None], -1, 0)
         on_dealt = np.where(self.by_hand, natural, 0)
         planes = [on_dealt, remainder - on_dealt, *(paid - remainder for paid in made)]

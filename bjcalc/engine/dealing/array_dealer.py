@@ -11,7 +11,7 @@ import numpy as np
 
 from bjcalc.engine.compile.kinds import SPLIT
 from bjcalc.engine.compile.payoffs import NATURAL, PLAYS_ON, REMAINDER
-from bjcalc.engine.dealing.lookup_tables import Tracks
+from bjcalc.engine.dealing.lookup_tables import LookupTables
 from bjcalc.engine.solve.switch import KEPT, SWITCHED
 from bjcalc.game.cards import RANKS
 from bjcalc.game.shoe import Shoe
@@ -59,7 +59,7 @@ def counts_left(shoes: Array, shoe: Array, dealt: Array) -> Array:
 
 
 def deal_shoes(
-    tracks: Tracks,
+    tables: LookupTables,
     switches: Array | None,
     shoes: Array,
     cut: int,
@@ -71,7 +71,7 @@ def deal_shoes(
     finished: list[Dealt] = []
     while len(shoe):
         first_round = sum(len(rounds.shoe) for rounds in finished)
-        in_play = _RoundsInPlay(tracks, shoes, shoe, depth, random, first_round)
+        in_play = _RoundsInPlay(tables, shoes, shoe, depth, random, first_round)
         net = in_play.play(switches, choose)
         finished.append(Dealt(shoe, depth, in_play.dealt, net))
         before_cut_card = in_play.dealt < cut
@@ -82,14 +82,14 @@ def deal_shoes(
 class _RoundsInPlay:
     def __init__(
         self,
-        tracks: Tracks,
+        tables: LookupTables,
         shoes: Array,
         shoe: Array,
         depth: Array,
         random: np.random.Generator,
         first: int,
     ) -> None:
-        self.tracks, self.game, self.random, self.first = tracks, tracks.game, random, first
+        self.tables, self.game, self.random, self.first = tables, tables.game, random, first
         self.shoes, self.shoe, self.depth, self.dealt = shoes, shoe, depth, depth.copy()
         self.all = np.arange(len(shoe))
         self.ended: list[tuple[Array, Array]] = []
@@ -103,12 +103,13 @@ class _RoundsInPlay:
         return cards.astype(int)
 
     def play(self, switches: Array | None, choose: Choose) -> Array:
-        tracks, payoffs = self.tracks, self.game.payoffs
+        """Deal the first cards, play the boxes, and give each round's net."""
+        tables, payoffs = self.tables, self.game.payoffs
         first, up, second, hole = (self.card(self.all) for _ in range(4))
-        self.column, dealer = tracks.column[up, hole], tracks.dealer[tracks.dealer[0, up], hole]
-        natural = tracks.outcome[dealer] == NATURAL
+        self.column, dealer = tables.column[up, hole], tables.dealer[tables.dealer[0, up], hole]
+        natural = tables.outcome[dealer] == NATURAL
         self.peeked = natural & payoffs.peeked[self.column]
-        deals = [tracks.deal[first, second]]
+        deals = [tables.deal[first, second]]
         if switches is not None:
             cards = (first, second, self.card(self.all), self.card(self.all))
             order = np.ravel_multi_index(cards, (len(RANKS),) * 4)
@@ -117,26 +118,34 @@ class _RoundsInPlay:
                 np.where(switched, made[order], kept[order])
                 for kept, made in zip(KEPT, SWITCHED, strict=True)
             ]
-        boxes = [self.play_box(tracks.deals.draw(deal, self.random), choose) for deal in deals]
+        boxes = [self.play_box(tables.deals.draw(deal, self.random), choose) for deal in deals]
 
+        return self.settle(dealer, boxes) / len(deals)
+
+    def settle(self, dealer: Array, boxes: list[Array]) -> Array:
+        """The dealer draws wherever a hand waits for that, and then every hand is paid."""
+        tables, natural = self.tables, self.tables.outcome[dealer] == NATURAL
         rounds, settlements = map(np.concatenate, zip(*self.ended, strict=True))
         column = self.column[rounds]
-        waits = np.bincount(rounds, tracks.waits[settlements, column], len(self.all)) > 0
-        drawing = np.flatnonzero(waits & tracks.draws[dealer])
+        waits = np.bincount(rounds, tables.waits[settlements, column], len(self.all)) > 0
+        drawing = np.flatnonzero(waits & tables.draws[dealer])
         while len(drawing):
-            dealer[drawing] = tracks.dealer[dealer[drawing], self.card(drawing)]
-            drawing = drawing[tracks.draws[dealer[drawing]]]
-        outcome = np.where(tracks.draws[dealer], REMAINDER, tracks.outcome[dealer])
-        nets = tracks.net[settlements, column, outcome[rounds]]
+            dealer[drawing] = tables.dealer[dealer[drawing], self.card(drawing)]
+            drawing = drawing[tables.draws[dealer[drawing]]]
+        outcome = np.where(tables.draws[dealer], REMAINDER, tables.outcome[dealer])
+        nets = tables.net[settlements, column, outcome[rounds]]
         by_hand = np.bincount(rounds, nets, len(self.all))
-        by_box = sum(tracks.net[box, self.column, NATURAL] for box in boxes)
-        net: Array = np.where(natural & payoffs.by_box[self.column], by_box, by_hand) / len(deals)
+        by_box = sum(tables.net[box, self.column, NATURAL] for box in boxes)
+        net: Array = np.where(natural & self.game.payoffs.by_box[self.column], by_box, by_hand)
         return net
 
     def play_box(self, state: Array, choose: Choose) -> Array:
-        """Gives the settlement that stands for the box, should a natural take it as one."""
-        tracks, graph, payoffs = self.tracks, self.game.graph, self.game.payoffs
-        rounds, pair, box = self.all, self.game.place_of_pair[state], None
+        """Take one action in every unfinished round, again and again, and record each ended hand.
+
+        Gives the settlement that stands for the box, should a natural take it as one.
+        """
+        tables, graph, payoffs = self.tables, self.game.graph, self.game.payoffs
+        rounds, pair, box = self.all, self.game.pair_index[state], None
         hands, waiting = np.ones(len(rounds), int), np.zeros(len(rounds), int)
         while len(rounds):
             action = self.actions(rounds, state, hands[rounds], pair[rounds], choose)
@@ -146,21 +155,23 @@ class _RoundsInPlay:
             kind = graph.kind[state]
             settlement, splits = payoffs.ends[action, kind], action == SPLIT
             draws = np.flatnonzero((settlement == PLAYS_ON) & ~splits)
-            grown = tracks.grown(action[draws], state[draws], self.card(rounds[draws]), self.random)
+            grown = tables.grown(action[draws], state[draws], self.card(rounds[draws]), self.random)
             busts = draws[grown == graph.count]
             added = self.game.kinds.added[action[busts], kind[busts]]
             settlement[busts] = payoffs.bust[graph.stake[state[busts]] + added]
             over = settlement != PLAYS_ON
             self.ended.append((rounds[over], settlement[over]))
 
+            # A split restarts the hand from its lone card, and leaves another waiting its turn.
             hands[rounds[splits]] += 1
             waiting[rounds[splits]] += 1
             goes_on = over & (waiting[rounds] > 0)
             waiting[rounds[goes_on]] -= 1
             starts = np.flatnonzero(splits | goes_on)
+            # Resplitting a hand that is on a free bet leaves it on a free bet.
             later = goes_on[starts] | (graph.stake[state[starts]] == 0)
             state[draws] = grown
-            state[starts] = tracks.lone_card(pair[rounds[starts]], later, self.random)
+            state[starts] = tables.lone_card(pair[rounds[starts]], later, self.random)
             rounds, state = rounds[~over | goes_on], state[~over | goes_on]
         assert box is not None
         return box
@@ -168,13 +179,13 @@ class _RoundsInPlay:
     def actions(
         self, rounds: Array, state: Array, hands: Array, pair: Array, choose: Choose
     ) -> Array:
-        tracks = self.tracks
-        action: Array = tracks.only_action[state]
-        may_split = tracks.may_split(state, hands, pair, self.random)
-        asks = np.flatnonzero(tracks.chooses[state] | may_split)
-        own = rounds[asks]
+        tables = self.tables
+        action: Array = tables.only_action[state]
+        may_split = tables.may_split(state, hands, pair, self.random)
+        asks = np.flatnonzero(tables.chooses[state] | may_split)
+        asked = rounds[asks]
         turns = Turns(
-            self.first + own, state[asks], self.column[own], may_split[asks], self.dealt[own]
+            self.first + asked, state[asks], self.column[asked], may_split[asks], self.dealt[asked]
         )
-        action[asks] = choose(self.shoe[own], self.depth[own], turns)
+        action[asks] = choose(self.shoe[asked], self.depth[asked], turns)
         return action

@@ -6,7 +6,7 @@ import numpy as np
 
 from bjcalc.engine.compile.kinds import SPLIT
 from bjcalc.engine.dealing.array_dealer import Choose, Dealt, Turns, deal_shoes
-from bjcalc.engine.dealing.lookup_tables import Tracks
+from bjcalc.engine.dealing.lookup_tables import LookupTables
 from bjcalc.engine.kernel.multisets import counts_of
 from bjcalc.engine.solution import Solution
 from bjcalc.engine.solve.chart_choices import chart_choices, sized_kinds
@@ -20,7 +20,7 @@ class ChartedGame:
 
     def __init__(self, played: Solution, chart: Chart) -> None:
         self._play, game = played._play, played._play.game
-        self._tracks, self._graph = Tracks(played.rules, game), game.graph
+        self._tables, self._graph = LookupTables(played.rules, game), game.graph
         sized, self.hand_of = sized_kinds(game, max(row.cards for row in chart.rows))
         self.hands = [hand for _, hand in sized]
         """Those that a chart can tell apart. `hand_of` gives each state's place among them."""
@@ -36,10 +36,10 @@ class ChartedGame:
         """By the chart, unless `choose` makes the choices."""
         choose = choose or (lambda _shoe, _depth, turns: self.charted(turns))
         switches = self._play.switches if isinstance(self._play, SwitchPlay) else None
-        return deal_shoes(self._tracks, switches, shoes, cut, choose, random)
+        return deal_shoes(self._tables, switches, shoes, cut, choose, random)
 
     def choices(self, charts: Sequence[Chart]) -> Array:
-        """[whether it may split, chart, state, what shows]: the action."""
+        """[whether it may split, chart, state, what shows]: the action that each chart takes."""
         return np.stack([chart_choices(self._play.game, chart)[::-1] for chart in charts], axis=1)
 
     def charted(self, turns: Turns) -> Array:

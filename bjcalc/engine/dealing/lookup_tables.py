@@ -18,7 +18,10 @@ from bjcalc.numeric import Array
 
 
 class Lottery(NamedTuple):
-    """For each group, some states and their running shares, by [group, ticket]."""
+    """Draws a state for each group of start states, by their shares of suits and faces.
+
+    Both arrays are [group, ticket], and the shares are cumulative.
+    """
 
     states: Array
     shares: Array
@@ -34,13 +37,14 @@ class Lottery(NamedTuple):
         return Lottery(states, ways.cumsum(1) / ways.sum(1, keepdims=True))
 
     def draw(self, group: Array, random: np.random.Generator) -> Array:
-        many = self.states.shape[1] > 1
-        ticket = (self.shares[group, :-1] < random.random((len(group), 1))).sum(1) if many else 0
+        ticket = 0
+        if self.states.shape[1] > 1:
+            ticket = (self.shares[group, :-1] < random.random((len(group), 1))).sum(1)
         states: Array = self.states[group, ticket]
         return states
 
 
-class Tracks:
+class LookupTables:
     def __init__(self, rules: Rules, game: CompiledGame) -> None:
         self.game, graph, kinds = game, game.graph, game.kinds
         self.deal = np.array([[DEALS.index((min(a, b), max(a, b))) for b in RANKS] for a in RANKS])
@@ -56,6 +60,7 @@ class Tracks:
         legal = kinds.legal.any(2)
         self._splittable, legal[SPLIT] = legal[SPLIT, graph.kind], False
         self.only_action, self.chooses = legal.argmax(0)[graph.kind], legal.sum(0)[graph.kind] > 1
+        """By state, splitting apart: its first legal action, and whether it has another."""
         self._limit = np.append(game.hand_limits, 0)
         self._alike = np.array(
             [
@@ -63,12 +68,15 @@ class Tracks:
                 for pair in (*game.pairs, 0)
             ]
         )
+        """[pair, hands so far]: the chance that one more card of the rank has the pair's face."""
         self._children = np.full(
             (len(ACTIONS), graph.count, kinds.children.shape[-1]), graph.count, np.int32
         )
+        """[action, state, slot]: the state that a card leads to; one past the last for a bust."""
         for action in kinds.drawing:
             self._children[action] = graph.edges(action).children.T
         self._suited = kinds.shares.astype(float)[kinds.share[..., len(RANKS) :]]
+        """[action, kind, rank - 1]: the chance that the card keeps a suit that counts."""
 
     def _lay_out_dealer(self, rules: Rules) -> None:
         finals, longest = self.game.payoffs.finals, rules.paytable.dealer_longest
@@ -81,6 +89,7 @@ class Tracks:
         self.dealer = np.array(rows)
         """[dealer's hand, rank - 1]: the hand that it makes. The first has no card."""
         self.draws = (self.dealer != np.arange(len(hands))[:, None]).any(1)
+        """By dealer's hand: whether it draws on. One that stands leads only to itself."""
         outcome = dict(zip(finals.endings, self.game.payoffs.outcome_of, strict=True))
         self.outcome = np.array(
             [
@@ -108,6 +117,7 @@ class Tracks:
     def may_split(
         self, state: Array, hands: Array, pair: Array, random: np.random.Generator
     ) -> Array:
+        """`hands` is how many its box has. Where tens pair by face, that is drawn by lot."""
         alike = (hands == 1) | (random.random(len(state)) < self._alike[pair, hands])
         may: Array = self._splittable[state] & (hands < self._limit[pair]) & alike
         return may

@@ -37,8 +37,8 @@ def _value(
     options, payout, columns = choices.options, choices.payout, len(moves.contested)
     for state in range(start, stop):
         kind, row = moves.kind[state], rows[state]
-        for place in range(moves.offered[kind]):
-            action = moves.actions[kind, place]
+        for nth in range(moves.offered[kind]):
+            action = moves.actions[kind, nth]
             settlement = moves.ends[action, kind]
             if settlement >= 0:  # the move ends the hand
                 for plane in range(moves.planes[settlement]):
@@ -73,8 +73,8 @@ def _choose(
     for state in range(start, stop):
         kind, model = moves.kind[state], models[state]
         to_beat[:] = -np.inf
-        for place in range(moves.offered[kind]):
-            action = moves.actions[kind, place]
+        for nth in range(moves.offered[kind]):
+            action = moves.actions[kind, nth]
             for column in range(len(moves.contested)):
                 payout = choices.options[action, model, column]
                 if moves.legal[action, kind, column] and payout > to_beat[column]:

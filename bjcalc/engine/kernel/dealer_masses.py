@@ -76,20 +76,20 @@ class DealerHands:
     def terms(self) -> DealerTerms:
         """The same hands, after those that give the planes DEALT and LIVE."""
         starts, count = [], len(self.columns)
-        for place, (shown, orders, holes) in enumerate(self.columns):
+        for column, (shown, orders, holes) in enumerate(self.columns):
             hidden = product(RANKS, repeat=len(holes[0]) if holes else 0)
-            starts.append((key_of(shown), orders, DEALT * count + place))
+            starts.append((key_of(shown), orders, DEALT * count + column))
             starts += [
-                (key_of(shown + h), orders, LIVE * count + place) for h in hidden if h not in holes
+                (key_of(shown + h), orders, LIVE * count + column) for h in hidden if h not in holes
             ]
         made = np.array([self.keys, self.orderings, MADE * count + self._group], np.int64)
         keys, orderings, group = np.hstack([np.array(starts).T, made])
         return DealerTerms.of(keys, orderings, group, (MADE + len(self.by_outcome)) * count)
 
-    def _in_columns(self, places: tuple[int, ...]) -> "DealerHands":
+    def _in_columns(self, kept: tuple[int, ...]) -> "DealerHands":
         keys, orderings, outcome, made = self._given
-        columns = [self.columns[place] for place in places]
-        return DealerHands(columns, keys, orderings[:, places], outcome, made)
+        columns = [self.columns[column] for column in kept]
+        return DealerHands(columns, keys, orderings[:, kept], outcome, made)
 
     def _within(self, shoe: Shoe) -> "DealerHands":
         """Just the hands that this shoe can deal."""
@@ -134,21 +134,21 @@ def _fill_dealt(
     def ways(cards: tuple[int, ...]) -> Array | int:
         """To draw these cards next, in this order."""
         product: Array | int = 1
-        for place, rank in enumerate(cards):
-            product = product * (left[rank - 1] - step * cards[:place].count(rank))
+        for drawn, rank in enumerate(cards):
+            product = product * (left[rank - 1] - step * cards[:drawn].count(rank))
         return product
 
     lows, highs = weights.orders(removals.lows), weights.orders(removals.highs)
-    own = lows[removals.low] * highs[removals.high]
-    weight_with = [own * weights.scale[size + more] for more in range(3)]
+    row_cards = lows[removals.low] * highs[removals.high]
+    weight_with = [row_cards * weights.scale[size + more] for more in range(3)]
     for column, (shown, orders, _) in enumerate(columns):
         planes[DEALT, :, column] = orders * ways(shown) * weight_with[len(shown)]
     planes[LIVE] = planes[DEALT]
     for column, (shown, orders, holes) in enumerate(columns):
         if holes:
             any_hole = ways(shown)
-            for place in range(len(shown), 2):
-                any_hole = any_hole * (shoe.size - step * (size + place))
+            for drawn in range(len(shown), 2):
+                any_hole = any_hole * (shoe.size - step * (size + drawn))
             no_natural = any_hole - sum(ways(shown + hole) for hole in holes)
             planes[LIVE, :, column] = orders * no_natural * weight_with[2]
 
@@ -178,10 +178,10 @@ def _fill_made(made: Array, weights: Weights, dealer: DealerHands, removals: Rem
         for plane, layout, (entries, groups) in zip(
             made, block.grids, dealer.by_outcome, strict=False
         ):
-            rows, low_count, high_count, places = layout
+            rows, low_count, high_count, cells = layout
             weighted = high[dealer.parts.high[entries], :high_count]
             weighted *= orderings[entries]
             grids = np.empty((columns, high_count, low_count), weights.dtype)
             for grid, (hands, shapes) in zip(grids, groups, strict=True):
                 np.matmul(weighted[hands].T, low[shapes, :low_count], out=grid)
-            plane[rows] = grids.reshape(columns, -1).take(places, 1).T
+            plane[rows] = grids.reshape(columns, -1).take(cells, 1).T

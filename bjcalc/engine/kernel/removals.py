@@ -18,7 +18,7 @@ class OutcomeGrid(NamedTuple):
     rows: slice
     low_count: int
     high_count: int
-    places: Array
+    cells: Array
     """Where each row lies in the grid."""
 
 
@@ -71,9 +71,9 @@ class Removals:
         counts = self.lows.astype(np.int8)[self.low] + self.highs.astype(np.int8)[self.high]
         self.counts = np.ascontiguousarray(counts.T)
         """[rank - 1, row]"""
-        place = np.empty(len(order), np.uint32)
-        place[order] = np.arange(len(order))
-        self.row = place[row].reshape(keys.shape)
+        row_of_set = np.empty(len(order), np.uint32)
+        row_of_set[order] = np.arange(len(order))
+        self.row = row_of_set[row].reshape(keys.shape)
         """The row of each key given."""
         self.blocks = [self._block(rows) for rows in runs(block) if rows.start < rows.stop]
 
@@ -81,13 +81,15 @@ class Removals:
     def layout(self) -> Layout:
         lows, highs, low, high = [], [], [], []
         spans = np.zeros((len(self.blocks), 2 + max(len(b.grids) for b in self.blocks), 4), int)
-        for own, block in zip(spans, self.blocks, strict=True):
+        for block_spans, block in zip(spans, self.blocks, strict=True):
             lows.append(np.column_stack([self.lows[block.lows, :LOW_RANKS], block.sizes]))
             highs.append(self.highs[block.highs, LOW_RANKS:])
             low.append(_in_order_of_use(self.low[block.rows])[1])
             high.append(_in_order_of_use(self.high[block.rows])[1])
-            own[:2] = block.rows.start, block.rows.stop, len(block.lows), len(block.highs)
-            for span, (rows, low_count, high_count, _) in zip(own[2:], block.grids, strict=False):
+            block_spans[:2] = block.rows.start, block.rows.stop, len(block.lows), len(block.highs)
+            for span, (rows, low_count, high_count, _) in zip(
+                block_spans[2:], block.grids, strict=False
+            ):
                 span[:] = rows.start, rows.stop, low_count, high_count
         firsts = (np.cumsum([0, *map(len, parts)]) for parts in (lows, highs))
         tables = (
@@ -106,9 +108,9 @@ class Removals:
         for outcome in range(needs[0]):
             count = np.count_nonzero(needs > outcome)
             low_count, high_count = int(low[:count].max()) + 1, int(high[:count].max()) + 1
-            places = high[:count] * low_count + low[:count]
+            cells = high[:count] * low_count + low[:count]
             grids.append(
-                OutcomeGrid(slice(rows.start, rows.start + count), low_count, high_count, places)
+                OutcomeGrid(slice(rows.start, rows.start + count), low_count, high_count, cells)
             )
         sizes = self.lows[lows].sum(1) + self.highs[highs[0]].sum()
         return RowBlock(rows, lows, highs, sizes, grids)

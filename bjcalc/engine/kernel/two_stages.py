@@ -58,25 +58,25 @@ def fill_planes(planes: Array, weights: Weights, terms: DealerTerms, rows: Layou
         low = joint(low_factors, terms.shapes, rows.lows[lows])
         high = joint(high_factors, terms.highs, rows.highs[highs])
         for plane, (start, stop, low_count, _) in enumerate(rows.spans[block, : len(planes)]):
-            bounds = terms.first_term[plane * columns : (plane + 1) * columns + 1].astype(int)
-            own, filled = slice(bounds[0], bounds[-1]), np.flatnonzero(np.diff(bounds))
-            firsts = terms.first_hand[own.start : own.stop + 1].astype(int)
-            hands = slice(firsts[0], firsts[-1])
-            if start < stop and len(filled):
-                each = low[terms.shape[hands], :low_count] * terms.orderings[hands, None].astype(
-                    object
-                )
-                sums = np.add.reduceat(each, firsts[:-1] - firsts[0])[:, rows.low[start:stop]]
-                sums *= high[terms.high[own]][:, rows.high[start:stop]]
-                planes[plane][start:stop, filled] = np.add.reduceat(
-                    sums, bounds[filled] - own.start
-                ).T
+            first_terms = terms.first_term[plane * columns : (plane + 1) * columns + 1].astype(int)
+            used_columns = np.flatnonzero(np.diff(first_terms))
+            if start == stop or not len(used_columns):
+                continue
+            first_hands = terms.first_hand[first_terms[0] : first_terms[-1] + 1].astype(int)
+            hands = slice(first_hands[0], first_hands[-1])
+            orderings = terms.orderings[hands, None].astype(object)
+            by_hand = low[terms.shape[hands], :low_count] * orderings  # [hand, low part]
+            by_term = np.add.reduceat(by_hand, first_hands[:-1] - first_hands[0])
+            by_term = by_term[:, rows.low[start:stop]]  # [term, row]
+            by_term *= high[terms.high[first_terms[0] : first_terms[-1]]][:, rows.high[start:stop]]
+            by_column = np.add.reduceat(by_term, first_terms[used_columns] - first_terms[0])
+            planes[plane][start:stop, used_columns] = by_column.T
 
 
 def joint(factors: Array, theirs: Array, ours: Array) -> Array:
     """[theirs, ours]: the product of each factor, at the sum of the two's counts."""
     product = np.ones((len(theirs), len(ours)), factors.dtype)
-    for factor, own, other in zip(factors, theirs.T, ours.T, strict=True):
-        held = np.arange(own.max(initial=0) + 1)[:, None]
-        product *= factor[held + other].take(own, 0)
+    for factor, their_counts, our_counts in zip(factors, theirs.T, ours.T, strict=True):
+        by_their_count = factor[np.arange(their_counts.max(initial=0) + 1)[:, None] + our_counts]
+        product *= by_their_count.take(their_counts, 0)
     return product

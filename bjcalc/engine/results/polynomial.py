@@ -45,7 +45,11 @@ class Polynomial:
         return evs
 
     def _evaluate(self, counts: Array) -> Array:
-        """Every array's last axis is the shoe."""
+        """Every array's last axis is the shoe.
+
+        A term's weight is its low part's ordered draws, times its high part's, over those of as
+        many cards from the whole shoe. So a block's sum is low x (matrix @ high) x scale.
+        """
         draws = [ordered_draws(count, self._longest, infinite=self.infinite) for count in counts]
         orders = ordered_draws(counts.sum(0), self._longest, infinite=self.infinite)
         scale = np.divide(1, orders, out=np.zeros_like(orders), where=orders > 0)

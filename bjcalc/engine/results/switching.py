@@ -24,6 +24,7 @@ def mean_product(play: SwitchPlay) -> float:
     total = _peeked_product(play)
     for column in track(range(len(play.game.showings)), "Both hands"):
         if products := list(_products(play, column)):
+            # Each hand's net is by outcome, so the product takes the one outcome that they share.
             total += np.einsum("ooo", joint_chances(play.masses, column, products))
     return float(total)
 
@@ -76,6 +77,7 @@ def switch_table(solved: Solution) -> SwitchTable | None:
         return None
     kinds = [game.kinds.hands[kind] for kind in game.graph.kind[game.deals.state]]
     hands = [kind._replace(ranks=()) for kind in kinds]
+    # Deals that the table cannot tell apart share one mean, over every way that they can be played.
     member = np.array([[one == other for one in hands] for other in hands])
     either = (play.pairs(play.switches) + play.pairs(~play.switches)).transpose(1, 0, 2)
     mass, weight = (member @ (either * by[CARDS_OF]).sum(0) for by in (play.played, play.weight))

@@ -20,9 +20,9 @@ def sized_kinds(game: CompiledGame, longest: int) -> tuple[list[tuple[int, Hand]
     )
     present = np.zeros((len(hands), size.max() + 1), bool)
     present[graph.kind, size] = True
-    place = present.cumsum().reshape(present.shape) - 1
+    number = present.cumsum().reshape(present.shape) - 1
     sized = [(kind, hands[kind]._replace(size=n)) for kind, n in np.argwhere(present).tolist()]
-    return sized, place[graph.kind, size]
+    return sized, number[graph.kind, size]
 
 
 @lru_cache(maxsize=2)

@@ -20,12 +20,12 @@ class Choices(NamedTuple):
 def first_best(options: Mapping[int, Array], legal: Mapping[int, Array], slack: Array) -> Array:
     """The best legal option. A later one must be ahead by more than `slack`."""
     first, *later = options
-    choice, best, found = np.full(slack.shape, first, np.int8), options[first], legal[first]
+    choice, best, any_legal = np.full(slack.shape, first, np.int8), options[first], legal[first]
     for option in later:
-        wins = legal[option] & ((options[option] > best + slack) | ~found)
+        wins = legal[option] & ((options[option] > best + slack) | ~any_legal)
         choice = np.maximum(choice, wins * np.int8(option))
         if option != later[-1]:
-            best, found = np.where(wins, options[option], best), found | wins
+            best, any_legal = np.where(wins, options[option], best), any_legal | wins
     return choice
 
 

@@ -39,17 +39,17 @@ _VALUES_AT_ONCE = 20_000_000
 
 def full_splits(masses: Masses) -> tuple[Array, Array]:
     """By [pair, column]: the mass of splitting, and that of all the stakes placed."""
-    game, shoe, walk = masses.game, masses.weights.shoe, _SplitStates(masses)
+    game, shoe, hands = masses.game, masses.weights.shoe, _SplitStates(masses)
     result = np.zeros((len(CHANNELS), len(game.pairs), len(game.showings)))
     firsts: dict[int, Layers] = {}
     waiting: dict[int, list[Array]] = defaultdict(list)
-    for place, pair in enumerate(game.pairs):
+    for pair_index, pair in enumerate(game.pairs):
         if shoe.chance([pair, pair]):
             both = np.array([key_of([pair, pair])])
-            firsts[place] = walk.grow({kind: [both] for kind in walk.lone(place, LONE)})
-            for kind in walk.lone(place, walk.game.later_start):
-                waiting[kind] += [both, walk.ends(firsts[place])]
-    second = walk.grow(waiting)
+            firsts[pair_index] = hands.grow({kind: [both] for kind in hands.lone(pair_index, LONE)})
+            for kind in hands.lone(pair_index, hands.game.later_start):
+                waiting[kind] += [both, hands.ends(firsts[pair_index])]
+    second = hands.grow(waiting)
     if not second:
         return result[PAYOUT], result[STAKED]
 
@@ -58,7 +58,7 @@ def full_splits(masses: Masses) -> tuple[Array, Array]:
     values = sum(map(len, second.values())) * len(game.showings)
     passes = min(-(-values // _VALUES_AT_ONCE), len(game.showings))
     for columns in np.array_split(range(len(game.showings)), passes):
-        _ColumnPass(walk, keys, removals, columns).fill(result, firsts, second)
+        _ColumnPass(hands, keys, removals, columns).fill(result, firsts, second)
     return result[PAYOUT], result[STAKED]
 
 
@@ -66,11 +66,11 @@ def _mixed(shares: Mapping[int, float], layers: Layers, values: Mapping[int, Arr
     """The value of a hand that starts as any of these kinds, given the cards that are out."""
 
     def value(out: Array) -> Array:
-        found = (
+        by_kind = (
             share * values[kind].take(np.searchsorted(layers[kind], out), 1)
             for kind, share in shares.items()
         )
-        return sum(found, np.zeros(()))
+        return sum(by_kind, np.zeros(()))
 
     return value
 
@@ -92,12 +92,12 @@ class _SplitStates:
         self.masses, self.game, self.kinds = masses, masses.game, masses.game.kinds
         self.may_stake = cache(self._may_stake)
 
-    def lone(self, place: int, start: int) -> dict[int, float]:
+    def lone(self, pair_index: int, start: int) -> dict[int, float]:
         """The kinds in which a split hand starts, with their shares."""
         states, shares, groups = self.game.splits
-        own = groups == place * len(self.game.starts) + start
-        kinds = self.game.graph.kind[states[own]].tolist()
-        return dict(zip(kinds, map(float, shares[own]), strict=True))
+        in_group = groups == pair_index * len(self.game.starts) + start
+        kinds = self.game.graph.kind[states[in_group]].tolist()
+        return dict(zip(kinds, map(float, shares[in_group]), strict=True))
 
     def actions(self, kind: int) -> list[int]:
         return sorted(set(self.kinds.effects[kind]) - {SPLIT})
@@ -128,13 +128,13 @@ class _SplitStates:
 
     def grow(self, starts: Mapping[int, list[Array]]) -> Layers:
         """Every unbusted state that these lead to, in order of hard total."""
-        found, layers = defaultdict(list, starts), {}
+        reached, layers = defaultdict(list, starts), {}
         for hard in track(range(BLACKJACK + 1), "Listing hands"):
-            for kind in [kind for kind in found if self.kinds.hands[kind].hard == hard]:
-                layers[kind] = distinct(np.concatenate(found.pop(kind)))
+            for kind in [kind for kind in reached if self.kinds.hands[kind].hard == hard]:
+                layers[kind] = distinct(np.concatenate(reached.pop(kind)))
                 for card in self.all_cards(kind, layers[kind]):
                     if card.grown != BUST:
-                        found[card.grown].append(card.keys)
+                        reached[card.grown].append(card.keys)
         return layers
 
     def ends(self, layers: Layers) -> Array:
@@ -146,36 +146,38 @@ class _SplitStates:
 class _ColumnPass:
     """The masses of every set of cards, in some columns."""
 
-    def __init__(self, walk: _SplitStates, keys: Array, removals: Removals, columns: Array) -> None:
-        self.walk, self.keys, self.row, self.columns = walk, keys, removals.row, columns
-        payoffs = walk.game.payoffs_in(columns)
-        self.masses, self.ends = RowMasses(payoffs, walk.masses.weights, removals), payoffs.ends
+    def __init__(
+        self, hands: _SplitStates, keys: Array, removals: Removals, columns: Array
+    ) -> None:
+        self.hands, self.keys, self.row, self.columns = hands, keys, removals.row, columns
+        payoffs = hands.game.payoffs_in(columns)
+        self.masses, self.ends = RowMasses(payoffs, hands.masses.weights, removals), payoffs.ends
 
     def fill(self, result: Array, firsts: Mapping[int, Layers], second: Layers) -> None:
-        walk, later = self.walk, self.play(second, None, "Second hands")
-        for place, layers in track(firsts.items(), "First hands"):
-            after = _mixed(walk.lone(place, walk.game.later_start), second, later)
-            first, starts = self.play(layers, after, "First hand"), walk.lone(place, LONE)
-            result[:, place, self.columns] = sum(
+        hands, later = self.hands, self.play(second, None, "Second hands")
+        for pair_index, layers in track(firsts.items(), "First hands"):
+            after = _mixed(hands.lone(pair_index, hands.game.later_start), second, later)
+            first, starts = self.play(layers, after, "First hand"), hands.lone(pair_index, LONE)
+            result[:, pair_index, self.columns] = sum(
                 share * first[kind][:, 0] for kind, share in starts.items()
             )
 
     def play(self, layers: Layers, after: After | None, task: str) -> dict[int, Array]:
         """Work back from 21. Gives the net masses of the lone cards that the hand starts from."""
-        kinds, values = self.walk.kinds, dict[int, Array]()
+        kinds, values = self.hands.kinds, dict[int, Array]()
         for kind in track(list(reversed(layers)), task):
             keys = layers[kind]
             rows = self.row[np.searchsorted(self.keys, keys)]
-            channels = len(CHANNELS) if after or self.walk.may_stake(kind) else 1
+            channels = len(CHANNELS) if after or self.hands.may_stake(kind) else 1
             options = {}
-            for action in self.walk.actions(kind):
+            for action in self.hands.actions(kind):
                 value = options[action] = np.zeros((channels, len(keys), len(self.columns)))
                 if (settlement := self.ends[action, kind]) != PLAYS_ON:
                     value[PAYOUT] = self.masses.payout(rows, settlement)
                     if after:
                         value += after(keys)
                     continue
-                for grown, share, states, drawn in self.walk.cards(kind, action, keys):
+                for grown, share, states, drawn in self.hands.cards(kind, action, keys):
                     if grown != BUST:
                         child = values[grown].take(np.searchsorted(layers[grown], drawn), 1)
                         value[: len(child), states] += child if share == 1 else share * child
@@ -196,6 +198,6 @@ class _ColumnPass:
         if len(options) == 1:
             return next(iter(options.values()))
         payouts = {action: value[PAYOUT] for action, value in options.items()}
-        slack = self.walk.masses.weights.slack(self.masses.dealt(rows))
+        slack = self.hands.masses.weights.slack(self.masses.dealt(rows))
         choice = first_best(payouts, dict.fromkeys(options, np.ones((1, 1), bool)), slack)
         return pick(options, choice)

@@ -85,7 +85,7 @@ class Plan(NamedTuple):
         """[pair, column]: the card orders in which it is dealt and split."""
         game, times = self.masses.game, np.zeros(self.limit.shape, self.played.dtype)
         states = game.deals.state
-        np.add.at(times, game.place_of_pair[states], self.played * (self.choice[states] == SPLIT))
+        np.add.at(times, game.pair_index[states], self.played * (self.choice[states] == SPLIT))
         return times
 
     def extras_in_use(self) -> range:

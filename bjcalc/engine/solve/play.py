@@ -50,11 +50,11 @@ class Play:
         policy = work_back(masses, extra, given=self.policy.choice) if extra else self.policy
         staked = game.graph.stake[states, None] * masses.contested(masses.rows(states, extra))
         net: Array = policy.options[:, states] - staked
-        net[SPLIT] = self.split.mass[game.place_of_pair[states]]
+        net[SPLIT] = self.split.mass[game.pair_index[states]]
         return net
 
     def box_masses(self, states: States, extra: int = 0) -> Array:
-        """[action, state, column]: what such a natural adds."""
+        """[action, state, column]: what a natural that takes the box as one adds to those."""
         masses, payoffs = self.masses, self.game.payoffs
         rows = masses.rows(states, extra)
         nets = masses.weights.numbers(payoffs.net[..., NATURAL])
@@ -67,7 +67,7 @@ class Play:
         keeps_real_bet = self.game.graph.stake[state] > 0
         hands = self._hands if keeps_real_bet else self._hands[:, [FREE_LONE, FREE_PAIRED] * 2]
         resplit = best_split(self.masses, hands, extra=1, most=bool(self.chart))
-        mass: Array = resplit.mass[self.game.place_of_pair[state]]
+        mass: Array = resplit.mass[self.game.pair_index[state]]
         return mass
 
     @cached_property
@@ -119,5 +119,5 @@ class Play:
         return False
 
     def beside(self, other: tuple[int, ...]) -> "Play":
-        """As `SwitchPlay` has it. Here the only other cards are those of `masses`."""
+        """The play with another hand's cards out. Only Switch has one, so here it is the same."""
         return self

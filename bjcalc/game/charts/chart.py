@@ -102,8 +102,8 @@ class Chart:
 
     @cached_property
     def columns(self) -> tuple[Column, ...]:
-        given = {column for _, column in self.cells}
-        return next((columns for columns in COLUMNS if columns[0] in given), UPCARDS)
+        named = {column for _, column in self.cells}
+        return next((columns for columns in COLUMNS if columns[0] in named), UPCARDS)
 
     def line(self, row: Row) -> tuple[Cell, ...]:
         """A row's cells, from 2 to ace."""

@@ -106,16 +106,16 @@ def changed_cells(
     for play in sorted(plays, key=lambda play: play.count):
         by_cell[play.row[:2], play.up].append(play)
     cells = {
-        (row, up): _cell_at(chart.cells[row, up], own, count)
-        for (total, up), own in by_cell.items()
+        (row, up): _cell_at(chart.cells[row, up], cell_plays, count)
+        for (total, up), cell_plays in by_cell.items()
         for row in chart.rows
-        if row[:2] == total and (row == own[0].row or own[0].any_length)
+        if row[:2] == total and (row == cell_plays[0].row or cell_plays[0].any_length)
     }
-    for pair in RANKS:  # one that is not split goes by its total's indices
+    for pair in RANKS:  # a pair that is not split goes by its total's indices
         row, *_, total = rows_of(Hand.of([pair, pair]))
         for up in (up for name, up in by_cell if name == total[:2]):
-            own = [play for play in by_cell.get((row[:2], up), ()) if play.action != "split"]
-            if not own and "split" not in cells.get((row, up), chart.cells[row, up]):
+            cell_plays = [play for play in by_cell.get((row[:2], up), ()) if play.action != "split"]
+            if not cell_plays and "split" not in cells.get((row, up), chart.cells[row, up]):
                 cells[row, up] = ()
     return cells
 
@@ -140,33 +140,35 @@ def departures(chart: Chart, plays: Iterable[IndexPlay]) -> Departures:
     plays = [play for play in plays if play.row != INSURANCE]
     counts = [-math.inf, *sorted({play.count for play in plays})]
     charts = [chart_at(chart, plays, count) for count in counts]
-    found = {}
-    for place in changed_cells(chart, plays, 0):
-        steps = zip(counts, (own.played(*place) for own in charts), strict=True)
+    by_cell = {}
+    for position in changed_cells(chart, plays, 0):
+        steps = zip(counts, (at_count.played(*position) for at_count in charts), strict=True)
         starts, cells = zip(*(next(run) for _, run in groupby(steps, lambda s: s[1])), strict=True)
-        usual = chart.played(*place)
+        usual = chart.played(*position)
         home = cells.index(usual) if usual in cells else 0
-        found[place] = tuple(
-            Departure(cell, starts[n], True) if n > home else Departure(cell, starts[n + 1], False)
+        by_cell[position] = tuple(
+            Departure(cell, starts[n], upwards=True)
+            if n > home
+            else Departure(cell, starts[n + 1], upwards=False)
             for n, cell in enumerate(cells)
             if cell != usual and len(cells) > 1
         )
-    return found
+    return by_cell
 
 
 def _cell_at(cell: Cell, plays: Sequence[IndexPlay], count: float) -> Cell:
     """Splitting is decided first, then surrender, and then the play."""
     surrenders = "surrender" in cell
     rest: Cell = tuple(action for action in cell if action != "surrender")
-    if own := [play for play in plays if play.on_surrender]:
-        reached = [play.action == "surrender" for play in own if count >= play.count]
-        surrenders = reached[-1] if reached else own[0].action != "surrender"
-    if own := [play for play in plays if not play.on_surrender]:
-        actions = [play.action for play in own if count >= play.count]
+    if on_surrender := [play for play in plays if play.on_surrender]:
+        reached = [play.action == "surrender" for play in on_surrender if count >= play.count]
+        surrenders = reached[-1] if reached else on_surrender[0].action != "surrender"
+    if on_play := [play for play in plays if not play.on_surrender]:
+        actions = [play.action for play in on_play if count >= play.count]
         if actions[-1:] == ["split"] and "split" not in cell:
             return ("split",)
-        name = actions[-1] if actions else own[0].below
-        rest = _playing(name, rest) if name else _opposite(own[0], rest)
+        name = actions[-1] if actions else on_play[0].below
+        rest = _playing(name, rest) if name else _opposite(on_play[0], rest)
     return ("surrender", *rest) if surrenders else rest
 
 

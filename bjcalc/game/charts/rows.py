@@ -109,13 +109,13 @@ def hands_of(row: Row) -> list[tuple[int, ...]]:
         return [(row.value,) * 2] if row.value in RANKS else []
     for size in range(row.cards, 4) if row.kind in ("hard", "soft") else ():
         hands = map(Hand.of, combinations_with_replacement(RANKS, size))
-        own = [
+        fitting = [
             h
             for h in hands
             if (h.total, h.soft, h.natural) == (row.value, row.kind == "soft", False)
         ]
-        if own and row.value <= BLACKJACK:
-            ranks = [hand.ranks for hand in own if not hand.pair] or [own[0].ranks]
+        if fitting and row.value <= BLACKJACK:
+            ranks = [hand.ranks for hand in fitting if not hand.pair] or [fitting[0].ranks]
             return ranks if row.kind == "soft" else [cards[::-1] for cards in ranks]
     return []
 
