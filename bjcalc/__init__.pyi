@@ -10,9 +10,9 @@ from .analysis.audit.stated_rtp import Evidence as Evidence
 from .analysis.audit.stated_rtp import Reading as Reading
 from .analysis.audit.stated_rtp import audit as audit
 from .analysis.counting.betting import Betting as Betting
-from .analysis.counting.break_even import CountEdge as CountEdge
 from .analysis.counting.break_even import Index as Index
 from .analysis.counting.by_count import AtCount as AtCount
+from .analysis.counting.count import CountEdge as CountEdge
 from .analysis.counting.count import Counting as Counting
 from .analysis.counting.count import Dealing as Dealing
 from .analysis.counting.count import count as count

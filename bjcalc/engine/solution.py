@@ -126,6 +126,12 @@ def solve_mix(rules: Rules, shoe: Shoe, mix: Sequence[float]) -> Solution:
     return _solution(rules, masses, "cdp1", None)
 
 
+def expect_solves(rules: Rules, count: int) -> None:
+    """Say that so many are to come, so that the compiled loops load before the first, if at all."""
+    game = compile_game(rules, ())
+    fast.foresee(calls=count, pairs=len(game.removals.keys) * len(game.payoffs.dealer.keys))
+
+
 def under_strategy(
     solved: Solution, chart: Chart | None = None, splits: Splits = "cdp1"
 ) -> Solution:

@@ -1,7 +1,8 @@
 """Work in batches on all cores or on a Dask cluster, in order and in bounded memory."""
 
 from collections import deque
-from collections.abc import Callable, Generator, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from contextlib import closing
 from functools import partial
 from itertools import chain, islice
 from typing import TypeVar
@@ -9,7 +10,7 @@ from typing import TypeVar
 from bjcalc.errors import InputError
 from bjcalc.parallel.cluster import cluster
 from bjcalc.parallel.pools import cores, processes
-from bjcalc.progress import listening
+from bjcalc.progress import listening, track
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -55,3 +56,14 @@ def _results(
 def _quietly(work: Callable[[list[T]], list[R]], batch: list[T]) -> list[R]:
     with listening(None):
         return work(batch)
+
+
+def run_all(tasks: Sequence[Callable[[], R]], title: str, *, on_all_cores: bool) -> list[R]:
+    """Each task's result, in order. Starting workers takes a second or so."""
+    results = in_batches(_run_each, tasks, 1, jobs=None if on_all_cores else 1)
+    with closing(results):
+        return list(track(results, title, len(tasks)))
+
+
+def _run_each(tasks: list[Callable[[], R]]) -> list[R]:
+    return [task() for task in tasks]

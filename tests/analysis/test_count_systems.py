@@ -72,7 +72,8 @@ def test_playing_efficiency_of_a_choice_that_is_level_off_the_top():
 def test_indices_lead_with_the_most_valuable():
     indices = count(Rules(surrender="NS")).indices
     assert [i.gain for i in indices] == sorted((i.gain for i in indices), reverse=True)
-    assert indices[0].hand == "insurance"  # as in the Illustrious 18
+    # The first two of the Illustrious 18. Their order there is for a spread, not a flat bet.
+    assert {(index.hand, index.up) for index in indices[:2]} == {("insurance", 1), ("hard 16", 10)}
 
 
 def test_a_chart_takes_insurance_when_over_a_third_of_the_cards_are_tens(cli):

@@ -1,14 +1,28 @@
 """What counting is worth: the table by count, bets and risk."""
 
 import math
+import tracemalloc
 from functools import cache
 from pathlib import Path
 
 import numpy as np
 import pytest
 
-from bjcalc import IndexPlay, Row, Rules, Shoe, count, cut_card_edge, read_indices, solve
+from bjcalc import (
+    CompiledChart,
+    IndexPlay,
+    Row,
+    Rules,
+    Shoe,
+    best_chart,
+    count,
+    cut_card_edge,
+    read_indices,
+    solve,
+)
 from bjcalc.analysis.counting.counter import Counter
+from bjcalc.analysis.counting.fitted_ev import fitted_ev
+from bjcalc.analysis.counting.solved_shoes import solve_shoes
 from bjcalc.game.count_systems import System
 from tests.brute_force import chart_player, every_round, mean
 from tests.support import ROOT, TEXTBOOK, close, reference
@@ -215,3 +229,37 @@ def test_a_games_own_best_indices(cli):
 )
 def test_bad_input(cli, options, cause):
     assert cli(f"count {options}").refused(cause)
+
+
+@pytest.mark.parametrize(
+    "game",
+    [
+        "2D H17 DAS SPL1",
+        pytest.param("spanish-21", marks=pytest.mark.slow),
+        pytest.param("free-bet", marks=pytest.mark.slow),
+        pytest.param("pontoon", marks=pytest.mark.slow),
+        pytest.param("6D H17 DAS", marks=pytest.mark.slow),
+    ],
+)
+def test_the_fitted_ev_is_near_the_exact_one_at_each_count(game):
+    """On shoes with a third of their cards left, in five groups from the lowest counts up."""
+    rules, system = Rules.parse(game), System.of("hi-lo")
+    shoe, chart = Shoe.of(rules), best_chart(rules)
+    fitted = fitted_ev(shoe, system, solve_shoes(rules, shoe, system, chart, None))
+    left = np.random.default_rng(0).multivariate_hypergeometric(
+        shoe.counts, shoe.size // 3 + 10, 5000
+    )
+    left = left[np.argsort(left @ system.tags)]
+    misses = (fitted(left) - CompiledChart(rules, chart).ev(left)).reshape(5, -1)
+    assert misses.mean(1) == close([0] * 5, 5e-4)
+
+
+def test_memory_does_not_grow_with_the_samples(monkeypatch):
+    monkeypatch.setattr("bjcalc.analysis.counting.sampler._CARDS_A_BATCH", 10_000)
+    rules, peaks = Rules.parse("1D SPL0 NS"), []
+    for samples in (100, 4000, 40_000):  # the first fills the caches
+        tracemalloc.start()
+        count(rules, shoe="4 0 0 0 4 4 4 0 0 16", penetration=4, indices="none", samples=samples)
+        peaks.append(tracemalloc.get_traced_memory()[1])
+        tracemalloc.stop()
+    assert peaks[2] < 1.1 * peaks[1]

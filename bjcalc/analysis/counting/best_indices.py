@@ -32,43 +32,48 @@ class Gaining(NamedTuple):
 
 
 class Ranking:
-    """Sums each action's EV, by the count at which the choice was made."""
+    """Sums each action's EV, weighted by the bet, by the count at which it was chosen."""
 
     def __init__(
         self, player: Player, table: ByCount, batches: Sequence[DealtShoes], bets: Array
     ) -> None:
         self.player, self.counts = player, table.counts
         self._showings = player.rules.dealer.showings
-        self._met = np.zeros((len(player.table.hands), len(self._showings), len(self.counts)))
+        self._met = np.zeros((len(player.game.hands), len(self._showings), len(self.counts)))
         """[hand, what shows, count]: the choices that had a bet on them."""
         self._ev = np.zeros((2, len(ACTIONS), *self._met.shape))
         """The same, by how the hand is played on and by action."""
         self._offers, self._insurance = np.zeros((2, len(self.counts)))
+        rounds = sum(len(batch.net) for batch in batches)
         for batch in batches:
-            self._add(batch, bets[table.place_of(batch)] / table.rounds)
+            self._add(batch, bets[self._column_of(batch.count_at_start)] / rounds)
         self._hands_of: dict[tuple[object, ...], list[int]] = {}
-        for index, hand in enumerate(player.table.hands):
+        for index, hand in enumerate(player.game.hands):
             for row in rows_of(hand) if hand.size > 1 else ():
                 self._hands_of.setdefault(row[:2], []).append(index)
 
     def _add(self, batch: DealtShoes, staked: Array) -> None:
-        player, choices, offers = self.player, batch.choices, batch.insurances
-        hands = player.table.hand_of[player.table.valued_as(choices.turns)]
-        shape, places = self._met.shape, self._place(choices.counts)
-        cell = np.ravel_multi_index((hands, choices.turns.column, places), shape)
-        weight = staked[choices.turns.round] / player.rules.hands_dealt
-        self._met += np.bincount(cell, weight > 0, self._met.size).reshape(shape)
-        actions = list(map(ACTIONS.index, actions_of(player.rules)))
-        for action, evs in zip(actions, player.evs(choices, actions), strict=True):
-            for way in (BY_CHART, BY_BEST_PLAY):
-                sums = np.bincount(cell, weight * evs[:, way], self._met.size)
-                self._ev[way, action] += sums.reshape(shape)
-        places, weight = self._place(offers.counts), staked[offers.round]
-        self._offers += np.bincount(places, weight > 0, len(self.counts))
-        self._insurance += np.bincount(places, weight * offers.gain, len(self.counts))
+        """`staked` is each round's bet, over the number of rounds."""
+        player, decisions, offers = self.player, batch.decisions, batch.insurances
+        hands, shape = player.game.hand_of[decisions.state], self._met.shape
+        cell = np.ravel_multi_index(
+            (hands, decisions.column, self._column_of(decisions.counts)), shape
+        )
+        weight = staked[decisions.round] / player.rules.hands_dealt
+        self._met += np.bincount(cell[weight > 0], minlength=self._met.size).reshape(shape)
+        evs = player.evs(decisions)
+        for way, name in product((BY_CHART, BY_BEST_PLAY), actions_of(player.rules)):
+            action = ACTIONS.index(name)
+            sums = np.bincount(cell, weight * evs[:, way, action], self._met.size)
+            self._ev[way, action] += sums.reshape(shape)
+        columns, weight = self._column_of(offers.counts), staked[offers.round]
+        self._offers += np.bincount(columns[weight > 0], minlength=len(self.counts))
+        self._insurance += np.bincount(columns, weight * offers.gain, len(self.counts))
 
-    def _place(self, count: Array) -> Array:
-        return np.clip(count, self.counts[0], self.counts[-1]) - self.counts[0]  # type: ignore[no-any-return]
+    def _column_of(self, count: Array) -> Array:
+        """Where a count lies in `counts`. Those beyond it go with its ends."""
+        column: Array = np.clip(count, self.counts[0], self.counts[-1]) - self.counts[0]
+        return column
 
     def gaining(
         self, plays: Iterable[IndexPlay], settled: Iterable[IndexPlay] = ()
@@ -121,18 +126,19 @@ class Ranking:
         if play.row == INSURANCE:
             gains[0] = self._insurance
             return gains, self._offers
-        table, chart = self.player.table, self.player.chart
+        game, chart = self.player.game, self.player.game.chart
         columns = [n for n, shown in enumerate(self._showings) if column_of(shown) == play.up]
         steps = sorted({self.counts[0], *(other.count for other in others), math.inf})
         for start, end in pairwise(steps):
             span = (start <= self.counts) & (self.counts < end)
+            # The play is tried at a count just above `start`, from either side of it.
             plays = [*others, replace(play, count=start + 0.25)]
             without, above, below = (
-                {**chart.cells, **changed_cells(chart, own, count)}
-                for own, count in ((others, start), (plays, start + 0.5), (plays, start))
+                {**chart.cells, **changed_cells(chart, in_force, count)}
+                for in_force, count in ((others, start), (plays, start + 0.5), (plays, start))
             )
             for column, index in product(columns, self._hands_of.get(play.row[:2], ())):
-                hand, legal = table.hands[index], table.legal[index][column]
+                hand, legal = game.hands[index], game.legal[index][column]
                 legal = tuple(a for a in legal if a != "split" or not hand.split_from)
                 usual, *sides = (
                     ACTIONS.index(action_in(cells, hand, play.up, legal))

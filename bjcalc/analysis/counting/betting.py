@@ -170,6 +170,7 @@ def betting(table: ByCount, asked: Bets, bets: Array, *, true_count: bool) -> Be
         first = -table.counts[0] if true_count else changes[0] if len(changes) else 0
         last = max(changes[-1] + 1 if len(changes) else 0, first)
         ramp, ramp_from = tuple(bets[first : last + 1].tolist()), int(table.counts[first])
+    # A Brownian motion ever loses a bankroll B with the chance exp(-2 B win / variance).
     ruin = 2 * win / variance if win > 0 else 0
     win_error = float(error(wins))
     score = 1e6 * max(win, 0) ** 2 / variance

@@ -1,11 +1,8 @@
-"""A full-size shoe with the mix of cards expected at each true count: where plays change."""
+"""The true counts at which the best play of two cards changes."""
 
-import math
-from collections import defaultdict
-from collections.abc import Callable, Iterator
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from statistics import NormalDist
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -13,32 +10,18 @@ import numpy as np
 from bjcalc.analysis.side_bets.insurance import insurance_ev
 from bjcalc.analysis.strategy.candidate_cells import column_members
 from bjcalc.engine.results.tally import unsplit_hands
-from bjcalc.engine.solution import Solution, solve_mix, under_strategy
-from bjcalc.errors import ImpossibleError
+from bjcalc.engine.solution import Solution
 from bjcalc.game.cards import ACE
-from bjcalc.game.charts.chart import Chart
-from bjcalc.game.charts.indices import INSURANCE
+from bjcalc.game.charts.indices import INSURANCE, IndexPlay
 from bjcalc.game.charts.rows import COLUMNS, Column, Row, own_row, row_order
 from bjcalc.game.count_systems import System
 from bjcalc.game.moves import ACTIONS
-from bjcalc.game.round import INSURANCE_STAKE
 from bjcalc.game.rules.rules import Rules
 from bjcalc.game.shoe import Shoe
-from bjcalc.numeric import Array
-from bjcalc.progress import track
+from bjcalc.numeric import ratio_or_zero
 
 PENETRATION = 0.75
-"""How deep the shoe is taken to be dealt, for how often each count arises."""
-_STEPS, _KEPT_EVERY = range(-10, 11), 4
-
-
-@dataclass(frozen=True, kw_only=True)
-class CountEdge:
-    true_count: float
-    basic: float
-    """The player's EV with the chart that is played: by default, the full shoe's best."""
-    optimal: float
-    """The same with best play for that count."""
+"""How deep a shoe is dealt, unless the user says."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -53,124 +36,92 @@ class Index:
     action: str
     """The play at or above the index."""
     gain: float
-    """The EV a round that knowing it is worth, in smallest bets: under the bets given, or flat."""
+    """The EV a round that knowing it is worth, in smallest bets: under the bets given, or flat.
+
+    It is sampled, and 0 where it is too small to tell from noise.
+    """
     count: int | None = None
     """Where shoes were dealt: the best count to act from, as the player counts and rounds it."""
 
 
-class Mixes(NamedTuple):
-    edges: tuple[CountEdge, ...]
-    indices: list[tuple[Index, Row]]
-    """Most valuable first, each with its row."""
+class _Decision(NamedTuple):
+    row: Row
+    up: Column
+    on_surrender: bool
+    """Whether it is the choice to surrender, which is weighed on its own."""
 
 
-def by_mix(
-    rules: Rules,
-    shoe: Shoe,
-    system: System,
-    chart: Chart,
-    keep: Callable[[float, Solution, Solution], None],
-) -> Mixes:
-    """`keep` is shown the chart's play and best play at a few of the counts."""
-    step = system.step(shoe)
-    edges, choices = [], []
-    for steps in track(_STEPS, "True counts"):
-        with suppress(ImpossibleError):
-            mix = system.counts_at(step * steps, shoe, rules.deck)
-            best = solve_mix(rules, shoe, mix)
-            played = under_strategy(best, chart)
-            edges.append(CountEdge(true_count=step * steps, basic=played.ev, optimal=best.ev))
-            choices.append(
-                _choices(best, system.balanced(shoe))
-                | _insurance(rules, shoe, system, step * steps)
-            )
-            if steps % _KEPT_EVERY == 0:
-                keep(step * steps, played, best)
-    counts = np.array([edge.true_count for edge in edges])
-    frequency = _frequencies(counts, step, system, shoe, rules.deck.size)
-    indices = _indices(counts, frequency, choices, shoe, rules)
-    return Mixes(tuple(edges), sorted(indices, key=lambda found: -found[0].gain))
-
-
-@dataclass(frozen=True)
-class _Choice:
+class _Options(NamedTuple):
     masses: dict[str, float]
-    seen: float
+    """Each action's EV, times the chance of the hand."""
+    tags_seen: float
     """What the hand's cards and the upcard add to the running count, on average."""
 
 
-_Choices = dict[tuple[Row, Column, bool], _Choice]
-"""By hand, upcard and whether it is the choice to surrender, which is weighed on its own."""
+TwoCardChoices = dict[_Decision, _Options]
 
 
-def _choices(best: Solution, tags: list[float]) -> _Choices:
-    rules, deals = best.rules, unsplit_hands(best, longest=2)
+def two_card_choices(best: Solution, system: System, before_deal: float) -> TwoCardChoices:
+    """`best` is best play on the mix of cards expected at the true count `before_deal`."""
+    rules, deals, tags = best.rules, unsplit_hands(best, longest=2), system.balanced(best.shoe)
     in_column, showings = column_members(rules), rules.dealer.showings
-    dealt = deals.masses.dealt * deals.orders * (deals.masses.played != 0)
-    held = [sum(tags[rank - 1] for rank in hand.ranks) for hand in deals.hands]
-    seen = np.add.outer(held, [sum(tags[rank - 1] for rank in shown) for shown in showings])
-    options = (deals.masses.actions * deals.orders) @ in_column
-    weights, running = dealt @ in_column, (dealt * seen) @ in_column
-    members: dict[Row, list[int]] = defaultdict(list)
-    for index, hand in enumerate(deals.hands):
-        members[own_row(hand, rules.paytable)].append(index)
+    hand_tags = [sum(tags[rank - 1] for rank in hand.ranks) for hand in deals.hands]
+    shown_tags = [sum(tags[rank - 1] for rank in shown) for shown in showings]
+    dealt = deals.masses.dealt * deals.orders * (deals.masses.played != 0)  # [hand, what shows]
 
-    choices: _Choices = {}
-    for row in sorted(members, key=row_order):
-        for place, column in enumerate(COLUMNS[rules.dealer_shows]):
-            hands, shown = members[row], in_column[:, place].argmax()
-            mean_seen = running[hands, place].sum() / max(weights[hands, place].sum(), 1e-300)
-            legal = np.flatnonzero(deals.legal[:, hands, shown].all(1))
-            plays: dict[str, float] = {ACTIONS[a]: options[a, hands, place].sum() for a in legal}
-            if (surrender := plays.pop("surrender", None)) is not None:
-                either = {"play": max(plays.values()), "surrender": surrender}
-                choices[row, column, True] = _Choice(either, mean_seen)
-            choices[row, column, False] = _Choice(plays, mean_seen)
-    return choices
+    own_rows = [own_row(hand, rules.paytable) for hand in deals.hands]
+    rows = sorted(set(own_rows), key=row_order)
+    in_row = np.array([[row == hands_row for hands_row in own_rows] for row in rows], float)
+    masses = in_row @ (deals.masses.actions * deals.orders) @ in_column  # [action, row, column]
+    legal = in_row @ ~deals.legal[..., in_column.argmax(0)] == 0  # for every hand of the row
+    tags_seen = ratio_or_zero(
+        in_row @ (dealt * np.add.outer(hand_tags, shown_tags)) @ in_column,
+        in_row @ dealt @ in_column,
+    )
+
+    choices: TwoCardChoices = {}
+    for row_number, column_number in np.ndindex(tags_seen.shape):
+        cell = (slice(None), row_number, column_number)
+        row, up = rows[row_number], COLUMNS[rules.dealer_shows][column_number]
+        plays: dict[str, float] = dict(
+            compress(zip(ACTIONS, masses[cell].tolist(), strict=True), legal[cell])
+        )
+        seen = tags_seen[row_number, column_number]
+        if (surrender := plays.pop("surrender", None)) is not None:
+            either = {"play": max(plays.values()), "surrender": surrender}
+            choices[_Decision(row, up, on_surrender=True)] = _Options(either, seen)
+        choices[_Decision(row, up, on_surrender=False)] = _Options(plays, seen)
+    return choices | _insurance(rules, best.shoe, system, before_deal)
 
 
-def _insurance(rules: Rules, shoe: Shoe, system: System, before_deal: float) -> _Choices:
+def _insurance(rules: Rules, shoe: Shoe, system: System, before_deal: float) -> TwoCardChoices:
     if rules.dealer_shows != 1 or not shoe.count(ACE):
         return {}
-    ace = system.balanced(shoe)[ACE - 1]
-    true_count = (before_deal * shoe.size + ace * rules.deck.size) / (shoe.size - 1)
-    ace_up = system.counts_at(before_deal, shoe, rules.deck)[ACE - 1] / shoe.size
+    ace_tag = system.balanced(shoe)[ACE - 1]
+    true_count = (before_deal * shoe.size + ace_tag * rules.deck.size) / (shoe.size - 1)
     ev = insurance_ev(system.ten_under_ace(true_count, shoe, rules.deck))
-    masses = {"decline": 0, "insure": INSURANCE_STAKE * ace_up * ev}
-    return {(INSURANCE, ACE, False): _Choice(masses, ace)}
+    decision = _Decision(INSURANCE, ACE, on_surrender=False)
+    return {decision: _Options({"decline": 0, "insure": ev}, ace_tag)}
 
 
-def _frequencies(counts: Array, step: float, system: System, shoe: Shoe, deck_size: int) -> Array:
-    """How often each count arises, as a mixture of normal distributions over the depths dealt."""
-    depths = (np.arange(20) + 0.5) / 20 * PENETRATION
-    spreads = deck_size * system.spread(shoe) * np.sqrt(depths / (1 - depths) / (shoe.size - 1))
-    bounds = [-math.inf, *(counts[1:] - step / 2), math.inf]
-    return np.diff([np.mean([NormalDist(0, s).cdf(bound) for s in spreads]) for bound in bounds])
+def break_even_plays(
+    rules: Rules, shoe: Shoe, true_counts: Sequence[float], choices: Sequence[TwoCardChoices]
+) -> Iterator[IndexPlay]:
+    """Wherever the best action differs between neighbouring counts, interpolate to where they tie.
 
-
-def _indices(
-    counts: Array, frequency: Array, choices: list[_Choices], shoe: Shoe, rules: Rules
-) -> Iterator[tuple[Index, Row]]:
-    """Wherever the best action differs between neighbouring counts, interpolate to the tie."""
+    That count is before the deal. The play's count has the cards on the table in it too.
+    """
     deck_size = rules.deck.size
-    for key in choices[0]:
-        row, up, _ = key
-        actions = list(choices[0][key].masses)
-        masses = np.array([list(choice[key].masses.values()) for choice in choices])
+    for decision, options in choices[0].items():
+        actions = list(options.masses)
+        masses = np.array([list(at_count[decision].masses.values()) for at_count in choices])
         best = masses.argmax(1)
-        for at in np.flatnonzero(np.diff(best)):
-            lead = masses[:, best[at + 1]] - masses[:, best[at]]
-            tie = np.interp(0, lead[at : at + 2], counts[at : at + 2])
-            cards = 1 if row == INSURANCE else 2 + rules.dealer_shows
-            running = tie * shoe.size / deck_size + choices[at][key].seen
-            beyond = counts > tie if tie > 0 else counts < tie  # away from the count of 0
-            departures = np.maximum(lead if tie > 0 else -lead, 0) * beyond
-            index = Index(
-                hand=INSURANCE.kind if row == INSURANCE else str(row),
-                up=up,
-                true_count=float(running * deck_size / (shoe.size - cards)),
-                below=actions[best[at]],
-                action=actions[best[at + 1]],
-                gain=float(frequency @ departures),
-            )
-            yield index, row
+        for step in np.flatnonzero(np.diff(best)).tolist():
+            around = slice(step, step + 2)
+            lead = masses[around, best[step + 1]] - masses[around, best[step]]
+            before_deal = np.interp(0, lead, true_counts[around])
+            cards_seen = 1 if decision.row == INSURANCE else 2 + rules.dealer_shows
+            running = before_deal * shoe.size / deck_size + choices[step][decision].tags_seen
+            true_count = float(running * deck_size / (shoe.size - cards_seen))
+            above, below = actions[best[step + 1]], actions[best[step]]
+            yield IndexPlay(decision.row, decision.up, above, true_count, below)

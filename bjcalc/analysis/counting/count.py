@@ -3,22 +3,27 @@
 import math
 import re
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
+from numpy.polynomial.polynomial import polyfit, polyval
 
 from bjcalc.analysis.counting.betting import Bets, Betting, betting
-from bjcalc.analysis.counting.break_even import CountEdge, Index, Mixes, by_mix
+from bjcalc.analysis.counting.break_even import Index, break_even_plays
 from bjcalc.analysis.counting.by_count import AtCount
 from bjcalc.analysis.counting.counter import Counter
 from bjcalc.analysis.counting.dealt_shoes import Player
 from bjcalc.analysis.counting.efficiency import leads, playing_efficiency
+from bjcalc.analysis.counting.fitted_ev import FittedEv, fitted_ev
 from bjcalc.analysis.counting.sampler import Sampler, usual_cut
+from bjcalc.analysis.counting.solved_shoes import SolvedShoes, solve_shoes
 from bjcalc.analysis.strategy.strategies import Strategy, chart_for, strategy_name
 from bjcalc.arguments import public
-from bjcalc.engine.solution import solve
-from bjcalc.errors import InputError, unknown
+from bjcalc.engine.dealing.charted_game import ChartedGame
+from bjcalc.engine.solution import Solution, expect_solves, solve, under_strategy
+from bjcalc.errors import ImpossibleError, InputError, unknown
 from bjcalc.frozen import FrozenDict
 from bjcalc.game.cards import RANKS, TEN, card_name
 from bjcalc.game.charts.chart import Chart
@@ -26,10 +31,21 @@ from bjcalc.game.charts.indices import PUBLISHED, IndexPlay, applies, published_
 from bjcalc.game.count_systems import System, SystemLike
 from bjcalc.game.rules.rules import DEFAULT_RULES, Rules
 from bjcalc.game.shoe import Shoe, ShoeLike
-from bjcalc.progress import track
+
+_SOLVES = 32
+"""About how many shoes are solved."""
 
 Indices = str | int | Iterable[IndexPlay]
 """`none`, `insurance`, `i18`, `fab4` or a sum of them; the game's own best so many; or plays."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class CountEdge:
+    true_count: float
+    basic: float
+    """The player's EV with the chart that is played: by default, the full shoe's best."""
+    optimal: float
+    """The same with best play for that count."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -71,9 +87,9 @@ class Counting:
     indices: tuple[Index, ...]
     """Most valuable first. Where shoes were dealt, only those that gain beyond doubt."""
     playing_efficiency: float
-    dealing: Dealing | None = None
-    by_count: tuple[AtCount, ...] = ()
-    betting: Betting | None = None
+    dealing: Dealing | None
+    by_count: tuple[AtCount, ...]
+    betting: Betting | None
 
 
 @public
@@ -109,36 +125,48 @@ def count(
     insurance = "insurance" if rules.dealer_shows == 1 else "none"
     wanted = _wanted(insurance if indices is None else indices, rules, shoe, counter)
     if penetration is None and (bets or (indices is not None and (wanted.plays or wanted.most))):
-        penetration = usual_cut(rules, shoe)
+        penetration = f"{usual_cut(rules, shoe)} cards"
     sampler = None if penetration is None else Sampler(rules, shoe, penetration, samples, seed)
+    expect_solves(rules, _SOLVES)
     if (chart := chart_for(rules, shoe, strategy)) is None:
         raise InputError("a counter departs from a fixed strategy: basic or a chart, not optimal")
 
+    best = solve(rules, shoe=shoe)
+    game = ChartedGame(under_strategy(best, chart), chart)
+    solved = solve_shoes(rules, shoe, tagged, chart, game.switches)
+    player, chart_ev = Player(game, counter, solved.mixes), fitted_ev(shoe, tagged, solved)
+    true_counts = [mix.true_count for mix in solved.one_hand]
+    break_evens = break_even_plays(
+        rules, shoe, true_counts, [mix.choices for mix in solved.one_hand]
+    )
+    candidates = [_for_game(play, rules) for play in break_evens]
+    tracking = _tracking(best, tagged, solved)
     if sampler is None:
-        return _tracking(rules, shoe, tagged, by_mix(rules, shoe, tagged, chart, lambda *_: None))
-    player = Player(solve(rules, shoe=shoe, chart=chart), chart, counter)
-    mixes = by_mix(rules, shoe, tagged, chart, player.learn)
-    own = {
-        _for_game(IndexPlay(row, i.up, i.action, i.true_count, i.below), rules): i
-        for i, row in mixes.indices
-    }
-    asked = own if wanted.most else wanted.plays
-    offered = [play for play in asked if applies(play, rules, chart)]
-    finds_counts = offered and (wanted.most or wanted.needs_own_counts)
-    plays = sampler.best_plays(player, offered, bets, wanted.most) if finds_counts else offered
-    table, staked, ranking = sampler.sample(player, plays, bets)
-    ranked = (
-        replace(own[candidate], count=int(play.count), gain=gain)
-        for candidate, play, gain in ranking.gaining(own, settled=plays if finds_counts else ())
+        return replace(tracking, indices=_at_a_flat_bet(candidates, player, chart_ev, seed))
+
+    offered = [
+        play
+        for play in (candidates if wanted.most else wanted.plays)
+        if applies(play, rules, chart)
+    ]
+    plays, finds_counts = offered, offered and (wanted.most or wanted.needs_own_counts)
+    if finds_counts:
+        gaining = sampler.trial(player, chart_ev, bets).gaining(offered)
+        plays = [best_count.play for best_count in gaining[: wanted.most or None]]
+    table, staked, ranking = sampler.sample(player, chart_ev, plays, bets)
+    indices_found = (
+        _index(candidate, gain, int(play.count))
+        for candidate, play, gain in ranking.gaining(
+            candidates, settled=plays if finds_counts else ()
+        )
     )
     played = {play.choice for play in plays}
-    no_gain = [play for play in offered if play.choice not in played]
     dealing = Dealing(
         penetration=sampler.cut,
         strategy=strategy_name(strategy),
         plays=tuple(plays),
         ignored=tuple(play for play in wanted.plays if not applies(play, rules, chart)),
-        no_gain=() if wanted.most else tuple(no_gain),
+        no_gain=() if wanted.most else tuple(play for play in offered if play.choice not in played),
         true_count=counter.true_count,
         rounding=counter.rounding,
         irc=counter.start,
@@ -147,11 +175,37 @@ def count(
         seed=seed,
     )
     return replace(
-        _tracking(rules, shoe, tagged, mixes),
-        indices=tuple(ranked),
+        tracking,
+        indices=tuple(indices_found),
         dealing=dealing,
         by_count=table.rows(),
         betting=bets and betting(table, bets, staked, true_count=counter.true_count),
+    )
+
+
+def _at_a_flat_bet(
+    candidates: list[IndexPlay], player: Player, chart_ev: FittedEv, seed: int
+) -> tuple[Index, ...]:
+    """Every break-even count, ranked on shoes that are dealt to the usual depth, if they can be."""
+    rules, shoe, gains = player.rules, player.shoe, {}
+    with suppress(ImpossibleError):
+        ranking = Sampler(rules, shoe, f"{usual_cut(rules, shoe)} cards", None, seed).trial(
+            player, chart_ev, None
+        )
+        gains = {gaining.asked: gaining.gain for gaining in ranking.gaining(candidates)}
+    indices = (_index(play, gains.get(play, 0.0), None) for play in candidates)
+    return tuple(sorted(indices, key=lambda index: -index.gain))
+
+
+def _index(break_even: IndexPlay, gain: float, count: int | None) -> Index:
+    return Index(
+        hand=break_even.hand,
+        up=break_even.up,
+        true_count=break_even.count,
+        below=break_even.below,
+        action=break_even.action,
+        gain=gain,
+        count=count,
     )
 
 
@@ -219,26 +273,39 @@ def _for_game(play: IndexPlay, rules: Rules) -> IndexPlay:
     return replace(play, any_length=False) if pays_for_length else play
 
 
-def _tracking(rules: Rules, shoe: Shoe, system: System, mixes: Mixes) -> Counting:
+def _tracking(best: Solution, system: System, solved: SolvedShoes) -> Counting:
     """How well the tags follow what each card is worth."""
-    ranks, full = [rank for rank in RANKS if shoe.count(rank)], solve(rules, shoe=shoe)
-    removal, changed_leads = [], []
-    for rank in track(ranks, "Removing cards"):
-        less = solve(rules, shoe=shoe.without([rank]))
-        removal.append(less.ev - full.ev)
-        changed_leads.append(leads(less)[0])
-    tags, held = [system.tags[rank - 1] for rank in ranks], list(map(shoe.count, ranks))
+    ranks = [less.rank for less in solved.removals]
+    removal = [less.best_ev - best.ev for less in solved.removals]
+    tags, cards = [system.tags[rank - 1] for rank in ranks], list(map(best.shoe.count, ranks))
+    changed_leads = [less.leads.lead for less in solved.removals]
     return Counting(
-        rules=rules,
-        shoe=shoe,
+        rules=best.rules,
+        shoe=best.shoe,
         system=system.name,
         tags=FrozenDict(zip(map(card_name, RANKS), system.tags, strict=True)),
         removal=FrozenDict(zip(map(card_name, ranks), removal, strict=True)),
-        betting_correlation=_correlation(tags, removal, held),
-        insurance_correlation=_correlation(tags, [rank != TEN for rank in ranks], held),
-        playing_efficiency=playing_efficiency(*leads(full), changed_leads, tags, held),
-        edges=mixes.edges,
-        indices=tuple(index for index, _ in mixes.indices),
+        betting_correlation=_correlation(tags, removal, cards),
+        insurance_correlation=_correlation(tags, [float(rank != TEN) for rank in ranks], cards),
+        playing_efficiency=playing_efficiency(*leads(best), changed_leads, tags, cards),
+        edges=_edges(solved),
+        indices=(),
+        dealing=None,
+        by_count=(),
+        betting=None,
+    )
+
+
+def _edges(solved: SolvedShoes) -> tuple[CountEdge, ...]:
+    """Where Switch was solved for one hand alone, they come from a curve through the others."""
+    known = {mix.true_count: (mix.chart_ev, mix.best_ev) for mix in solved.mixes}
+    if missing := [mix.true_count for mix in solved.one_hand if mix.true_count not in known]:
+        curve = polyfit(list(known), list(known.values()), len(known) - 1)
+        basic, optimal = polyval(np.array(missing), curve).tolist()
+        known |= zip(missing, zip(basic, optimal, strict=True), strict=True)
+    return tuple(
+        CountEdge(true_count=count, basic=basic, optimal=optimal)
+        for count, (basic, optimal) in sorted(known.items())
     )
 
 

@@ -7,29 +7,38 @@ linear in the cards and normally distributed, and 20 cards of a single deck are 
 import math
 from collections.abc import Sequence
 from statistics import NormalDist
+from typing import NamedTuple
 
 import numpy as np
 
 from bjcalc.engine.results.tally import unsplit_hands
 from bjcalc.engine.solution import Solution
 from bjcalc.game.moves import ACTIONS
-from bjcalc.numeric import Array
+from bjcalc.numeric import Array, ratio_or_zero
 
 _LEFT, _DECK = 20, 52
 _STAND, _HIT, _DOUBLE = map(ACTIONS.index, ("stand", "hit", "double"))
 
 
-def leads(solved: Solution) -> tuple[Array, Array]:
-    """By total and what shows, flattened: standing's or doubling's lead on a hit; its chance."""
-    deals, found, chances = unsplit_hands(solved, longest=2), [], []
+class Leads(NamedTuple):
+    """By hard total and what shows, flattened."""
+
+    lead: Array
+    """How far standing, or on 10 and 11 doubling, is ahead of hitting."""
+    chance: Array
+
+
+def leads(solved: Solution) -> Leads:
+    deals, masses, chances = unsplit_hands(solved, longest=2), [], []
     for total in range(10, 17):
-        other = _STAND if total > 11 else _DOUBLE
-        own = np.array([h.total == total and not (h.soft or h.pair) for h in deals.hands])
-        orders = deals.orders * (own[:, None] & deals.legal[other] & deals.legal[_HIT])
-        lead = ((deals.masses.actions[other] - deals.masses.actions[_HIT]) * orders).sum(0)
+        rival = _STAND if total > 11 else _DOUBLE
+        of_total = np.array(
+            [hand.total == total and not (hand.soft or hand.pair) for hand in deals.hands]
+        )
+        orders = deals.orders * (of_total[:, None] & deals.legal[rival] & deals.legal[_HIT])
+        masses.append(((deals.masses.actions[rival] - deals.masses.actions[_HIT]) * orders).sum(0))
         chances.append((deals.masses.played * orders).sum(0))
-        found.append(lead / np.where(chances[-1] > 0, chances[-1], 1))
-    return np.ravel(found), np.ravel(chances)
+    return Leads(ratio_or_zero(np.ravel(masses), np.ravel(chances)), np.ravel(chances))
 
 
 def playing_efficiency(
@@ -44,11 +53,12 @@ def playing_efficiency(
     def mean(by_rank: Array) -> Array:
         return np.asarray(np.average(by_rank, axis=0, weights=cards))
 
-    effects, own = (np.array(less_a_card) - lead) * (sum(cards) - 1), np.array(tags)[:, None]
-    effects, own = effects - mean(effects), own - mean(own)
-    left = math.sqrt((_DECK - _LEFT) / (_LEFT * (_DECK - 1)))
-    perfect = left * np.sqrt(mean(effects**2))
-    counted = left * abs(mean(effects * own)) / np.sqrt(mean(own**2))
+    effects, balanced = (np.array(less_a_card) - lead) * (sum(cards) - 1), np.array(tags)[:, None]
+    effects, balanced = effects - mean(effects), balanced - mean(balanced)
+    # A lead's standard deviation with those cards left: all of it, and the part that the tags see.
+    sampling = math.sqrt((_DECK - _LEFT) / (_LEFT * (_DECK - 1)))
+    perfect = sampling * np.sqrt(mean(effects**2))
+    counted = sampling * abs(mean(effects * balanced)) / np.sqrt(mean(balanced**2))
     gains = [chance @ list(map(_gain, abs(lead), spread)) for spread in (counted, perfect)]
     return float(gains[0] / gains[1]) if gains[1] > 0 else 0.0
 

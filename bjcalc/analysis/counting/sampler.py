@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from contextlib import suppress
+from itertools import chain, islice
 from typing import NamedTuple
 
 import numpy as np
@@ -13,7 +14,7 @@ from bjcalc.analysis.counting.break_even import PENETRATION
 from bjcalc.analysis.counting.by_count import GROUPS, ByCount
 from bjcalc.analysis.counting.cut_card import require_last_round
 from bjcalc.analysis.counting.dealt_shoes import Player
-from bjcalc.analysis.strategy.compiled_chart import chart_polynomial
+from bjcalc.analysis.counting.fitted_ev import FittedEv
 from bjcalc.errors import ImpossibleError, InputError, quote
 from bjcalc.game.charts.indices import IndexPlay
 from bjcalc.game.penetration import cards_to_cut, require_sampling
@@ -22,9 +23,12 @@ from bjcalc.game.shoe import Shoe
 from bjcalc.numeric import Array
 from bjcalc.progress import track
 
-_ROUNDS, _ROUNDS_A_BATCH, _MOST_ROUNDS = 1_000_000, 250_000, 20_000_000
+_ROUNDS, _MOST_ROUNDS = 500_000, 20_000_000
 _CARDS_A_HAND = 2.7
-_TRIAL_SHARE = 0.3
+_CARDS_A_BATCH = 1_000_000
+_RANKED_BATCHES = 8
+"""Indices are weighed under the final bets, so their batches are kept: at most this many."""
+_TRIAL_SHARE = 0.6
 """Indices are found on this share of the shoes asked for, or of the usual number if larger."""
 
 
@@ -52,38 +56,45 @@ class Sampler:
         self.cut = cards_to_cut(penetration, shoe)
         require_last_round(self.cut, rules, shoe)
         require_sampling(samples, seed)
-        self._rounds_a_shoe = math.ceil(self.cut / (_CARDS_A_HAND * (1 + rules.hands_dealt)))
-        usual = _ROUNDS // self._rounds_a_shoe
+        rounds_a_shoe = math.ceil(self.cut / (_CARDS_A_HAND * (1 + rules.hands_dealt)))
+        if samples and samples * rounds_a_shoe > _MOST_ROUNDS:
+            raise InputError(
+                f"{quote(samples)} samples are over the limit of {_MOST_ROUNDS:,} rounds"
+            )
+        usual = _ROUNDS // rounds_a_shoe
+        self._shoes_a_batch = max(_CARDS_A_BATCH // shoe.size, GROUPS)
         self._shoes = samples or usual
-        self._trial_shoes = round(_TRIAL_SHARE * max(self._shoes, usual))
-        if self._shoes * self._rounds_a_shoe > _MOST_ROUNDS:
-            limit = f"the limit of {_MOST_ROUNDS:,} rounds"
-            raise InputError(f"{quote(samples)} samples are over {limit}")
+        trial = round(_TRIAL_SHARE * max(self._shoes, usual))
+        self._trial_shoes = min(trial, _RANKED_BATCHES * self._shoes_a_batch)
         self._random = np.random.default_rng(seed)
 
     def sample(
+        self, player: Player, chart_ev: FittedEv, plays: Sequence[IndexPlay], bets: Bets | None
+    ) -> Sample:
+        return self._sample(player, chart_ev, plays, bets, self._shoes)
+
+    def trial(self, player: Player, chart_ev: FittedEv, bets: Bets | None) -> Ranking:
+        """What index plays would gain, on a smaller sample that is played by the chart alone."""
+        return self._sample(player, chart_ev, (), bets, self._trial_shoes).ranking
+
+    def _sample(
         self,
         player: Player,
+        chart_ev: FittedEv,
         plays: Sequence[IndexPlay],
         bets: Bets | None,
-        shoes: int | None = None,
+        shoes: int,
     ) -> Sample:
-        shoes = max(shoes or self._shoes, GROUPS)
-        count = math.ceil(shoes * self._rounds_a_shoe / _ROUNDS_A_BATCH)
-        batches = [
-            player.deal(plays, len(part), self.cut, self._random)
-            for part in track(np.array_split(range(shoes), count), "Dealing shoes")
-        ]
-        value = chart_polynomial(player.rules, player.chart, player.shoe)
-        table = ByCount(batches, player.shoe, player.counter, value)
+        departing, shoes = player.departing(plays), max(shoes, GROUPS)
+        count = math.ceil(shoes / self._shoes_a_batch)
+        sizes = np.diff(np.linspace(0, shoes, count + 1).round()).astype(int).tolist()
+        batches = (
+            player.deal(departing, size, self.cut, self._random)
+            for size in track(sizes, "Dealing shoes")
+        )
+        kept = list(islice(batches, _RANKED_BATCHES))
+        table = ByCount(chain(kept, batches), player.shoe, self.cut, player.counter, chart_ev)
         staked = np.ones(len(table.counts))
         if bets:
             staked = bets_by_count(table, bets, true_count=player.counter.true_count)
-        return Sample(table, staked, Ranking(player, table, batches, staked))
-
-    def best_plays(
-        self, player: Player, candidates: Sequence[IndexPlay], bets: Bets | None, most: int
-    ) -> list[IndexPlay]:
-        """Those that gain, at their best counts by a trial sample: the best `most`, or all."""
-        ranking = self.sample(player, (), bets, self._trial_shoes).ranking
-        return [gaining.play for gaining in ranking.gaining(candidates)[: most or None]]
+        return Sample(table, staked, Ranking(player, table, kept, staked))

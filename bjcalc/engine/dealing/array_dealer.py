@@ -53,9 +53,17 @@ def shuffled(shoe: Shoe, count: int, random: np.random.Generator) -> Array:
 
 def counts_left(shoes: Array, shoe: Array, dealt: Array) -> Array:
     """[entry, rank - 1]: what is left of each `shoe` among `shoes`, once so many cards are out."""
-    entry, position = np.nonzero(np.arange(shoes.shape[1]) >= dealt[:, None])
-    cells = entry * len(RANKS) + shoes[shoe[entry], position]
-    return np.bincount(cells, minlength=len(shoe) * len(RANKS)).reshape(-1, len(RANKS))
+    left = np.empty((len(shoe), len(RANKS)), np.int16)
+    from_the_back = shoes[:, ::-1].astype(np.int64)
+    cards_left = shoes.shape[1] - dealt
+    # One running sum counts four ranks at once, each in 16 bits of its own.
+    for first in range(0, len(RANKS), 4):
+        ranks = range(first, min(first + 4, len(RANKS)))
+        unit = np.zeros(len(RANKS), np.int64)
+        unit[ranks] = 1 << 16 * np.arange(len(ranks))
+        packed = unit.take(from_the_back).cumsum(1)[shoe, cards_left - 1] * (cards_left > 0)
+        left[:, ranks] = packed[:, None] >> 16 * np.arange(len(ranks)) & 0xFFFF
+    return left
 
 
 def deal_shoes(

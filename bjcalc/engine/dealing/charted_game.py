@@ -19,7 +19,10 @@ class ChartedGame:
     """A game under a chart. A turn's `state` is a number that only this class can read."""
 
     def __init__(self, played: Solution, chart: Chart) -> None:
-        self._play, game = played._play, played._play.game
+        play, game = played._play, played._play.game
+        self.rules, self.shoe, self.chart, self._game = played.rules, played.shoe, chart, game
+        self.switches = play.switches if isinstance(play, SwitchPlay) else None
+        """In Switch, whether to: by [order of the four cards, what shows]."""
         self._tables, self._graph = LookupTables(played.rules, game), game.graph
         sized, self.hand_of = sized_kinds(game, max(row.cards for row in chart.rows))
         self.hands = [hand for _, hand in sized]
@@ -35,12 +38,11 @@ class ChartedGame:
     ) -> Dealt:
         """By the chart, unless `choose` makes the choices."""
         choose = choose or (lambda _shoe, _depth, turns: self.charted(turns))
-        switches = self._play.switches if isinstance(self._play, SwitchPlay) else None
-        return deal_shoes(self._tables, switches, shoes, cut, choose, random)
+        return deal_shoes(self._tables, self.switches, shoes, cut, choose, random)
 
     def choices(self, charts: Sequence[Chart]) -> Array:
         """[whether it may split, chart, state, what shows]: the action that each chart takes."""
-        return np.stack([chart_choices(self._play.game, chart)[::-1] for chart in charts], axis=1)
+        return np.stack([chart_choices(self._game, chart)[::-1] for chart in charts], axis=1)
 
     def charted(self, turns: Turns) -> Array:
         """The actions that the chart's values assume: a pair that was split is always resplit."""
@@ -52,17 +54,24 @@ class ChartedGame:
         """The states whose values serve for these turns: for a resplit, the first split's."""
         return np.where(turns.may_split, self._graph.unsplit[turns.state], turns.state)
 
-    def values(self, played: Solution) -> Array:
-        """[action, state, what shows], for the same game on other cards.
 
-        The first two cards' are before any peek, and the others' after it.
-        """
-        play, states = played._play.beside(()), slice(None)
-        masses, rows = play.masses, play.masses.rows(states)
-        as_dealt = ((self._graph.size == 2) & (self._graph.split_from == 0))[:, None]
-        weight = np.where(as_dealt, masses.dealt(rows), masses.played(rows))
-        mass = play.hand_masses(states)
-        dealt = np.flatnonzero(as_dealt)
-        mass[:, dealt] += play.box_masses(dealt)
-        values: Array = ratio_or_zero(mass, weight).astype(np.float32)
-        return values
+def action_evs(played: Solution) -> Array:
+    """[state, what shows, action], playing on as the solution does.
+
+    The first two cards' are before any peek, and the others' after it.
+    """
+    play, states = played._play.beside(()), slice(None)
+    masses, rows, graph = play.masses, play.masses.rows(states), play.game.graph
+    as_dealt = (graph.size == 2) & (graph.split_from == 0)
+    weight = np.where(as_dealt[:, None], masses.dealt(rows), masses.played(rows))
+    mass, deals = play.hand_masses(states), np.flatnonzero(as_dealt)
+    mass[:, deals] += play.box_masses(deals)
+    return np.moveaxis(ratio_or_zero(mass, weight), 0, -1).astype(np.float32)
+
+
+def ev_with_switches(played: Solution, switches: Array | None) -> float:
+    """A round's EV where, in Switch, the cards are switched as another solution would."""
+    play = played._play
+    if switches is None or not isinstance(play, SwitchPlay):
+        return float(played.ev)
+    return float(play.masses.weights.value(play.column_masses(switches).sum()))
