@@ -86,7 +86,7 @@ def two_card_choices(best: Solution, system: System, before_deal: float) -> TwoC
         plays: dict[str, float] = dict(
             compress(zip(ACTIONS, masses[cell].tolist(), strict=True), legal[cell])
         )
-        seen = tags_seen[row_number, column_number]
+        seen = float(tags_seen[row_number, column_number])
         if (surrender := plays.pop("surrender", None)) is not None:
             either = {"play": max(plays.values()), "surrender": surrender}
             choices[_Decision(row, up, on_surrender=True)] = _Options(either, seen)
