@@ -1,6 +1,7 @@
 """The engine's matrices are small, so more BLAS threads only get in each other's way."""
 
 import os
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
@@ -10,6 +11,14 @@ from typing import Any
 _lock = Lock()
 _inside = 0
 _limit: Any = None
+_started_with_one = False
+
+
+def start_with_one_thread() -> None:
+    """For a process of bjcalc's own. BLAS reads this setting only once, when numpy loads it."""
+    global _started_with_one
+    if "numpy" not in sys.modules:
+        _started_with_one = os.environ.setdefault("OPENBLAS_NUM_THREADS", "1") == "1"
 
 
 @cache
@@ -23,7 +32,7 @@ def _pools() -> Any:
 def one_thread() -> Iterator[None]:
     """The host's own setting is back once the last of its threads has left. Also a decorator."""
     global _inside, _limit
-    if os.environ.get("OPENBLAS_NUM_THREADS") == "1":  # as the command sets it
+    if _started_with_one:
         yield
         return
     with _lock:

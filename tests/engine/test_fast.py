@@ -10,7 +10,7 @@ from threadpoolctl import threadpool_info, threadpool_limits
 
 import bjcalc
 from bjcalc import InputError, Rules, solve, solve_hand, solve_hands
-from bjcalc.blas import one_thread
+from bjcalc.blas import one_thread, start_with_one_thread
 from tests.support import close, reference
 
 SHOE = (5, 0, 7, 3, 9, 4, 6, 2, 8, 25)
@@ -61,7 +61,8 @@ def test_they_are_loaded_only_for_work_that_repays_it():
 
 
 def test_the_callers_blas_threads_stay_as_they_are(monkeypatch):
-    monkeypatch.delenv("OPENBLAS_NUM_THREADS")
+    monkeypatch.setenv("OPENBLAS_NUM_THREADS", "1")  # too late, as numpy has loaded
+    start_with_one_thread()
     with threadpool_limits(2, "blas"):
         with one_thread():
             with one_thread():
@@ -86,3 +87,22 @@ def test_a_bad_decision_is_named():
         solve_hands(Rules(), ["T6", "T X"], ["T", "9"])
     with pytest.raises(InputError, match="as many upcards"):
         solve_hands(Rules(), ["T6", "T5"], ["T"])
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("damaged", ["*.nbi", "*.nbc"])
+def test_a_damaged_cache_of_compiled_code_is_made_anew(tmp_path, damaged):
+    settings = os.environ | {"BJCALC_FAST": "1", "NUMBA_CACHE_DIR": str(tmp_path)}
+
+    def hit_a7_against_9():
+        line = [sys.executable, "-m", "bjcalc", "ev", "--hand", "A7", "--up", "9"]
+        return subprocess.run(line, env=settings, capture_output=True, text=True, check=True).stdout
+
+    hit_a7_against_9()
+    files = list(tmp_path.rglob(damaged))
+    for file in files:
+        file.write_bytes(b"")
+    assert "-0.099038801610" in hit_a7_against_9()
+    assert "-0.099038801610" in hit_a7_against_9()
+    assert files
+    assert all(file.stat().st_size for file in files)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
+from functools import partial
 from typing import NamedTuple
 
 from bjcalc.errors import ImpossibleError
@@ -10,6 +11,7 @@ from bjcalc.game.rules.rule import Word
 from bjcalc.game.rules.rules import SPLITS, Rules, Splits, parse_splits
 from bjcalc.game.rules.shorthand import read_word
 from bjcalc.game.shoe import Shoe
+from bjcalc.parallel.batches import run_all
 from bjcalc.progress import track
 
 Measure = Callable[[Rules, Shoe], Mapping[str, float]]
@@ -37,13 +39,18 @@ def measure_changes(
     rules: Rules, shoe: Shoe, changes: list[tuple[Word, ...]], measure: Measure
 ) -> dict[tuple[Word, ...], Mapping[str, float]]:
     """The figures of each changed game that the shoe can deal."""
-    figures = {}
-    for words in track(changes, "Other rules"):
-        try:
-            figures[words] = measure(*changed(rules, shoe, words))
-        except ImpossibleError:
-            continue
-    return figures
+    tasks = [partial(_measure_change, rules, shoe, words, measure) for words in changes]
+    figures = run_all(tasks, "Other rules", on_all_cores=True)
+    return {words: its for words, its in zip(changes, figures, strict=True) if its is not None}
+
+
+def _measure_change(
+    rules: Rules, shoe: Shoe, words: tuple[Word, ...], measure: Measure
+) -> Mapping[str, float] | None:
+    try:
+        return measure(*changed(rules, shoe, words))
+    except ImpossibleError:
+        return None
 
 
 class Closest(NamedTuple):

@@ -39,7 +39,7 @@ _GOAL = 1e-5
 """Without a number of samples, sampling stops at this standard error or at `_MOST_ROUNDS`."""
 _MOST_ROUNDS: dict[Method, int] = {"covariance": 400_000, "round starts": 60_000}
 _CARDS_A_ROUND = 5.4
-_BATCH = 500
+_CARDS_A_BATCH = 1_500_000
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -83,10 +83,10 @@ def cut_card_edge(
         raise InputError("a cut card needs a fixed strategy: basic or a chart, not optimal")
     sampler = _CutCardSampler(rules, top.chart, shoe, cut, seed)
     limit = samples or _MOST_ROUNDS[sampler.method] // math.ceil(cut / _CARDS_A_ROUND)
-    batches = []
-    for start in track(range(0, limit, _BATCH), "Dealing shoes"):
-        batches.append(sampler.sample(min(_BATCH, limit - start)))
-        if not samples and len(batches) > 1 and _estimate(batches)[1] <= _GOAL:
+    batches, shoes_a_batch = [], _CARDS_A_BATCH // shoe.size
+    for start in track(range(0, limit, shoes_a_batch), "Dealing shoes"):
+        batches.append(sampler.sample(min(shoes_a_batch, limit - start)))
+        if not samples and _estimate(batches)[1] <= _GOAL:
             break
     change, error, rounds = _estimate(batches)
     return CutCardEdge(

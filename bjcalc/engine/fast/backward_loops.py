@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from bjcalc.engine.fast.kernel_loops import compiled
+from bjcalc.engine.fast.compiling import compiled, entry_point
 from bjcalc.numeric import TIE, Array
 
 if TYPE_CHECKING:
@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from bjcalc.engine.solve.choices import Choices
 
 
-@compiled
+@entry_point
 def work_back(
     choices: Choices, moves: LoopTables, planes: Array, rows: Array, models: Array, chooses: bool
 ) -> None:
@@ -82,30 +82,47 @@ def _choose(
                     to_beat[column] = payout + TIE * dealt[rows[model], column]
 
 
-@compiled
-def payouts(choice: Array, moves: LoopTables, planes: Array, rows: Array) -> Array:
-    """[state, column, extra]: just those of the actions taken, for each extra's `rows` at once."""
-    payout = np.zeros((*choice.shape, len(rows)))
-    for state in moves.split[::-1]:
-        kind = moves.kind[state]
-        for column in range(len(moves.contested)):
-            action = np.uint32(choice[state, column])
-            settlement, added = moves.ends[action, kind], moves.added[action, kind]
-            if settlement >= 0:  # the move ends the hand
-                for extra in range(len(rows)):
-                    row, total = rows[extra, state], 0.0
+@entry_point
+def payouts(choice: Array, moves: LoopTables, planes: Array, rows: Array, starts: Array) -> Array:
+    """[start, column, extra]: the payouts of the actions taken, for each extra's `rows` at once.
+
+    Only the hands that the choices reach from the states `starts` are valued.
+    """
+    columns, extras = len(moves.contested), len(rows)
+    reached = np.zeros(len(choice) + 1, np.bool_)  # the last is for busts
+    payout = np.empty((len(choice) + 1, extras))
+    in_order = np.empty(len(moves.split), np.uint32)
+    at_starts = np.empty((len(starts), columns, extras))
+    for column in range(columns):
+        reached[:], count = False, 0
+        reached[starts] = True
+        for state in moves.split:
+            if reached[state]:
+                in_order[count], count = state, count + 1
+                action, kind = np.uint32(choice[state, column]), moves.kind[state]
+                if moves.ends[action, kind] < 0:  # it draws
+                    for slot in range(moves.slots[action, kind]):
+                        reached[moves.children[moves.draw[action], state, slot]] = True
+
+        payout[-1] = 0
+        for state in in_order[:count][::-1]:
+            action, kind = np.uint32(choice[state, column]), moves.kind[state]
+            settlement = moves.ends[action, kind]
+            for extra in range(extras):
+                row, total = rows[extra, state], 0.0
+                if settlement >= 0:
                     for plane in range(moves.planes[settlement]):
-                        factor = moves.factors[settlement, plane, column]
-                        total += factor * planes[plane, row, column]
-                    payout[state, column, extra] = total
-                continue
-            for slot in range(moves.slots[action, kind]):
-                child = moves.children[moves.draw[action], state, slot]
-                share = moves.shares[action, kind, slot]
-                if child < len(payout):
-                    for extra in range(len(rows)):
-                        payout[state, column, extra] += share * payout[child, column, extra]
-            for extra in range(len(rows) if added else 0):
-                contested = planes[moves.contested[column], rows[extra, state], column]
-                payout[state, column, extra] -= added * contested
-    return payout
+                        total += (
+                            moves.factors[settlement, plane, column] * planes[plane, row, column]
+                        )
+                else:
+                    for slot in range(moves.slots[action, kind]):
+                        child = moves.children[moves.draw[action], state, slot]
+                        total += moves.shares[action, kind, slot] * payout[child, extra]
+                    if moves.added[action, kind]:
+                        total -= (
+                            moves.added[action, kind] * planes[moves.contested[column], row, column]
+                        )
+                payout[state, extra] = total
+        at_starts[:, column] = payout[starts]
+    return at_starts

@@ -29,6 +29,6 @@ def is_on() -> bool:
 def _installed() -> bool:
     try:
         import_module("numba").njit(cache=True)(foresee)
-    except (ImportError, RuntimeError):  # the second if it has nowhere to keep compiled code
+    except Exception:  # it is absent, or broken, or has nowhere to keep compiled code
         return False
     return True

@@ -60,3 +60,37 @@ class Factored:
         highs, self.high = np.unique(keys - low, return_inverse=True)
         self.lows, self.highs = counts_of(lows), counts_of(highs)
         self.size = self.lows.sum(1)[self.low] + self.highs.sum(1)[self.high]
+
+
+class Unions:
+    """Gives a cell to each union of a multiset from one list with a multiset from another.
+
+    Equal unions get the same cell, in a grid of high parts by low parts. So millions of unions can
+    be counted or summed without sorting them.
+    """
+
+    def __init__(self, first: Factored, second: Factored) -> None:
+        self._first, self._second = first, second
+        self._lows, self._low = _sums_of_parts(first.lows, second.lows)
+        self._highs, high = _sums_of_parts(first.highs, second.highs)
+        self._row_start = high * len(self._lows)
+        self.size = len(self._lows) * len(self._highs)
+
+    def cells(self, firsts: Array | slice, seconds: Array | slice) -> Array:
+        """[entry of the first list, entry of the second]"""
+        first, second = self._first, self._second
+        cells: Array = self._low[first.low[firsts]].take(second.low[seconds], 1)
+        cells += self._row_start[first.high[firsts]].take(second.high[seconds], 1)
+        return cells
+
+    def keys(self, cells: Array) -> Array:
+        """Cells in order give keys in order."""
+        high, low = np.divmod(cells, len(self._lows))
+        keys: Array = self._highs[high] + self._lows[low]
+        return keys
+
+
+def _sums_of_parts(first: Array, second: Array) -> tuple[Array, Array]:
+    """The keys of all sums of two parts, and which of them each is, by [first, second]."""
+    keys, which = np.unique(np.add.outer(first @ UNIT, second @ UNIT), return_inverse=True)
+    return keys, which.reshape(len(first), len(second))

@@ -33,8 +33,9 @@ class FinalHands(NamedTuple):
         """With every count multiplied, and more cards out."""
         return FinalHands(self.keys + cards, self.ways * factor)
 
-    def part(self, sets: slice) -> "FinalHands":
-        return FinalHands(self.keys[sets], self.ways[sets])
+    def paid(self, net: Array) -> "FinalHands":
+        """With the net against each outcome in place of each settlement."""
+        return FinalHands(self.keys, self.ways @ net)
 
 
 def merged(parts: Iterable[FinalHands]) -> FinalHands:

@@ -5,8 +5,8 @@ Both need only pairs of hands against one dealer's hand, so they are exact with 
 
 from bjcalc.blas import one_thread
 from bjcalc.engine.results.final_hands import box_hands, settling, split_pairings
-from bjcalc.engine.results.joint import chances, joint_chances
-from bjcalc.engine.results.switching import mean_product
+from bjcalc.engine.results.joint import chances, mean_product
+from bjcalc.engine.results.switching import product_of_both_hands
 from bjcalc.engine.solution import Solution
 from bjcalc.engine.solve.switch import SwitchPlay
 from bjcalc.progress import track
@@ -21,9 +21,9 @@ def variance(solved: Solution) -> float:
         mean_square += (chances(play.masses, column, box) * net**2).sum()
     for column, products in track(split_pairings(play.plans).items(), "Pairs of split hands"):
         net = settling(play.game, column).net
-        mean_square += 2 * (joint_chances(play.masses, column, products) * net[:, None] * net).sum()
+        mean_square += 2 * mean_product(play.masses, column, products, net)
     if isinstance(play, SwitchPlay):  # the net is the mean of two boxes
-        mean_square = (mean_square + mean_product(play)) / 2
+        mean_square = (mean_square + product_of_both_hands(play)) / 2
     return max(float(mean_square - play.ev**2), 0)
 
 
@@ -33,5 +33,5 @@ def covariance(solved: Solution) -> float:
     play, product = solved._play, 0.0
     for column, box in enumerate(track(box_hands(play.plans), "Two boxes")):
         net = settling(play.game, column).net
-        product += (joint_chances(play.masses, column, [(box, box)]) * net[:, None] * net).sum()
+        product += mean_product(play.masses, column, [(box, box)], net)
     return float(product - play.ev**2)

@@ -5,7 +5,7 @@ import numpy as np
 from bjcalc.blas import one_thread
 from bjcalc.engine.compile.compiled_game import CompiledGame
 from bjcalc.engine.compile.payoffs import NATURAL, REMAINDER
-from bjcalc.engine.kernel.multisets import LOW_RANKS, UNIT, Factored, distinct, key_of
+from bjcalc.engine.kernel.multisets import LOW_RANKS, Factored, Unions, distinct, key_of
 from bjcalc.engine.results.final_hands import FinalHands, box_hands, settling
 from bjcalc.engine.solution import Solution
 from bjcalc.numeric import Array, ordered_draws
@@ -77,39 +77,15 @@ def _terms(game: CompiledGame, column: int, box: FinalHands) -> tuple[Array, Arr
     terms = [(box.keys + key_of(shown), orders * net[:, REMAINDER])]
     for hole in natural_holes:
         terms.append((box.keys + key_of(shown + hole), orders * otherwise[:, NATURAL]))
-    sums = _TermGrid(dealer.parts, Factored(box.keys))
+    # Each of the dealer's hands beside each of the player's whose net it changes.
+    unions = Unions(dealer.parts, Factored(box.keys))
+    grid = np.zeros(unions.size)
     for outcome, (hands, _) in enumerate(dealer.by_outcome):
         rows = np.flatnonzero(otherwise[:, outcome])
-        sums.add(hands, rows, np.outer(dealer.orderings[hands], otherwise[rows, outcome]))
-    return _collected([*terms, sums.terms()])
-
-
-class _TermGrid:
-    """Terms whose cards are one of `first` plus one of `second`.
-
-    They are many, so they are added up in a grid of low parts by high parts, and never sorted.
-    """
-
-    def __init__(self, first: Factored, second: Factored) -> None:
-        self._first, self._second = first, second
-        self._lows, self._low = _joined(first.lows, second.lows)
-        self._highs, self._high = _joined(first.highs, second.highs)
-        self._grid = np.zeros((len(self._lows), len(self._highs)))
-
-    def add(self, firsts: slice, seconds: Array, factors: Array) -> None:
-        low = self._low[self._first.low[firsts]].take(self._second.low[seconds], 1)
-        high = self._high[self._first.high[firsts]].take(self._second.high[seconds], 1)
-        np.add.at(self._grid.ravel(), (low * len(self._highs) + high).ravel(), factors.ravel())
-
-    def terms(self) -> tuple[Array, Array]:
-        low, high = np.nonzero(self._grid)
-        return self._lows[low] + self._highs[high], self._grid[low, high]
-
-
-def _joined(first: Array, second: Array) -> tuple[Array, Array]:
-    """The keys of all sums of two parts, and each sum's place among them by [first, second]."""
-    keys, places = np.unique(np.add.outer(first @ UNIT, second @ UNIT), return_inverse=True)
-    return keys, places.reshape(len(first), len(second))
+        factors = np.outer(dealer.orderings[hands], otherwise[rows, outcome])
+        np.add.at(grid, unions.cells(hands, rows).ravel(), factors.ravel())
+    cells = np.flatnonzero(grid)
+    return _collected([*terms, (unions.keys(cells), grid[cells])])
 
 
 def _collected(terms: list[tuple[Array, Array]]) -> tuple[Array, Array]:

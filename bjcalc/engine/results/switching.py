@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from bjcalc.engine.compile.payoffs import NATURAL
-from bjcalc.engine.results.final_hands import FinalHands, played_hands, settling
-from bjcalc.engine.results.joint import Product, joint_chances
+from bjcalc.engine.results.final_hands import played_hands, settling
+from bjcalc.engine.results.joint import Product, joint_chances, same_outcome
 from bjcalc.engine.solution import Solution
 from bjcalc.engine.solve.plan import Plan
 from bjcalc.engine.solve.switch import CARDS_OF, KEPT, SWITCHED, Pairing, SwitchPlay
@@ -19,13 +19,12 @@ from bjcalc.progress import track
 POINTS_A_BET = 100
 
 
-def mean_product(play: SwitchPlay) -> float:
+def product_of_both_hands(play: SwitchPlay) -> float:
     """The mean of the first hand's net times the second's."""
     total = _peeked_product(play)
     for column in track(range(len(play.game.showings)), "Both hands"):
         if products := list(_products(play, column)):
-            # Each hand's net is by outcome, so the product takes the one outcome that they share.
-            total += np.einsum("ooo", joint_chances(play.masses, column, products))
+            total += same_outcome(joint_chances(play.masses, column, products))
     return float(total)
 
 
@@ -52,7 +51,7 @@ def _products(play: SwitchPlay, column: int) -> Iterator[Product]:
         played = np.zeros((len(CARDS_OF), len(DEALS)))
         played[deal, CARDS_OF[counts[deal] > 0]] = 1
         by_other = played_hands(Plan(play.masses, choice, limit, played, played))
-        finals[deal] = [FinalHands(hands.keys, hands.ways @ net) for hands in by_other]
+        finals[deal] = [hands.paid(net) for hands in by_other]
     for first, second in np.argwhere(np.triu(counts)):
         times = counts[first, second] * (1 if first == second else 2)
         yield finals[first][CARDS_OF[second]].times(times), finals[second][CARDS_OF[first]]

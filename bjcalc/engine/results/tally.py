@@ -69,16 +69,27 @@ def tallied(solved: Solution, longest: int = 3) -> Tally:
     deciding = (legal.sum(0) > 1).any(1) & [_can_arise(hand) for _, hand in sized]
     states = np.flatnonzero(deciding[index])
     states = states[np.argsort(index[states], kind="stable")]
-    firsts = np.searchsorted(index[states], np.flatnonzero(deciding))
+    hand_of = (deciding.cumsum() - 1)[index[states]]
 
-    def summed(masses: Sums, counts: Array | int = 1) -> list[Array]:
-        return [np.add.reduceat(mass * counts, firsts, axis=-2) for mass in masses]
+    def summed(masses: Sums, which_hand: Array, counts: Array | int) -> list[Array]:
+        """Over each hand's run of states."""
+        firsts = np.flatnonzero(np.diff(which_hand, prepend=-1))
+        sums = [np.zeros((*mass.shape[:-2], deciding.sum(), mass.shape[-1])) for mass in masses]
+        for total, mass in zip(sums, masses, strict=True):
+            total[..., which_hand[firsts], :] = np.add.reduceat(mass * counts, firsts, axis=-2)
+        return sums
 
     masses = _masses(play, states)
-    possible, parts = summed(masses), []
+    possible, parts = summed(masses, hand_of, 1), []
     for extra in plan.extras_in_use():
         counts = plan.follow(plan.all_begun(extra))[states]
-        parts.append(summed(_masses(play, states, extra) if extra else masses, counts))
+        met = np.flatnonzero(counts.any(1))
+        its_masses = (
+            _masses(play, states[met], extra)
+            if extra
+            else Sums(*(mass.take(met, -2) for mass in masses))
+        )
+        parts.append(summed(its_masses, hand_of[met], counts[met]))
     reached = [np.sum(part, axis=0) for part in zip(*parts, strict=True)]
     hands = [hand for (_, hand), decides in zip(sized, deciding, strict=True) if decides]
     return Tally(hands, legal[:, deciding], Sums(*reached), Sums(*possible))

@@ -23,22 +23,25 @@ def split_hands(masses: Masses, policy: Choices) -> Array:
     game, weights, (states, shares, groups) = masses.game, masses.weights, masses.game.splits
     shape = (len(game.pairs), len(game.starts), len(game.extras), len(game.showings))
     hands = np.zeros(shape, weights.dtype)
-    for extra, payout in enumerate([policy.payout, *_payouts_with_extras(masses, policy.choice)]):
+    for extra, payout in enumerate(
+        [policy.payout[states], *_payouts_with_extras(masses, policy.choice)]
+    ):
         staked = game.graph.stake[states, None] * masses.contested(masses.rows(states, extra))
-        net = weights.numbers(shares)[:, None] * (payout[states] - staked)
+        net = weights.numbers(shares)[:, None] * (payout - staked)
         np.add.at(hands[:, :, extra], np.divmod(groups, len(game.starts)), net)
     return hands
 
 
 def _payouts_with_extras(masses: Masses, choice: Array) -> list[Array]:
-    """[state, column] of the same choices, with one more pair card out, with two, and so on."""
-    extras = masses.game.extras[1:]
+    """[start state, column] under the same choices, with each number of extra pair cards out."""
+    extras, starts = masses.game.extras[1:], masses.game.splits.state
     if not (masses.by_loops and extras):
-        return [work_back(masses, extra, given=choice).payout for extra in extras]
+        return [work_back(masses, extra, given=choice).payout[starts] for extra in extras]
     from bjcalc.engine.fast.backward_loops import payouts
 
     rows = np.array([masses.rows(slice(None), extra) for extra in extras])
-    return list(np.moveaxis(payouts(choice, masses.game.loop_tables, masses.planes, rows), -1, 0))
+    by_start = payouts(choice, masses.game.loop_tables, masses.planes, rows, starts)
+    return list(np.moveaxis(by_start, -1, 0))
 
 
 def best_split(masses: Masses, hands: Array, *, extra: int = 0, most: bool = False) -> Splitting:
