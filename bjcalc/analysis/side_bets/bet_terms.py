@@ -26,7 +26,8 @@ from bjcalc.errors import InputError
 from bjcalc.game.cards import ACE, PLAIN_CARDS, RANKS, SUITS, TEN, Card
 from bjcalc.game.dealer import Dealer
 from bjcalc.game.hand import BLACKJACK
-from bjcalc.game.side_bets.definition import COLOURS, SideBetDefinition, SideRow
+from bjcalc.game.rules.conditions import COLOURS
+from bjcalc.game.side_bets.definition import SideBetDefinition, SideRow
 from bjcalc.numeric import Array
 
 CARDS = tuple(Card(face, suit) for face in FACES for suit in SUITS)

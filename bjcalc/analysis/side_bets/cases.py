@@ -11,7 +11,8 @@ from bjcalc.game.cards import ACE, RANK_OF, SUITS, TEN, Card
 from bjcalc.game.hand import BLACKJACK
 from bjcalc.game.pays import LOSE
 from bjcalc.game.side_bets.bet_files import parse_pay, pay_in_words
-from bjcalc.game.side_bets.definition import ANY_TEN, COLOURS, PayFunction, SideRow
+from bjcalc.game.rules.conditions import ANY_TEN, BY_FACE, COLOURS
+from bjcalc.game.side_bets.definition import PayFunction, SideRow
 from bjcalc.numeric import Array
 
 FACES = tuple(RANK_OF)
@@ -97,7 +98,7 @@ def by_value(row: SideRow) -> SideRow:
     def merged(faces: tuple[str, ...]) -> tuple[str, ...]:
         return tuple(ANY_TEN if RANK_OF.get(face, ACE) == TEN else face for face in faces)
 
-    conditions = ((n, merged(w) if n in ("ranks", "holds") else w) for n, w in row.conditions)
+    conditions = ((n, merged(w) if n in BY_FACE else w) for n, w in row.conditions)
     return row._replace(conditions=tuple(conditions))
 
 

@@ -8,11 +8,10 @@ from typing import Any, Literal, NamedTuple, get_args
 from bjcalc.errors import InputError, quote, unknown
 from bjcalc.game.cards import Card
 from bjcalc.game.pays import Ratio
+from bjcalc.game.rules.conditions import BY_FACE
 
 On = Literal["hand", "three", "dealer"]
 ONS: tuple[On, ...] = get_args(On)
-ANY_TEN = "T"
-COLOURS = {"red": ("hearts", "diamonds"), "black": ("spades", "clubs")}
 
 PayFunction = Callable[[tuple[Card, ...]], Any]
 
@@ -25,7 +24,7 @@ class SideRow(NamedTuple):
     conditions: tuple[tuple[str, Any], ...] = ()
 
     def net(self, jackpot: Fraction | None) -> Fraction | None:
-        """Per unit staked. A jackpot does not return the stake."""
+        """The gain per unit staked; None for a jackpot of unknown size, which keeps the stake."""
         if self.jackpot is None:
             return Fraction(self.pays or 0)
         return None if jackpot is None else self.jackpot * jackpot - 1
@@ -57,34 +56,38 @@ class SideBetDefinition:
     def rows(self) -> tuple[SideRow, ...]:
         return () if callable(self.pays) else self.pays
 
-    def _asks(self, *names: str) -> list[Any]:
+    def _wanted(self, *names: str) -> list[Any]:
+        """The values that the rows ask for, under any of these conditions."""
         return [wanted for row in self.rows for name, wanted in row.conditions if name in names]
 
     @property
     def sees_suits(self) -> bool:
-        any_card = callable(self.pays) and self.on != "dealer"
-        return any_card or bool(self._asks("suit", "colour", "suited_matches"))
+        if callable(self.pays):
+            return self.on != "dealer"
+        return bool(self._wanted("suit", "colour", "suited_matches"))
 
     @property
     def sees_faces(self) -> bool:
         """Whether it tells a ten from a king."""
-        named = {face for faces in self._asks("ranks", "holds") for face in faces}
-        compares = self._asks("shape", "matches", "suited_matches")
-        looks = callable(self.pays) or compares or named & {"10", "J", "Q", "K"}
-        return bool(looks) and self.on != "dealer"
+        if self.on == "dealer":
+            return False
+        named_faces = {face for faces in self._wanted(*BY_FACE) for face in faces}
+        names_a_ten = not named_faces.isdisjoint({"10", "J", "Q", "K"})
+        compares_faces = bool(self._wanted("shape", "matches", "suited_matches"))
+        return callable(self.pays) or names_a_ten or compares_faces
 
     @property
     def sees_upcard(self) -> bool:
-        asks = self._asks("matches", "suited_matches", "dealer_up", "dealer_natural")
-        return self.on != "hand" or bool(asks)
+        upcard_conditions = self._wanted("matches", "suited_matches", "dealer_up", "dealer_natural")
+        return self.on != "hand" or bool(upcard_conditions)
 
     def paying(self, pays: Sequence[Ratio]) -> "SideBetDefinition":
         """The same rows with another pay table."""
         if len(pays) != len(self.rows):
             usual = "/".join(str(row.pays) for row in self.rows)
-            given = quote("/".join(map(str, pays)))
+            offered = quote("/".join(map(str, pays)))
             raise InputError(
-                f"that pay table takes {len(self.rows)} figures, as in {usual}, not {given}"
+                f"that pay table takes {len(self.rows)} figures, as in {usual}, not {offered}"
             )
         rows = zip(self.rows, pays, strict=True)
         return replace(self, pays=tuple(row._replace(pays=pay) for row, pay in rows))
