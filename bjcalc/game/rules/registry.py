@@ -13,7 +13,7 @@ from bjcalc.game.deck import Deck
 from bjcalc.game.pays import Pay, Paytable, classic_rows
 from bjcalc.game.rules import rule_values as values
 from bjcalc.game.rules.pay_rows import pay_rows
-from bjcalc.game.rules.rule import Flag, Rule, rule
+from bjcalc.game.rules.rule import Flag, Rule, Word, rule
 from bjcalc.game.rules.rule_values import Value, none, number, totals, yes_or_no
 
 Settings = Mapping[str, Any]
@@ -102,10 +102,11 @@ class Spec:
             Value("PEEKA", "dealer peeks under an ace only", "PEEKA", also="ACE"),
             Value("OBO", "no peek, and a natural takes one bet", "OBO"),
             Value(
-                "OBBO",  # short for ENHC with doubles_returned, and stored as those two
+                "OBBO",
                 "no peek, and a natural takes one bet from each hand still standing",
                 "OBBO",
                 usual=False,
+                short_for={"peek": "ENHC", "doubles_returned": True},
             ),
         ],
         flag=Flag("--peek", "PEEK, ENHC, PEEKA, OBO or OBBO.", "KIND"),
@@ -258,15 +259,28 @@ RULES: dict[str, Rule] = {
 }
 CLASSIC_RULES = tuple(name for name, rule in RULES.items() if rule.format == 1)
 """The rules that every game states. The others make variants."""
+ABBREVIATIONS: dict[Word, Settings] = {
+    rule.word(named.value): named.short_for
+    for rule in RULES.values()
+    for named in rule.values
+    if named.short_for
+}
+"""Words that set several rules at once. To players each is one rule, so it is written as one."""
 
 
-def read_settings(given: Mapping[str, object]) -> Settings:
-    """Each value as `Spec` holds it."""
-    settings = {rule_named(name).name: rule_named(name).word(given[name]).value for name in given}
-    if settings.get("peek") == "OBBO":
-        if not settings.setdefault("doubles_returned", True):
-            raise ConflictError("OBBO and doubles_returned=false conflict; give one of them")
-        settings["peek"] = "ENHC"
+def read_settings(written: Mapping[str, object]) -> Settings:
+    """Each value as `Spec` holds it, under its rule's name, with abbreviations spelt out."""
+    words = [rule_named(name).word(value) for name, value in written.items()]
+    settings = {word.rule: word.value for word in words}
+    for abbreviation, parts in ABBREVIATIONS.items():
+        if settings.get(abbreviation.rule) == abbreviation.value:
+            for word in words:
+                is_other_part = word.rule in parts and word.rule != abbreviation.rule
+                if is_other_part and word.value != parts[word.rule]:
+                    raise ConflictError(
+                        f"{abbreviation.text} and {word.text} conflict; give one of them"
+                    )
+            settings.update(parts)
     return settings
 
 

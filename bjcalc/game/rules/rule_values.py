@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from fractions import Fraction
 from functools import lru_cache
 from typing import Any, NamedTuple
@@ -27,6 +27,8 @@ class Value(NamedTuple):
     """Other ways to write it after the rule's name."""
     usual: bool = True
     """Whether it is tried when the rule is varied. Stored sweeps depend on these."""
+    short_for: Mapping[str, object] | None = None
+    """If it is an abbreviation: the settings that it stands for, and is stored as."""
 
 
 class Unreadable(Exception):

@@ -11,7 +11,7 @@ from bjcalc.game.cards import ACE, SUITS, TEN
 from bjcalc.game.dealer import Ending
 from bjcalc.game.hand import Hand
 from bjcalc.game.rules.idle_rules import never_doubles
-from bjcalc.game.rules.registry import CLASSIC_RULES, RULES, Spec, read_settings
+from bjcalc.game.rules.registry import ABBREVIATIONS, CLASSIC_RULES, RULES, Settings, Spec, read_settings
 from bjcalc.game.rules.rule import Word
 from bjcalc.game.rules.rules_files import Document
 from bjcalc.game.rules.shorthand import read_shorthand
@@ -58,29 +58,42 @@ class Rules(Spec):
         return self
 
     def amend(self, **changes: Any) -> "Rules":
+        """These rules with some changed. A new value replaces the whole of an abbreviation."""
         settings = read_settings(changes)
-        if "peek" in settings and self._is_obbo:  # which is one rule to players, and goes as one
-            settings = {"doubles_returned": False, **settings}
+        for abbreviation, parts in self._abbreviations().items():
+            if abbreviation.rule in settings:
+                settings = {**{name: RULES[name].default for name in parts}, **settings}
         amended = replace(self, **settings)
         if "natural_pays" in settings and "pays" not in settings:
             _require_natural_pays(amended)
         return amended._assuming(name for name in self.assumed if name not in settings)
 
     def word(self, name: str) -> Word:
+        """One rule's value as it is stored."""
         return RULES[name].word(getattr(self, name))
+
+    def word_as_written(self, name: str) -> Word:
+        """One rule's value as the game's string has it, which may be an abbreviation."""
+        abbreviations = (word for word in self._abbreviations() if word.rule == name)
+        return next(abbreviations, None) or self.word(name)
 
     @property
     def words(self) -> tuple[Word, ...]:
         """One for each classic rule, and then for each other rule that is set."""
         words = {name: self.word(name) for name in (*CLASSIC_RULES, *self.variant_rules)}
-        if self._is_obbo:
-            del words["doubles_returned"]
-            words["peek"] = RULES["peek"].word("OBBO")
+        for abbreviation, parts in self._abbreviations().items():
+            words[abbreviation.rule] = abbreviation
+            for name in parts.keys() - {abbreviation.rule}:
+                del words[name]
         return tuple(words.values())
 
-    @property
-    def _is_obbo(self) -> bool:
-        return self.peek == "ENHC" and self.doubles_returned
+    def _abbreviations(self) -> dict[Word, Settings]:
+        """The abbreviations that describe these rules."""
+        return {
+            word: parts
+            for word, parts in ABBREVIATIONS.items()
+            if all(getattr(self, name) == value for name, value in parts.items())
+        }
 
     @property
     def variant_rules(self) -> tuple[str, ...]:
