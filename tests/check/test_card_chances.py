@@ -7,7 +7,6 @@ from itertools import permutations
 import pytest
 
 from bjcalc import Rules, check_rounds
-from tests.check.small_engine import total
 
 SHOE = Counter({1: 3, 3: 2, 5: 3, 6: 3, 8: 4, 10: 14})
 
@@ -26,6 +25,10 @@ def unseen(*cards):
 
 def shares(outcomes):
     return {outcome: Fraction(n, len(outcomes)) for outcome, n in Counter(outcomes).items()}
+
+
+def total(ranks):
+    return sum(ranks) + 10 if 1 in ranks and sum(ranks) <= 11 else sum(ranks)
 
 
 def dealer_results(hand, player):
