@@ -10,8 +10,8 @@ from bjcalc.errors import InputError, quote
 from bjcalc.game.cards import ACE, RANK_OF, SUITS, TEN, Card
 from bjcalc.game.hand import BLACKJACK
 from bjcalc.game.pays import LOSE
-from bjcalc.game.side_bets.bet_files import parse_pay, pay_in_words
 from bjcalc.game.rules.conditions import ANY_TEN, BY_FACE, COLOURS
+from bjcalc.game.side_bets.bet_files import parse_pay, pay_in_words
 from bjcalc.game.side_bets.definition import PayFunction, SideRow
 from bjcalc.numeric import Array
 

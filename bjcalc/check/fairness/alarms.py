@@ -13,10 +13,13 @@ import numpy as np
 from bjcalc.numeric import Array
 
 _STAKES = np.outer([-1, 1], 2 ** np.arange(2, -13, -0.5)).ravel()
+"""Bets of many sizes, that the sum will be too low or too high."""
 
 
 @dataclass
 class Luck:
+    """A running sum over random steps, beside its mean and variance under fair dealing."""
+
     observed: float = 0.0
     expected: float = 0.0
     variance: float = 0.0
@@ -24,18 +27,18 @@ class Luck:
     bound: float = 0.0
     """The furthest that one step could have been from its mean."""
 
-    def add(self, values: Array, chances: Array, came: Array) -> None:
-        """`values` and `chances` are by [step, what may come]."""
+    def add_values(self, values: Array, chances: Array, outcomes: Array) -> None:
+        """`values` and `chances` are [step, outcome]. `outcomes` is [step]: the one that came."""
         mean = (values * chances).sum(1, keepdims=True)
-        off = (values - mean) * (chances > 0)
-        self.observed += float(values[np.arange(len(came)), came].sum())
+        from_mean = np.where(chances > 0, values - mean, 0)
+        self.observed += float(values[np.arange(len(outcomes)), outcomes].sum())
         self.expected += float(mean.sum())
-        self.variance += float((off**2 * chances).sum())
-        self.steps += len(came)
-        self.bound = max(self.bound, float(abs(off).max(initial=0)))
+        self.variance += float((from_mean**2 * chances).sum())
+        self.steps += len(outcomes)
+        self.bound = max(self.bound, float(abs(from_mean).max(initial=0)))
 
-    def count(self, times: float, chances: Array) -> None:
-        """For an event that had these chances, and happened so many times."""
+    def add_events(self, times: float, chances: Array) -> None:
+        """Add an event that happened `times` times, and had `chances` [step] of happening."""
         self.observed += float(times)
         self.expected += float(chances.sum())
         self.variance += float(chances @ (1 - chances))
@@ -47,8 +50,14 @@ class Luck:
         return (self.observed - self.expected) / self.variance**0.5  # type: ignore[no-any-return]
 
     def alarms(self, rate: float, allowance: float = 0) -> bool:
-        """At most `rate` of honest logs do. `allowance` is a drift to forgive, in deviations."""
+        """Whether the sum is too far from its mean, at a false-alarm rate of at most `rate`.
+
+        `allowance` is a drift to ignore, in standard deviations. A stake s multiplies the bettor's
+        wealth by exp(s x - v (e^|s| - 1 - |s|)), where x is the excess and v the variance, both in
+        units of `bound`. The alarm goes by the mean wealth over all stakes.
+        """
         excess = np.sign(self.z) * max(abs(self.z) - allowance, 0) * self.variance**0.5
-        growth = np.exp(abs(_STAKES)) - 1 - abs(_STAKES)
-        bets = excess / self.bound * _STAKES - self.variance / self.bound**2 * growth
-        return bool(np.logaddexp.reduce(bets) - np.log(len(_STAKES)) > -np.log(rate))
+        penalty = np.exp(abs(_STAKES)) - 1 - abs(_STAKES)
+        log_wealth = excess / self.bound * _STAKES - self.variance / self.bound**2 * penalty
+        log_mean_wealth = np.logaddexp.reduce(log_wealth) - np.log(len(_STAKES))
+        return bool(log_mean_wealth > -np.log(rate))

@@ -1,7 +1,7 @@
-"""What each card that could have come was worth to the player.
+"""The player's EV after each card that could have come.
 
-The values only aim the test of the cards: any would keep its rate of false alarms. So they are
-those of an infinite shoe, for which totals are enough.
+These values only decide what the test of the cards is sensitive to: its false-alarm rate holds for
+any. So they are those of an infinite shoe, where a hand's total is enough.
 """
 
 from dataclasses import replace
@@ -12,7 +12,7 @@ import numpy as np
 
 from bjcalc.check.logs.replay import Drawn, Replay
 from bjcalc.engine.solution import Solution, solve, values_of
-from bjcalc.game.cards import ACE, RANKS
+from bjcalc.game.cards import ACE, RANKS, TEN
 from bjcalc.game.dealer import HIGHEST_TOTAL, Ending, Shown, shown_name
 from bjcalc.game.hand import Hand
 from bjcalc.game.moves import net
@@ -24,28 +24,30 @@ from bjcalc.numeric import Array
 
 DEALT, DRAWN, DOUBLED = range(3)
 """How a player's card came."""
-_NOTHING = 0
+_NO_EFFECT = 0
+"""The row of zeros, for a card that cannot change the result."""
 
 
-class Priced(NamedTuple):
+class ValueRows(NamedTuple):
     cards: tuple[int, ...]
-    """For each of the player's cards, its row of `Worths.by_card`."""
+    """For each of the player's cards, its row of `CardValues.by_card`."""
     bets: tuple[int, ...]
-    """For each finished hand, its row of `Worths.by_total`."""
+    """For each finished hand, its row of `CardValues.by_total`."""
 
 
-class Worths:
-    """Tables that grow as hands are met."""
+class CardValues:
+    """Tables of EVs. A row is added when its situation first turns up in the log."""
 
     def __init__(self, rules: Rules, shoe: Shoe) -> None:
         self.rules, self.shoe = rules, replace(shoe, infinite=True)
         self.by_card: list[list[float]] = [[0.0] * len(RANKS)]
-        """[row, rank - 1]"""
+        """[row, rank - 1]: the hand's EV once it has that card."""
         self.how = [DEALT]
+        """[row]: `DEALT`, `DRAWN` or `DOUBLED`."""
         self.by_total: list[list[float]] = []
-        """[row, the dealer's total]"""
+        """[row, the dealer's total]: what a finished hand nets."""
         self._rows: dict[tuple[object, ...], int] = {}
-        self._values: dict[tuple[object, ...], float] = {}
+        self._evs: dict[tuple[object, ...], float] = {}
 
     @cached_property
     def _solved(self) -> Solution:
@@ -54,62 +56,64 @@ class Worths:
 
     @cached_property
     def by_upcard(self) -> Array:
-        """The round's value by the dealer's first card, over all that may show with it."""
+        """[rank - 1]: the round's EV by the dealer's first card, averaged over the second."""
         values, shown = self._solved.by_upcard, self.rules.dealer.shown
-        by_both = [[values.get(shown_name(shown((a, b))), 0) for b in RANKS] for a in RANKS]
+        by_both = [[values.get(shown_name(shown((up, hole))), 0) for hole in RANKS] for up in RANKS]
         return np.asarray(np.average(by_both, 1, self.shoe.counts))
 
-    def of(self, player: tuple[int, ...], dealer: tuple[int, ...], replayed: Replay) -> Priced:
+    def rows_for(
+        self, player: tuple[int, ...], dealer: tuple[int, ...], replayed: Replay
+    ) -> ValueRows:
         shown = self.rules.dealer.shown(dealer)
-        if len(shown) < self.rules.dealer_shows or (
-            sorted(dealer[:2]) == [ACE, RANKS[-1]] and self.rules.dealer.peeks(shown)
-        ):
-            return Priced((_NOTHING,) * len(player), ())
+        ended_at_peek = sorted(dealer[:2]) == [ACE, TEN] and self.rules.dealer.peeks(shown)
+        if ended_at_peek or len(shown) < self.rules.dealer_shows:
+            return ValueRows((_NO_EFFECT,) * len(player), ())
         rows = []
         for first in player[: 2 * self.rules.hands_dealt : 2]:
-            rows += [self._dealt(0, shown), self._dealt(first, shown)]
-        rows += [self._drawn(drawn, shown) for drawn in replayed.draws]
+            rows += [self._row_for_deal(0, shown), self._row_for_deal(first, shown)]
+        rows += [self._row_for_draw(drawn, shown) for drawn in replayed.draws]
         bets = replayed.outcome.bets if replayed.outcome else ()
-        cards = (*rows, *[_NOTHING] * len(player))[: len(player)]
-        return Priced(cards, tuple([self._bet(bet, shown) for bet in bets]))
+        # A faulty round may list more cards than were replayed, or fewer.
+        cards = (*rows, *[_NO_EFFECT] * len(player))[: len(player)]
+        return ValueRows(cards, tuple([self._row_for_bet(bet, shown) for bet in bets]))
 
-    def _dealt(self, first: int, shown: Shown) -> int:
+    def _row_for_deal(self, first: int, shown: Shown) -> int:
+        """For the card that is dealt after `first`, or with 0 for the first card."""
         key = ("dealt", first, shown)
-        return self._rows.get(key) or self._add(
+        return self._rows.get(key) or self._new_row(
             key, Hand.of([first] if first else []), shown, DEALT
         )
 
-    def _drawn(self, drawn: Drawn, shown: Shown) -> int:
+    def _row_for_draw(self, drawn: Drawn, shown: Shown) -> int:
         before, after, _ = drawn
-        grown = (
-            (before.total, before.soft, before.size, before.doubles)
-            if after.size > 2
-            else after.split_from
-        )
-        key = (grown, after.split_from == ACE, after.stake, after.free, after.doubles, shown)
+        starts_split_hand = after.size <= 2
+        state = (before.total, before.soft, before.size, before.doubles)
+        drawn_to = after.split_from if starts_split_hand else state
+        key = (drawn_to, after.split_from == ACE, after.stake, after.free, after.doubles, shown)
         if row := self._rows.get(key):
             return row
-        cards = before.ranks if after.size > 2 else [after.split_from]
+        cards = [after.split_from] if starts_split_hand else before.ranks
         hand = Hand.of(cards, split_from=after.split_from)
         staked = hand._replace(stake=after.stake, free=after.free, doubles=after.doubles)
-        doubled = after.size > 2 and after.doubles > before.doubles
-        return self._add(key, staked, shown, DOUBLED if doubled else DRAWN)
+        doubled = not starts_split_hand and after.doubles > before.doubles
+        return self._new_row(key, staked, shown, DOUBLED if doubled else DRAWN)
 
-    def _add(self, key: tuple[object, ...], hand: Hand, shown: Shown, how: int) -> int:
+    def _new_row(self, key: tuple[object, ...], hand: Hand, shown: Shown, how: int) -> int:
         self._rows[key] = len(self.by_card)
-        self.by_card.append(self._next(hand, shown))
+        self.by_card.append(self._ev_by_next_card(hand, shown))
         self.how.append(how)
         return self._rows[key]
 
-    def _next(self, hand: Hand, shown: Shown) -> list[float]:
-        return [self._value(hand.add(r), shown) if self.shoe.count(r) else 0 for r in RANKS]
+    def _ev_by_next_card(self, hand: Hand, shown: Shown) -> list[float]:
+        return [self._ev(hand.add(rank), shown) if self.shoe.count(rank) else 0 for rank in RANKS]
 
-    def _value(self, hand: Hand, shown: Shown) -> float:
+    def _ev(self, hand: Hand, shown: Shown) -> float:
         if hand.busted:
             return -hand.stake
         if hand.size < 2:
-            return float(np.average(self._next(hand, shown), weights=self.shoe.counts))
-        size, origin = min(hand.size, self.rules.charlie or 3), min(hand.split_from, 2)
+            return float(np.average(self._ev_by_next_card(hand, shown), weights=self.shoe.counts))
+        size = min(hand.size, self.rules.charlie or 3)
+        origin = min(hand.split_from, 2)  # unsplit, split from aces, or split from another pair
         key = (
             hand.total,
             hand.soft,
@@ -121,16 +125,18 @@ class Worths:
             hand.doubles,
             shown,
         )
-        if key not in self._values:
+        if key not in self._evs:
             values = values_of(self._solved, Situation.of(hand, shown))
-            self._values[key] = float(values.ev[values.best])
-        return self._values[key]
+            self._evs[key] = float(values.ev[values.best])
+        return self._evs[key]
 
-    def _bet(self, bet: Bet, shown: Shown) -> int:
+    def _row_for_bet(self, bet: Bet, shown: Shown) -> int:
         hand, action, effect = bet
         key = ("bet", hand.total, hand.size, hand.natural, hand.stake, hand.free, action)
         if key not in self._rows:
             endings = (Ending.of(total, 3, shown) for total in range(HIGHEST_TOTAL + 1))
             self._rows[key] = len(self.by_total)
-            self.by_total.append([float(net(self.rules, hand, effect, e)) for e in endings])
+            self.by_total.append(
+                [float(net(self.rules, hand, effect, ending)) for ending in endings]
+            )
         return self._rows[key]

@@ -14,38 +14,44 @@ def never_doubles(rules: Spec) -> bool:
 
 
 def idle_rules(rules: Spec) -> dict[str, str]:
-    """Each rule that cannot come into play, whatever its value, with what it lacks."""
-    lacking = [
-        (rules.max_hands <= 2, "resplits, as in --max-hands 4", "resplit_aces"),
-        (
-            rules.max_hands == 1,
-            "splits",
-            "das hit_split_aces surrender_after_split free_split pairs",
-        ),
-        (never_doubles(rules), "doubling", "das double_any_cards double_to max_doubles"),
-        (never_doubles(rules), "doubling", "hit_after_double free_double"),
-        (
-            rules.surrender == "NS",
-            "surrender, as in LS",
-            "surrender_any_cards surrender_after_split",
-        ),
-        (not rules.switch, "switch=true", "switched_natural"),
-        (rules.dealer_shows != 1, "a single upcard", "peek doubles_returned"),
-        (rules.peek == "PEEK", "a natural that shows after play, as in ENHC", "doubles_returned"),
-    ]
-    return {name: lack for holds, lack, names in lacking if holds for name in names.split()}
+    """Each rule that cannot come into play, whatever its value, with what it would need."""
+    needs: dict[str, str] = {}
+
+    def without(need: str, *names: str) -> None:
+        needs.update(dict.fromkeys(names, need))
+
+    if rules.max_hands <= 2:
+        without("resplits, as in --max-hands 4", "resplit_aces")
+    if rules.max_hands == 1:
+        without("splits", "das", "hit_split_aces", "surrender_after_split", "free_split", "pairs")
+    if never_doubles(rules):
+        without("doubling", "das", "double_any_cards", "double_to", "max_doubles")
+        without("doubling", "hit_after_double", "free_double")
+    if rules.surrender == "NS":
+        without("surrender, as in LS", "surrender_any_cards", "surrender_after_split")
+    if not rules.switch:
+        without("switch=true", "switched_natural")
+    if rules.dealer_shows != 1:
+        without("a single upcard", "peek", "doubles_returned")
+    if rules.peek == "PEEK":
+        without("a natural that shows after play, as in ENHC", "doubles_returned")
+    return needs
 
 
 def idle_notes(rules: Spec) -> Iterator[str]:
-    for name, lack in idle_rules(rules).items():
+    """A note for each idle rule or row that the user probably expected to matter."""
+    for name, need in idle_rules(rules).items():
         rule, value = RULES[name], getattr(rules, name)
-        if value != rule.default and (rule.format > 1 or name in ("resplit_aces", "peek")):
-            yield f"{rule.word(value).text} has no effect without {lack}"
-    for place in _idle_rows(rules) if rules.pays else ():
-        yield f"pays, row {place + 1}: it has no effect, as these rules never meet it"
+        is_variant_rule = rule.format > 1
+        if value != rule.default and (is_variant_rule or name in ("resplit_aces", "peek")):
+            yield f"{rule.word(value).text} has no effect without {need}"
+    if rules.pays:
+        for row in _idle_rows(rules):
+            yield f"pays, row {row + 1}: it has no effect, as these rules never meet it"
 
 
 def _idle_rows(rules: Spec) -> list[int]:
+    """The indices of the rows of `pays` that settle no hand which these rules can deal."""
     table, dealer = rules.paytable, rules.dealer
 
     def arises(hand: Hand) -> bool:
@@ -61,4 +67,4 @@ def _idle_rows(rules: Spec) -> list[int]:
         for ending in (*dealer.endings(shown, table.dealer_longest), Ending.natural_under(shown))
     }
     settled_by = settling_rows(table, filter(arises, any_hands(table)), list(endings))
-    return [place for place in range(len(rules.pays)) if place not in settled_by[place]]
+    return [row for row in range(len(rules.pays)) if row not in settled_by[row]]

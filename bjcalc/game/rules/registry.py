@@ -211,8 +211,10 @@ class Spec:
     pays: tuple[Pay, ...] = rule((), [Value((), "the classic payoffs", also="NONE []")], pay_rows)
 
     def __post_init__(self) -> None:
-        given = {name: getattr(self, name) for name in RULES}
-        changed = {name: value for name, value in given.items() if value is not RULES[name].default}
+        settings = {name: getattr(self, name) for name in RULES}
+        changed = {
+            name: value for name, value in settings.items() if value is not RULES[name].default
+        }
         for name, value in read_settings(changed).items():
             object.__setattr__(self, name, value)
 
@@ -237,7 +239,7 @@ class Spec:
 
     @cached_property
     def stand_in_suits(self) -> dict[str, str]:
-        """Suits that no row of `pays` names and no seen card has are alike: one stands for all."""
+        """Each suit's stand-in. One suit serves for all that no row or seen card singles out."""
         special = {row.suit for row in self.pays} | {card.suit for card in self.deck.seen}
         alike = [suit for suit in SUITS if suit not in special]
         return {suit: alike[0] if suit in alike else suit for suit in SUITS}
@@ -289,6 +291,10 @@ def rule_named(text: str) -> Rule:
     name = text.strip().lower().replace("-", "_")
     if name in RULES:
         return RULES[name]
-    owners = [r.name for r in RULES.values() if name.upper() in [v.word for v in r.values]]
+    owners = [
+        rule.name
+        for rule in RULES.values()
+        if any(named.word == name.upper() for named in rule.values)
+    ]
     advice = f"{name.upper()} belongs to {owners[0]}" if owners else "`bjcalc rules` lists them"
     raise unknown("rule", text, RULES, advice)

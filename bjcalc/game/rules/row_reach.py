@@ -18,27 +18,33 @@ def require_reach(rows: tuple[Pay, ...]) -> None:
     """Refuse a row that contradicts itself, or that earlier rows cover."""
     table = Paytable(rows)
     settled_by = settling_rows(table, any_hands(table), _any_endings(table))
-    for place in range(len(rows)):
-        if place not in settled_by[place]:
-            covering = [earlier + 1 for earlier in sorted(settled_by[place])]
-            cause = "no standing hand meets all of its conditions"
-            if covering:
-                rows_cover = "rows {} cover" if covering[1:] else "row {} covers"
-                cause = f"{rows_cover.format(listed(covering))} it, and the first match is paid"
-            raise InputError(f"pays, row {place + 1}: it can never apply, as {cause}")
+    for row in range(len(rows)):
+        if row not in settled_by[row]:
+            cause = _why_unreached(settled_by[row])
+            raise InputError(f"pays, row {row + 1}: it can never apply, as {cause}")
+
+
+def _why_unreached(covering_rows: set[int]) -> str:
+    if not covering_rows:
+        return "no standing hand meets all of its conditions"
+    numbers = listed(row + 1 for row in sorted(covering_rows))
+    rows_cover = f"rows {numbers} cover" if len(covering_rows) > 1 else f"row {numbers} covers"
+    return f"{rows_cover} it, and the first match is paid"
 
 
 def settling_rows(
     table: Paytable, hands: Iterable[Hand], endings: Sequence[Ending]
 ) -> dict[int, set[int]]:
     """For each row, the rows that are paid where it holds: itself, or earlier ones."""
-    unlike_hands = {(table.rows_for_hand(h), h.total, h.natural): h for h in hands}.values()
-    matches = {table.matching(hand, ending) for hand in unlike_hands for ending in endings}
+    distinct_hands = {
+        (table.rows_for_hand(hand), hand.total, hand.natural): hand for hand in hands
+    }.values()
+    matches = {table.matching(hand, ending) for hand in distinct_hands for ending in endings}
     settled_by = defaultdict(set)
     for matching in filter(None, matches):
         first = min(matching)
-        for place in matching:
-            settled_by[place].add(first)
+        for row in matching:
+            settled_by[row].add(first)
     return settled_by
 
 
@@ -49,7 +55,8 @@ def any_hands(table: Paytable) -> Iterator[Hand]:
     hands += [
         Hand(total, size=size)
         for size in range(2, table.longest + 1)
-        for total in range(lowest_total(size), BLACKJACK + (size > 2))
+        for total in range(lowest_total(size), BLACKJACK + 1)
+        if (total, size) != (BLACKJACK, 2)  # the natural is there already
     ]
     suits = ("", *SUITS) if table.sees_suits else ("",)
     for hand, suit, split_from, doubles in product(hands, suits, (0, TEN), (0, 1)):
@@ -58,6 +65,7 @@ def any_hands(table: Paytable) -> Iterator[Hand]:
 
 
 def _any_endings(table: Paytable) -> list[Ending]:
+    """Every ending of the dealer's that the rows can tell apart. An upcard of 0 is any."""
     return [
         Ending(total, cards, up)
         for cards in range(2, min(table.dealer_longest, BLACKJACK) + 1)

@@ -36,45 +36,46 @@ class Rule(NamedTuple):
     values: Sequence[Value]
     """The values that have a name."""
     other: Reader | None
-    """Reads any further ones."""
+    """Reads the values that have no name, such as any number of decks."""
     flag: Flag | None
     always_said: bool
     """Whether a game's string gives even its default."""
     format: int
     """The first format of rules files that has it."""
     example: object
-    """A value to show, where the named ones do not show what it can do."""
+    """A value for help and forms to show, if the named values give no idea of the rule."""
 
-    def word(self, given: object) -> Word:
+    def word(self, written: object) -> Word:
         """Read a value as it is given in Python, in TOML or on the command line."""
-        if given is None and self.format > 1:
-            given = self.default
-        found = self._named(given) or self._other(given)
-        unsaid = found.value == self.default and not self.always_said
-        text = found.word or f"{self.name}={_toml(found.value)}"
-        return Word(text, self.name, found.value, found.meaning, unsaid)
+        if written is None and self.format > 1:  # None leaves a variant rule unset
+            written = self.default
+        value = self._named_value(written) or self._unnamed_value(written)
+        unsaid = value.value == self.default and not self.always_said
+        text = value.word or f"{self.name}={_toml(value.value)}"
+        return Word(text, self.name, value.value, value.meaning, unsaid)
 
     @property
     def usual(self) -> tuple[Word, ...]:
+        """The values that are tried when the rule is varied."""
         return tuple(self.word(named.value) for named in self.values if named.usual)
 
-    def _named(self, given: object) -> Value | None:
-        text = spelling(given)
+    def _named_value(self, written: object) -> Value | None:
+        text = spelling(written)
         for named in self.values:
             spellings = f"{named.word} {named.other_words} {named.also}".split()
             if text in (spelling(named.value), *spellings):
                 return named
         return None
 
-    def _other(self, given: object) -> Value:
+    def _unnamed_value(self, written: object) -> Value:
         known = [named.word or _toml(named.value) for named in self.values]
         try:
             if self.other is None:
                 raise Unreadable("")
-            found = self.other(given)
+            value = self.other(written)
         except Unreadable as advice:
-            raise unknown(f"value for {self.name}", given, known, str(advice)) from None
-        return self._named(found.value) or found
+            raise unknown(f"value for {self.name}", written, known, str(advice)) from None
+        return self._named_value(value.value) or value
 
 
 def rule(
@@ -87,7 +88,7 @@ def rule(
     format: int = 2,
     example: object = None,
 ) -> Any:
-    """A field of `Spec`, which gives the rule its name."""
+    """Declare a rule as a field of `Spec`. The field's name becomes the rule's."""
     unnamed = Rule("", default, values, other, flag, always_said, format, example)
     return field(default=default, metadata={"rule": unnamed})
 

@@ -38,9 +38,9 @@ class Unreadable(Exception):
 Reader = Callable[[Any], Value]
 
 
-def spelling(given: object) -> str:
-    """What was given, in the one case and form in which values are compared."""
-    text = str(given).strip().upper().replace("\N{EN DASH}", "-")
+def spelling(written: object) -> str:
+    """Normalise a value for comparing: upper case, with yes and no as TRUE and FALSE."""
+    text = str(written).strip().upper().replace("\N{EN DASH}", "-")
     return {"YES": "TRUE", "NO": "FALSE"}.get(text, text)
 
 
@@ -57,8 +57,8 @@ def listed(names: Iterable[object], last: str = "and") -> str:
     return f"{', '.join(others)} {last} {final}" if others else final
 
 
-def decks(given: object) -> Value:
-    if not (count := re.fullmatch(r"(\d{1,9})(D|\.0)?", spelling(given))):
+def decks(written: object) -> Value:
+    if not (count := re.fullmatch(r"(\d{1,9})(D|\.0)?", spelling(written))):
         raise Unreadable(f"use 1 to {MAX_DECKS}, or INF")
     if not 1 <= (number := int(count[1])) <= MAX_DECKS:
         raise InputError(f"{number} decks are out of range; use 1 to {MAX_DECKS}, or INF")
@@ -68,72 +68,76 @@ def decks(given: object) -> Value:
 INFINITE = Value(math.inf, "infinite shoe", "INF", also="INFINITE INFINITY")
 
 
-def read_ratio(given: object) -> Fraction | None:
+def read_ratio(written: object) -> Fraction | None:
     """`3:2`, `3/2`, `3 to 2` or `1.5`."""
-    ratio = re.fullmatch(RATIO, spelling(given))
-    if not ratio or not int(ratio[2] or 1):
+    ratio = re.fullmatch(RATIO, spelling(written))
+    if not ratio:
         return None
-    return Fraction(ratio[1]) / int(ratio[2] or 1)
+    won, staked = Fraction(ratio[1]), int(ratio[2] or 1)
+    return won / staked if staked else None
 
 
 def ratio_text(ratio: Ratio) -> str:
     return f"{ratio.numerator}:{ratio.denominator}"
 
 
-def payout(given: object) -> Value:
-    if not (ratio := read_ratio(given)):
+def payout(written: object) -> Value:
+    if not (ratio := read_ratio(written)):
         raise Unreadable("use a ratio such as 3:2")
     return Value(ratio, f"a natural pays {ratio_text(ratio)}", ratio_text(ratio))
 
 
 def number(low: int, high: int, meaning: str) -> Reader:
-    def read(given: object) -> Value:
-        if spelling(given) not in map(str, range(low, high + 1)):
+    def read(written: object) -> Value:
+        if spelling(written) not in map(str, range(low, high + 1)):
             raise Unreadable(f"use a whole number from {low} to {high}")
-        return Value(int(spelling(given)), meaning.format(spelling(given)))
+        return Value(int(spelling(written)), meaning.format(spelling(written)))
 
     return read
 
 
 @lru_cache(maxsize=256)
 def span(text: str | None) -> range:
-    """The figures that `21`, `22-26` or `5+` name. Anything else names none."""
+    """The numbers that `21`, `22-26` or `5+` name. Any other text gives an empty range."""
     parts = re.fullmatch(r"(\d\d?)\s*(?:(\+)|-\s*(\d\d?))?", text or "")
     if not parts:
         return range(0)
-    return range(int(parts[1]), NO_END if parts[2] else int(parts[3] or parts[1]) + 1)
+    first, or_more, last = parts.groups()
+    return range(int(first), NO_END if or_more else int(last or first) + 1)
 
 
-def span_text(figures: range) -> str:
-    if figures.stop == NO_END:
-        return f"{figures.start}+"
-    return f"{figures[0]}-{figures[-1]}" if len(figures) > 1 else str(figures[0])
+def span_text(numbers: range) -> str:
+    if numbers.stop == NO_END:
+        return f"{numbers.start}+"
+    return f"{numbers[0]}-{numbers[-1]}" if len(numbers) > 1 else str(numbers[0])
 
 
-def span_in_words(figures: range) -> str:
-    return span_text(figures).replace("+", " or more").replace("-", " to ")
+def span_in_words(numbers: range) -> str:
+    return span_text(numbers).replace("+", " or more").replace("-", " to ")
 
 
 def totals(lowest: int, meaning: str) -> Reader:
-    def read(given: object) -> Value:
-        figures = span(spelling(given))
-        figures = range(figures.start, BLACKJACK + 1) if figures.stop == NO_END else figures
-        if not figures or figures[0] < lowest or figures[-1] > BLACKJACK:
+    """A reader of a range of totals, which `meaning` puts into words at its `{}`."""
+
+    def read(written: object) -> Value:
+        numbers = span(spelling(written))
+        numbers = range(numbers.start, BLACKJACK + 1) if numbers.stop == NO_END else numbers
+        if not numbers or numbers[0] < lowest or numbers[-1] > BLACKJACK:
             example = f"{lowest + 5}-{lowest + 7}"
             raise Unreadable(f'use totals from {lowest} to {BLACKJACK}, such as "{example}"')
-        return Value(span_text(figures), meaning.format(span_in_words(figures)))
+        return Value(span_text(numbers), meaning.format(span_in_words(numbers)))
 
     return read
 
 
-def card_text(given: object) -> str:
+def card_text(written: object) -> str:
     """Cards may come as one string, or as a list."""
-    return spelling(" ".join(map(str, given)) if isinstance(given, list | tuple) else given)
+    return spelling(" ".join(map(str, written)) if isinstance(written, list | tuple) else written)
 
 
-def faces_named(given: object) -> set[str]:
+def faces_named(written: object) -> set[str]:
     try:
-        cards = parse_faces(card_text(given))
+        cards = parse_faces(card_text(written))
     except InputError:
         cards = []
     if not cards or any(card.suit for card in cards):
@@ -145,9 +149,9 @@ def _plural(face: str) -> str:
     return {"A": "aces", "J": "jacks", "Q": "queens", "K": "kings"}.get(face, f"{face}s")
 
 
-def removed_faces(given: object) -> Value:
-    faces = faces_named(given)
-    if "T" in card_text(given):
+def removed_faces(written: object) -> Value:
+    faces = faces_named(written)
+    if "T" in card_text(written):
         raise Unreadable(
             'write "10" for the pip tens alone, or "10 J Q K" for all ten-valued cards'
         )
@@ -158,6 +162,6 @@ def removed_faces(given: object) -> Value:
     return Value(" ".join(in_order), f"no {listed(map(_plural, in_order), 'or')}{stay}")
 
 
-def free_pairs(given: object) -> Value:
-    names = [card_name(rank) for rank in sorted({RANK_OF[face] for face in faces_named(given)})]
+def free_pairs(written: object) -> Value:
+    names = [card_name(rank) for rank in sorted({RANK_OF[face] for face in faces_named(written)})]
     return Value(" ".join(names), f"free splits of {listed(map(_plural, names))}")

@@ -11,7 +11,14 @@ from bjcalc.game.cards import ACE, SUITS, TEN
 from bjcalc.game.dealer import Ending
 from bjcalc.game.hand import Hand
 from bjcalc.game.rules.idle_rules import never_doubles
-from bjcalc.game.rules.registry import ABBREVIATIONS, CLASSIC_RULES, RULES, Settings, Spec, read_settings
+from bjcalc.game.rules.registry import (
+    ABBREVIATIONS,
+    CLASSIC_RULES,
+    RULES,
+    Settings,
+    Spec,
+    read_settings,
+)
 from bjcalc.game.rules.rule import Word
 from bjcalc.game.rules.rules_files import Document
 from bjcalc.game.rules.shorthand import read_shorthand
@@ -104,8 +111,8 @@ class Rules(Spec):
     @cached_property
     def pays_hides_natural(self) -> bool:
         """Whether rows of `pays` settle every natural, so that `natural_pays` says nothing."""
-        firsts = (min(self.paytable.matching(*case)) for case in _naturals(self))
-        return bool(self.pays) and all(first < len(self.pays) for first in firsts)
+        paid_rows = (min(self.paytable.matching(*case)) for case in _naturals(self))
+        return bool(self.pays) and all(row < len(self.pays) for row in paid_rows)
 
     def __str__(self) -> str:
         """The game's one string, which `parse` reads back: shorthand, and then `key=value`."""
@@ -117,7 +124,7 @@ class Rules(Spec):
 
     @cached_property
     def _hash(self) -> int:
-        """Rules are the key of many caches."""
+        """Computed once, as rules are the key of many caches."""
         return super().__hash__()
 
     @property
@@ -130,7 +137,7 @@ class Rules(Spec):
 
 
 def _conflict(rules: Spec) -> str:
-    """Why these rules have no plain meaning together, if they have none."""
+    """Why these rules conflict; empty if they do not."""
     if rules.rescue and never_doubles(rules):
         return "rescue needs doubling, and these rules have none (ND); set rescue=false"
     if rules.early_surrender and rules.dealer_shows != 1:
@@ -161,7 +168,9 @@ def _naturals(rules: Spec) -> list[tuple[Hand, Ending]]:
 
 def _require_natural_pays(rules: Rules) -> None:
     """Refuse a payout that the rows of `pays` would hide."""
-    for case in _naturals(rules) if rules.pays_hides_natural else ():
+    if not rules.pays_hides_natural:
+        return
+    for case in _naturals(rules):
         if rules.paytable.multiple(*case) != rules.natural_pays:
             row = min(rules.paytable.matching(*case)) + 1
             raise ConflictError(
@@ -181,7 +190,7 @@ def parse_splits(text: str) -> Splits:
 
 
 def refuse_full(splits: str, because: str) -> Splits:
-    """The convention named, where `full` will not do."""
+    """Read a split convention for a job that cannot use `full`, and say why it cannot."""
     if (convention := parse_splits(splits)) == "full":
         raise InputError(f"full splits {because}; use cdp1 or cdz")
     return convention

@@ -1,4 +1,4 @@
-"""Rules files, and the presets, which are such files."""
+"""Reading rules from TOML: the user's files, and the presets."""
 
 import tomllib
 from collections.abc import Collection, Mapping
@@ -18,6 +18,8 @@ _ABOUT = ("format", "name", "stated_rtp", "open")
 
 
 class Document(NamedTuple):
+    """The contents of a rules file."""
+
     settings: Settings
     about: Mapping[str, Any]
     """What it says beside the rules: its name, a stated RTP and the open rules."""
@@ -34,14 +36,18 @@ def read_document(text: str) -> Document:
     table = top_level(text, (*_ABOUT, *RULES), "`bjcalc rules` lists the keys")
     if not table:
         raise InputError("it names no rule; write lines such as decks = 6")
-    written_in = require_format(table, FORMAT)
+    file_format = require_format(table, FORMAT)
     for name in table:
-        if name in RULES and RULES[name].format > written_in:
-            raise InputError(f"{name} is not a key of format {written_in}; write format = {FORMAT}")
-    given = read_settings({name: table[name] for name in table if name in RULES})
+        if name in RULES and RULES[name].format > file_format:
+            raise InputError(
+                f"{name} is not a key of format {file_format}; write format = {FORMAT}"
+            )
+    settings = read_settings({name: table[name] for name in table if name in RULES})
     about = {key: table[key] for key in table if key in _ABOUT}
-    assumed = tuple(name for name in CLASSIC_RULES if name not in given)
-    return Document({**PLAIN.settings, **given} if "decks" in given else given, about, assumed)
+    assumed = tuple(name for name in CLASSIC_RULES if name not in settings)
+    if "decks" in settings:
+        settings = {**PLAIN.settings, **settings}
+    return Document(settings, about, assumed)
 
 
 def parse_toml(text: str) -> dict[str, Any]:
@@ -55,12 +61,12 @@ def parse_toml(text: str) -> dict[str, Any]:
 def top_level(text: str, keys: Collection[str], advice: str) -> dict[str, Any]:
     """A TOML file's keys, in any case and with hyphens or underscores."""
     table: dict[str, Any] = {}
-    for given, value in parse_toml(text).items():
-        key = given.lower().replace("-", "_")
+    for written, value in parse_toml(text).items():
+        key = written.lower().replace("-", "_")
         if isinstance(value, dict) and key != "pays":
-            raise InputError(f"write the keys at the top level, not in a table {quote(given)}")
+            raise InputError(f"write the keys at the top level, not in a table {quote(written)}")
         if key not in keys:
-            raise unknown("key", given, keys, advice)
+            raise unknown("key", written, keys, advice)
         if key in table:
             raise InputError(f"the key {key} is given twice")
         table[key] = value

@@ -17,18 +17,22 @@ from bjcalc.game.rules.rules_files import (
 )
 
 _VALUE = r"""\[(?:[^\[\]]|\[[^\[\]]*\])*+\]|"[^"]*"|'[^']*'"""
-"""A list or a string of TOML, in which spaces and commas part nothing."""
+"""A TOML list or string. Spaces and commas inside it do not end the token."""
 _TOKEN = re.compile(rf"[\w-]++\s*=\s*(?:{_VALUE}|[^\s,]*)|[^\s,/]+")
 _NUMBER_WORDS = {"decks": r"\d+D", "natural_pays": r"[\d.]+:\d+"}
 
 
 def read_shorthand(text: str) -> tuple[Document, Settings]:
-    """The game that is amended, and how: a named preset; else, with a deck count, the plain one."""
+    """The game that the text starts from, and the changes that it makes.
+
+    It starts from a preset that it names; else, with a deck count, from the plain game; else from
+    the default game.
+    """
     tokens = _TOKEN.findall(text)
     presets = sorted({token.lower() for token in tokens} & set(preset_names()))
     if len(presets) > 1:
         raise InputError(f"presets {presets[0]} and {presets[1]} conflict; name one")
-    changes = _agreed(read_word(token) for token in tokens if token.lower() not in presets)
+    changes = _settings_of(read_word(token) for token in tokens if token.lower() not in presets)
     if presets:
         return preset_document(presets[0]), changes
     if "decks" in changes:
@@ -46,15 +50,20 @@ def read_word(text: str) -> Word:
     for rule, pattern in _NUMBER_WORDS.items():
         if re.fullmatch(pattern, text.upper()):
             return RULES[rule].word(text)
+    raise _unknown_word(text)
+
+
+def _unknown_word(text: str) -> InputError:
     key = text.lower().replace("-", "_")
-    if name := next((name for name in (key, key.removeprefix("no")) if name in RULES), ""):
-        words = [named.word for named in RULES[name].values if named.word]
-        advice = f"write {name}=VALUE" + (f", or one of {', '.join(words)}" if words else "")
-        raise unknown("rule word", text, [], advice)
+    for name in (key, key.removeprefix("no")):
+        if name in RULES:
+            words = [named.word for named in RULES[name].values if named.word]
+            advice = f"write {name}=VALUE" + (f", or one of {', '.join(words)}" if words else "")
+            return unknown("rule word", text, [], advice)
     if text.isdigit():
-        raise unknown("rule word", text, [], "write the decks as 6D, and a payout as 3:2")
+        return unknown("rule word", text, [], "write the decks as 6D, and a payout as 3:2")
     advice = "`bjcalc rules` lists the words and presets"
-    raise unknown("rule word", text, [*_rule_by_word(), *preset_names()], advice)
+    return unknown("rule word", text, [*_rule_by_word(), *preset_names()], advice)
 
 
 def read_words(name: str, values: str) -> tuple[Word, ...]:
@@ -83,7 +92,8 @@ def _rule_by_word() -> dict[str, str]:
     }
 
 
-def _agreed(words: Iterable[Word]) -> Settings:
+def _settings_of(words: Iterable[Word]) -> Settings:
+    """The settings that the words make. Two different values of one rule are refused."""
     said: dict[str, Word] = {}
     for word in words:
         if said.setdefault(word.rule, word) != word:

@@ -1,14 +1,12 @@
 """Reading side bets from TOML: the user's files, and those that ship with bjcalc."""
 
 import re
-from collections.abc import Callable
 from fractions import Fraction
 from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
 from bjcalc.errors import InputError, quote, require_format, unknown
-from bjcalc.game.cards import RANK_OF, parse_faces
 from bjcalc.game.pays import LOSE, PUSH, Ratio
 from bjcalc.game.rules.conditions import describe, read_fields, read_rows, vocabulary
 from bjcalc.game.rules.pay_rows import read_multiple
@@ -52,7 +50,9 @@ def _read_share(written: object) -> Fraction:
 
 
 def _read_row(on: str, written: object) -> SideRow:
-    fields = read_fields(written, _CONDITIONS, name=one_line, pays=read_multiple, jackpot=_read_share)
+    fields = read_fields(
+        written, _CONDITIONS, name=one_line, pays=read_multiple, jackpot=_read_share
+    )
     if ("pays" in fields) == ("jackpot" in fields):
         raise InputError('give one of pays = 4 (or "push" or "lose") and jackpot = "10%"')
     if on == "dealer" and (wrong := [name for name in _NOT_ON_THE_DEALER if name in fields]):
