@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache, partial
 
-from bjcalc.check.logs.chance import with_stacking
+from bjcalc.check.logs.stacked_or_shuffled import with_stacking
 from bjcalc.check.logs.misplays import Misplays
 from bjcalc.check.logs.payouts import (
     fits_a_total_stake,
