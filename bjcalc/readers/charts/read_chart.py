@@ -14,10 +14,10 @@ from bjcalc.game.charts.rows import ROWS, Column, Family, Row, column_name, exam
 from bjcalc.game.hand import highest_choice
 from bjcalc.game.rules.rules import DEFAULT_RULES, Rules
 from bjcalc.readers.charts import labels
-from bjcalc.readers.charts.chart_gaps import whole_chart
-from bjcalc.readers.charts.codes import Codes
-from bjcalc.readers.charts.hand_labels import with_rows
 from bjcalc.readers.charts.labelled import Labelled, Wanted
+from bjcalc.readers.charts.meanings.chart_gaps import whole_chart
+from bjcalc.readers.charts.meanings.codes import Codes
+from bjcalc.readers.charts.meanings.hand_labels import with_rows
 from bjcalc.readers.charts.shapes import Source, labelled_cells
 from bjcalc.readers.files import name_of, naming
 

@@ -13,9 +13,9 @@ from bjcalc.game.charts.rows import Row, hands_of
 from bjcalc.game.dealer import Up, as_shown
 from bjcalc.game.moves import ACTIONS, Action
 from bjcalc.readers.charts import labels
-from bjcalc.readers.charts.codes import GYM_GUESS, GYM_NOTE
-from bjcalc.readers.charts.hand_labels import with_rows
 from bjcalc.readers.charts.labelled import BLANK, Labelled, Wanted
+from bjcalc.readers.charts.meanings.codes import GYM_GUESS, GYM_NOTE
+from bjcalc.readers.charts.meanings.hand_labels import with_rows
 from bjcalc.readers.charts.shapes import Source, labelled_cells
 from bjcalc.readers.files import naming
 from bjcalc.readers.tables.sheets import UNSAVED

@@ -11,12 +11,12 @@ import numpy as np
 
 from bjcalc.errors import InputError, require_format
 from bjcalc.readers.charts import labels
-from bjcalc.readers.charts.cell_rows import record_cells, roles_of
-from bjcalc.readers.charts.grids import grid_cells
-from bjcalc.readers.charts.hand_labels import without_busts
 from bjcalc.readers.charts.labelled import Labelled, Wanted, is_number
-from bjcalc.readers.charts.trees import tree_cells
-from bjcalc.readers.charts.upcard_headers import is_header
+from bjcalc.readers.charts.layouts.cell_rows import record_cells, roles_of
+from bjcalc.readers.charts.layouts.grids import grid_cells
+from bjcalc.readers.charts.layouts.trees import tree_cells
+from bjcalc.readers.charts.layouts.upcard_headers import is_header
+from bjcalc.readers.charts.meanings.hand_labels import without_busts
 from bjcalc.readers.files import ENCODING, File, is_file, name_of, read_bytes, suffix_of
 from bjcalc.readers.tables.sheets import Sheet, sheet_of, sheets_in
 

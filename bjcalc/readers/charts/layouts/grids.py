@@ -11,7 +11,7 @@ from bjcalc.game.cards import RANKS
 from bjcalc.readers.charts import labels
 from bjcalc.readers.charts.labelled import Labelled, Wanted, is_number
 from bjcalc.readers.charts.labels import Kind
-from bjcalc.readers.charts.upcard_headers import (
+from bjcalc.readers.charts.layouts.upcard_headers import (
     UpcardHeader,
     assumed_header,
     header_of,
