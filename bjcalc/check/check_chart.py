@@ -34,7 +34,7 @@ from bjcalc.readers.charts.read_chart import ChartReading
 _ROUNDING = 1e-14
 _ROUND_TOLERANCE = 1e-4
 _CELL_TOLERANCE = 0.005
-"""Of the bet, on the hands that use a cell. The textbook chart's close calls all lose less."""
+"""In bets, per hand that uses the cell. The textbook chart's close calls all lose less."""
 _SUSPECTS = "H17 S17 DAS NDAS NS LS ES ES10 PEEK ENHC DOA D9 D10 1D 2D 6D"
 _RARE_ROWS = (Row("hard", 4), Row("hard", 20), Row("soft", 12))
 """Only pairs have these totals, so charts leave them out or fill them in carelessly."""
@@ -67,7 +67,7 @@ class ChartCheck:
     cell_tolerance: float | None
     """The EV that a cell may lose on the hands that use it. None if a `tolerance` was given."""
     mistakes: tuple[Mistake, ...]
-    """Dearest first. A cell that differs in no hand that arises is no mistake."""
+    """Costliest first. A cell that differs in no hand that arises is no mistake."""
     fits_better: Closest | None
     """Rules whose best chart differs from this one in fewer cells, which are its `distance`."""
     assumptions: tuple[str, ...]
@@ -80,8 +80,9 @@ class ChartCheck:
     @property
     def plainly_wrong(self) -> tuple[Mistake, ...]:
         """The mistakes beyond `cell_tolerance`."""
-        limit = self.cell_tolerance
-        return () if limit is None else tuple(m for m in self.mistakes if m.cost_per_hand >= limit)
+        if (limit := self.cell_tolerance) is None:
+            return ()
+        return tuple(mistake for mistake in self.mistakes if mistake.cost_per_hand >= limit)
 
     @property
     def agrees(self) -> bool:
@@ -103,27 +104,20 @@ def check_chart(
     """
     if tolerance is not None and not 0 <= tolerance < 100:
         raise InputError(f"the tolerance is a share of the bet, such as 1e-4, not {tolerance:g}")
-    guesses = chart.guesses if isinstance(chart, ChartReading) else {}
-    assumptions = chart.assumptions if isinstance(chart, ChartReading) else ()
+    reading = chart if isinstance(chart, ChartReading) else None
     chart = chart.chart if isinstance(chart, ChartReading) else chart
     shoe = Shoe.of(rules, shoe)
     solved = solve(rules, shoe=shoe)
     chart.require_game(rules)
     best = improved_chart(solved)
     mistakes = _mistakes(without_switch(solved), chart, best)
-    wrong_cells = {(m.row, m.up) for m in mistakes if m.cost_per_hand >= _CELL_TOLERANCE}
-    for guess, cells in guesses.items():
-        if (wrong := len(cells & wrong_cells)) > len(cells) / 2:
-            raise AmbiguousError(
-                f"no verdict, as {wrong} of {len(cells)} cells would be wrong under a reading "
-                f"that bjcalc chose: {guess}"
-            )
+    if reading:
+        _refuse_bad_guesses(reading, mistakes)
 
     def differences(other: Rules, dealt: Shoe, _splits: str) -> int:
         # Resplits are slow to value, and change next to no cell.
-        return _differences(
-            chart, best_chart(other.amend(max_hands=min(other.max_hands, 2)), shoe=dealt)
-        )
+        split_once = other.amend(max_hands=min(other.max_hands, 2))
+        return _differences(chart, best_chart(split_once, shoe=dealt))
 
     closest = descend(rules, shoe, _SUSPECTS, differences) if mistakes else None
     return ChartCheck(
@@ -135,54 +129,80 @@ def check_chart(
         cell_tolerance=_CELL_TOLERANCE if tolerance is None else None,
         mistakes=mistakes,
         fits_better=closest if closest and closest.changes else None,
-        assumptions=assumptions,
+        assumptions=reading.assumptions if reading else (),
     )
 
 
+def _refuse_bad_guesses(reading: ChartReading, mistakes: tuple[Mistake, ...]) -> None:
+    """If most cells that depend on a guess are wrong, the guess is the likelier fault."""
+    wrong_cells = {
+        (mistake.row, mistake.up)
+        for mistake in mistakes
+        if mistake.cost_per_hand >= _CELL_TOLERANCE
+    }
+    for guess, cells in reading.guesses.items():
+        if (wrong := len(cells & wrong_cells)) > len(cells) / 2:
+            raise AmbiguousError(
+                f"no verdict, as {wrong} of {len(cells)} cells would be wrong under a reading "
+                f"that bjcalc chose: {guess}"
+            )
+
+
 def _mistakes(solved: Solution, chart: Chart, best: Chart) -> tuple[Mistake, ...]:
-    """Columns do not affect each other, so one pass prices a whole row."""
-    showings, shoe = solved.rules.dealer.showings, solved.shoe
+    """Put each row of `chart` into the best chart, and see what each of its cells costs.
 
-    def by_column(played: Chart) -> Array:
-        values = under_strategy(solved, played).by_upcard
-        shares = [
-            values.get(shown_name(s), 0) * float(orders(s) * shoe.chance(s)) for s in showings
-        ]
-        found: Array = np.array(shares) @ column_members(solved.rules)
-        return found
-
-    base = _with_pairs_by_total(best, like=chart)
-    tally = tallied(under_strategy(solved, base), longest=max(3, *(r.cards for r in chart.rows)))
-    own, mistakes = by_column(base), []
+    Columns do not affect each other, so one evaluation prices a whole row.
+    """
+    rules, base = solved.rules, _with_pairs_by_total(best, like=chart)
+    longest = max(3, *(row.cards for row in chart.rows))
+    tally = tallied(under_strategy(solved, base), longest=longest)
+    base_ev, mistakes = _ev_by_column(solved, base), []
     for row in dict.fromkeys(best.rows + chart.rows):
-        theirs, ours = (_line(played, row) for played in (chart, base))
-        if theirs != ours:
-            shortest = row._replace(cards=2)  # which a chart must have, to have this row
-            lines = {shortest: _line(base, shortest), row: theirs}
-            changed = {
-                (place, up): cell
-                for place, line in lines.items()
-                for up, cell in zip(best.columns, line, strict=True)
-            }
-            with_row = Chart({**base.cells, **changed})
-            costs = (own - by_column(with_row)).tolist()
-            uses = _uses(solved.rules, tally, with_row, row).tolist()
-            mistakes += [
-                Mistake(
-                    row=row,
-                    up=up,
-                    chart=played,
-                    best=right,
-                    cost=cost,
-                    cost_per_hand=cost / used,
-                    fallback_only=_alike_as_dealt(solved.rules, row, up, played, right),
-                )
-                for up, played, right, cost, used in zip(
-                    best.columns, theirs, ours, costs, uses, strict=True
-                )
-                if cost > _ROUNDING
-            ]
+        chart_line, best_line = _line(chart, row), _line(base, row)
+        if chart_line == best_line:
+            continue
+        with_row = _with_line(base, row, chart_line)
+        costs = (base_ev - _ev_by_column(solved, with_row)).tolist()
+        uses = _uses(rules, tally, with_row, row).tolist()
+        mistakes += [
+            Mistake(
+                row=row,
+                up=up,
+                chart=played,
+                best=right,
+                cost=cost,
+                cost_per_hand=cost / used,
+                fallback_only=_alike_as_dealt(rules, row, up, played, right),
+            )
+            for up, played, right, cost, used in zip(
+                best.columns, chart_line, best_line, costs, uses, strict=True
+            )
+            if cost > _ROUNDING
+        ]
     return tuple(sorted(mistakes, key=lambda mistake: -mistake.cost))
+
+
+def _ev_by_column(solved: Solution, chart: Chart) -> Array:
+    """[column]: its part of the chart's EV per round."""
+    evs = under_strategy(solved, chart).by_upcard
+    weighted_evs = [
+        evs.get(shown_name(shown), 0) * float(orders(shown) * solved.shoe.chance(shown))
+        for shown in solved.rules.dealer.showings
+    ]
+    by_column: Array = np.array(weighted_evs) @ column_members(solved.rules)
+    return by_column
+
+
+def _with_line(chart: Chart, row: Row, line: tuple[Cell, ...]) -> Chart:
+    """The chart with one row replaced or added. A row for longer hands needs its two-card row."""
+    two_cards = row._replace(cards=2)
+    lines = {two_cards: _line(chart, two_cards), row: line}
+    changed = {
+        (changed_row, up): cell
+        for changed_row, cells in lines.items()
+        for up, cell in zip(chart.columns, cells, strict=True)
+    }
+    return Chart({**chart.cells, **changed})
 
 
 def _with_pairs_by_total(best: Chart, like: Chart) -> Chart:
@@ -200,14 +220,16 @@ def _with_pairs_by_total(best: Chart, like: Chart) -> Chart:
 
 
 def _uses(rules: Rules, tally: Tally, chart: Chart, row: Row) -> Array:
-    """[column]: how often a round a hand looks up its play in this row."""
+    """[column]: how many times per round a hand's play is looked up in this row."""
 
     def consults(hand: Hand) -> list[bool]:
-        rows = [own for own in chart.rows_for(hand) if not (hand.split_from and is_pair_row(own))]
+        rows = [
+            other for other in chart.rows_for(hand) if not (hand.split_from and is_pair_row(other))
+        ]
         if row not in rows:
             return [False] * len(chart.columns)
         earlier = rows[: rows.index(row)]
-        return [not any(chart.cells[own, up] for own in earlier) for up in chart.columns]
+        return [not any(chart.cells[other, up] for other in earlier) for up in chart.columns]
 
     decisions = tally.reached.played @ column_members(rules)  # [hand, column]
     uses: Array = (decisions * np.array(list(map(consults, tally.hands)))).sum(0)
@@ -215,22 +237,22 @@ def _uses(rules: Rules, tally: Tally, chart: Chart, row: Row) -> Array:
 
 
 def _alike_as_dealt(rules: Rules, row: Row, up: Column, *cells: Cell) -> bool:
+    """Whether the cells play a total's first two cards alike, and differ only in fallbacks."""
     shown = next(shown for shown in rules.dealer.showings if column_of(shown) == up)
     legal = moves(rules, example_of(row), shown)
-    firsts = {next((action for action in cell if action in legal), None) for cell in cells}
-    return row.kind in ("hard", "soft") and row.cards == 2 and len(firsts) == 1
+    plays = {next((action for action in cell if action in legal), None) for cell in cells}
+    return row.kind in ("hard", "soft") and row.cards == 2 and len(plays) == 1
 
 
 def _line(chart: Chart, row: Row) -> tuple[Cell, ...]:
-    """What the chart says for a row, which it may lack."""
+    """The chart's cells for a row. If it lacks the row, those that such hands are played by."""
     family = Family.of(row.kind)
-    rows = [row, row._replace(kind=family._replace(free=False).kind)]
-    given = [found for found in map(chart.covering, rows) if found in chart.rows]
-    return (
-        chart.line(given[0])
-        if given
-        else (() if family.special else ("stand",),) * len(chart.columns)
-    )
+    on_a_paid_bet = row._replace(kind=family._replace(free=False).kind)
+    for covering in map(chart.covering, (row, on_a_paid_bet)):
+        if covering in chart.rows:
+            return chart.line(covering)
+    default: Cell = () if family.special else ("stand",)
+    return (default,) * len(chart.columns)
 
 
 def _differences(chart: Chart, other: Chart) -> int:

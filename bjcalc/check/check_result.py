@@ -19,7 +19,7 @@ ALARM = 3
 """In standard errors. A correct simulator is further off 27 times in 10,000."""
 _USUAL_DEPTHS = ("75%", "50%")
 _CUT_CARD_AT_MOST = 0.2
-"""What a cut card may cost a round, times the shoe's cards. It is about 0.07."""
+"""A bound on a cut card's cost per round, times the cards in the shoe. It is usually 0.07."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -83,24 +83,20 @@ def check_result(
     cut = None
     if penetration is not None:
         cut = cut_card_edge(rules, penetration=penetration, strategy=strategy, shoe=shoe)
-    solved, shift = solve_for(rules, shoe, strategy, splits), cut.change if cut else 0
-    sd, expected = math.sqrt(variance(solved)), solved.ev + shift
+    solved = solve_for(rules, shoe, strategy, splits)
+    cut_card_effect = cut.change if cut else 0
+    sd, expected = math.sqrt(variance(solved)), solved.ev + cut_card_effect
     gap, noise = ev - expected, max(sd / math.sqrt(rounds), 1e-12)
     error = math.hypot(noise, cut.standard_error if cut else 0)
 
     def measure(other: Rules, dealt: Shoe) -> dict[str, float]:
-        return {"ev": solve(other, shoe=dealt, splits=splits, chart=solved.chart).ev + shift}
+        return {
+            "ev": solve(other, shoe=dealt, splits=splits, chart=solved.chart).ev + cut_card_effect
+        }
 
-    off = abs(gap) > ALARM * error
-    slips = {
-        "the house's edge: the player's mean has the other sign": -ev,
-        "a percentage: write it with %": ev / 100,
-        "the house's edge in percent: write it with a minus and %": -ev / 100,
-        "an RTP: the mean is that less 1": ev - 1,
-    }
-    passing = (slip for slip, mean in slips.items() if abs(mean - expected) <= ALARM * error)
-    suspects = _suspects(solved, strategy, ev, noise, dealt_down=bool(cut)) if off else ()
-    search = explain(rules, shoe, measure, ev, ALARM * error) if off and not suspects else None
+    fails = abs(gap) > ALARM * error
+    suspects = _suspects(solved, strategy, ev, noise, dealt_down=bool(cut)) if fails else ()
+    search = explain(rules, shoe, measure, ev, ALARM * error) if fails and not suspects else None
     return ResultCheck(
         rules=rules,
         shoe=shoe,
@@ -111,29 +107,52 @@ def check_result(
         standard_error=error,
         z=gap / error,
         rounds_needed=math.ceil((ALARM * sd / gap) ** 2) if abs(gap) > 1e-12 else None,
-        slip=next(passing, None) if off else None,
+        slip=_slip(ev, expected, ALARM * error) if fails else None,
         search=search,
         cut_card=cut,
         suspects=suspects,
     )
 
 
+def _slip(ev: float, expected: float, margin: float) -> str | None:
+    """Another unit or sign in which the figure would be within `margin` of what is expected."""
+    means = {
+        "the house's edge: the player's mean has the other sign": -ev,
+        "a percentage: write it with %": ev / 100,
+        "the house's edge in percent: write it with a minus and %": -ev / 100,
+        "an RTP: the mean is that less 1": ev - 1,
+    }
+    return next((slip for slip, mean in means.items() if abs(mean - expected) <= margin), None)
+
+
 def _suspects(
     solved: Solution, strategy: Strategy, ev: float, noise: float, *, dealt_down: bool
 ) -> tuple[Suspect, ...]:
-    """Most simulators play a chart, and many deal to a cut card."""
+    """The usual strategies that give this figure: from a fresh shoe, or else with a cut card."""
     rules, shoe, name = solved.rules, solved.shoe, strategy_name(strategy)
-    played = {own: solve_for(rules, shoe, own, solved.splits) for own in ("basic", "optimal")}
-    played |= {name: solved}
-    fresh = [Suspect(strategy=own, penetration=None, ev=found.ev) for own, found in played.items()]
-    if fitting := [suspect for suspect in fresh if abs(suspect.ev - ev) <= ALARM * noise]:
-        return tuple(fitting)
+    solutions = {
+        usual: solve_for(rules, shoe, usual, solved.splits) for usual in ("basic", "optimal")
+    }
+    solutions[name] = solved
+    from_a_fresh_shoe = tuple(
+        Suspect(strategy=played, penetration=None, ev=solution.ev)
+        for played, solution in solutions.items()
+        if abs(solution.ev - ev) <= ALARM * noise
+    )
+    if from_a_fresh_shoe or dealt_down:
+        return from_a_fresh_shoe
     name = "basic" if name == "optimal" else name
-    within_reach = 0 < played[name].ev - ev < _CUT_CARD_AT_MOST / shoe.size + ALARM * noise
-    for depth in _USUAL_DEPTHS if within_reach and not dealt_down else ():
+    return _with_a_cut_card(solutions[name], name, ev, noise)
+
+
+def _with_a_cut_card(solved: Solution, name: str, ev: float, noise: float) -> tuple[Suspect, ...]:
+    """The strategy at the first usual penetration that the shoe allows, if that gives `ev`."""
+    rules, shoe = solved.rules, solved.shoe
+    if not 0 < solved.ev - ev < _CUT_CARD_AT_MOST / shoe.size + ALARM * noise:
+        return ()
+    for depth in _USUAL_DEPTHS:
         with suppress(InputError):  # the shoe may be infinite, or too short for that depth
-            chart = played[name].chart or name
-            cut = cut_card_edge(rules, penetration=depth, strategy=chart, shoe=shoe)
+            cut = cut_card_edge(rules, penetration=depth, strategy=solved.chart or name, shoe=shoe)
             if abs(cut.ev - ev) <= ALARM * math.hypot(noise, cut.standard_error):
                 return (Suspect(strategy=name, penetration=cut.penetration, ev=cut.ev),)
             break

@@ -28,7 +28,7 @@ from bjcalc.readers.logs.read_rounds import LogReader, read_rounds
 T = TypeVar("T")
 
 _HEAD = 2000
-"""The rounds that show how a log's table is seated and its shoe shuffled."""
+"""The seating and the shuffles are worked out from this many rounds at the start of a log."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -43,7 +43,7 @@ class RoundsCheck:
     false_alarms: float
     """At most this share of honest logs raises an alarm."""
     misplays: tuple[Misplay, ...]
-    """Dearest first. Stacked rounds have none, as their actions are scripted."""
+    """Costliest first. Stacked rounds have none, as their actions are scripted."""
     wagered: float
     """The initial bets of the rounds whose choices were valued."""
     assumptions: tuple[str, ...]
@@ -51,7 +51,7 @@ class RoundsCheck:
     mean_net: float
     """Per initial bet."""
     left_out: Mapping[str, int]
-    """The rounds whose cards were not tested, by why."""
+    """The rounds whose cards were not tested, by reason."""
     shuffles: Shuffles
     """When the test of the cards took the shoe to be shuffled."""
     untested: tuple[str, ...]
@@ -59,7 +59,7 @@ class RoundsCheck:
 
     @property
     def fair(self) -> bool:
-        return not any(own.alarm for tests in (self.frequencies, self.worths) for own in tests)
+        return not any(test.alarm for tests in (self.frequencies, self.worths) for test in tests)
 
     @property
     def misplay_cost(self) -> float:
@@ -92,10 +92,10 @@ def check_rounds(
     if cut and cut > shoe.size:
         raise InputError(f"a penetration of {cut} is more than the shoe's {shoe.size} cards")
     judge, fairness = Judge(rules, shoe), Fairness(rules, shoe)
-    judge.expected = None if against is None else ExpectedDeals(_deals(against, judge))
+    judge.expected = None if against is None else ExpectedDeals(_replayed_deals(against, judge))
 
     reader = LogReader(path, notes, columns)
-    seats = _in_runs(judge.seats(_in_runs(track(reader, "Rounds"))))
+    seats = _in_batches(judge.seats(_in_batches(track(reader, "Rounds"))))
     head = list(islice(seats, _HEAD))
     seating = Seating.of(head)
     follower = follower_for(list(seating.tables(head)), shoe, cut, notes)
@@ -111,7 +111,7 @@ def check_rounds(
             judge.left_out["from an unknown shoe"] += len(table)
 
     with naming(path):
-        _require_a_sound_reading(judge, reader.columns)
+        _refuse_misread_columns(judge, reader.columns)
     if judge.fault_counts["malformed"] == judge.rounds:
         cause = "".join(f"; line {first.line}: {first.message}" for first in judge.faults[:1])
         raise InputError(f"{name_of(path)}: it holds no readable round{cause}")
@@ -126,7 +126,7 @@ def check_rounds(
     )
     notes += [
         *judge.assumptions(),
-        *_on_the_dealer(seating, stops_short=stops_short and bool(head)),
+        *_notes_on_the_dealer(seating, stops_short=stops_short and bool(head)),
     ]
     return RoundsCheck(
         rules=rules,
@@ -141,18 +141,18 @@ def check_rounds(
         shuffles=follower.shuffles,
         untested=tuple(_untested(judge, with_cards=bool(frequencies), with_dealer=with_dealer)),
         mean_net=judge.net / (judge.bets or 1),
-        misplays=judge.misplays.dearest_first(),
+        misplays=judge.misplays.costliest_first(),
         wagered=judge.wagered,
         assumptions=tuple(dict.fromkeys(notes)),
     )
 
 
-def _in_runs(items: Iterator[T]) -> Iterator[T]:
-    """A stage that works through many rounds before the next one does stays in the CPU's cache."""
+def _in_batches(items: Iterator[T]) -> Iterator[T]:
+    """The same items, fetched 500 at a time, which keeps each stage's code in the CPU's cache."""
     return chain.from_iterable(iter(lambda: list(islice(items, 500)), []))
 
 
-def _deals(deals: Log, judge: Judge) -> Iterator[tuple[int, LoggedRound, Replay]]:
+def _replayed_deals(deals: Log, judge: Judge) -> Iterator[tuple[int, LoggedRound, Replay]]:
     for line, logged in read_rounds(deals, []):
         if isinstance(logged, InputError):
             raise InputError(f"{name_of(deals)}: line {line}: {logged}")
@@ -160,10 +160,10 @@ def _deals(deals: Log, judge: Judge) -> Iterator[tuple[int, LoggedRound, Replay]
         yield line, deal, judge.replays(deal)[0]
 
 
-def _require_a_sound_reading(judge: Judge, columns: Columns) -> None:
+def _refuse_misread_columns(judge: Judge, columns: Columns) -> None:
     """If most rounds fail under columns that bjcalc chose, the choice is the likelier fault.
 
-    So it is if the doubles and splits fail as they would if the chosen bet were the total staked.
+    The same goes if doubles and splits fail just as they would if the bet were the total staked.
     """
     of_payouts = 2 * judge.fault_counts["wrong_payout"] > judge.faulty_rounds
     guesses = columns.guessed(of_payouts=of_payouts)
@@ -187,15 +187,15 @@ def _untested(judge: Judge, *, with_cards: bool, with_dealer: bool) -> Iterator[
         yield f"the cards of {judge.left_out.total():,} of the rounds ({reasons})"
     if with_cards and not with_dealer:
         yield "the dealer's cards"
-    if judge.guessed:
+    if judge.guessed_actions:
         yield "the actions (none are logged)"
-    if judge.saw_words:
+    if judge.saw_results_in_words:
         yield "the amounts paid (results are in words)"
     if judge.rules.paytable.sees_suits and not judge.saw_suits:
         yield "payouts for suits (none are logged)"
 
 
-def _on_the_dealer(seating: Seating, *, stops_short: bool) -> Iterator[str]:
+def _notes_on_the_dealer(seating: Seating, *, stops_short: bool) -> Iterator[str]:
     if seating.seats > 1:
         yield "seats share the dealer's hand, which counts once"
     if not seating.certain:

@@ -22,12 +22,14 @@ class Script(NamedTuple):
 
 
 def scripts_for(rules: Rules, row: int, random: Random) -> Iterator[Script]:
-    """Each pairs a hand with a dealer's ending. The shoe may not hold both at once."""
+    """Scripts that this row settles. The shoe may turn out to lack the cards for one."""
     table, shoe = rules.paytable, Shoe.of(rules)
     ranks = sorted((rank for rank in RANKS if shoe.count(rank)), key=lambda _: random.random())
     endings = _endings(rules, shoe, ranks)
     for hand, script in _hands(rules, ranks):
-        for ending, cards in endings.items() if table.rows[row].fits_hand(hand) else ():
+        if not table.rows[row].fits_hand(hand):
+            continue
+        for ending, cards in endings.items():
             if min(table.matching(hand, ending), default=None) == row:
                 yield script._replace(dealer=cards)
 
@@ -36,36 +38,38 @@ def _hands(rules: Rules, ranks: list[int]) -> Iterator[tuple[Hand, Script]]:
     """One way to stand with each kind of hand, the shortest first."""
     shown = rules.dealer.showings[-1]
     suits = SUITS if rules.paytable.sees_suits else SUITS[:1]
-    found = []
+    queue = []
     for first in (Card(rules.deck.faces_of(rank)[0], suit) for rank in ranks for suit in suits):
-        found.append((with_cards(rules, Hand(), first), Script((first,))))
+        queue.append((with_cards(rules, Hand(), first), Script((first,))))
         if rules.max_hands > 1:
             twin = first._replace(suit=SUITS[SUITS.index(first.suit) - 1])
             lone = with_cards(rules, Hand(split_from=first.rank), first)
-            found.append((lone, Script((first, twin), ("split",))))
-    kinds = set()
-    for hand, script in found:  # the list grows
-        if hand.busted or (kind := kind_of(rules, hand)) in kinds:
+            queue.append((lone, Script((first, twin), ("split",))))
+    seen_kinds = set()
+    for hand, script in queue:  # the list grows
+        if hand.busted or (kind := kind_of(rules, hand)) in seen_kinds:
             continue
-        kinds.add(kind)
+        seen_kinds.add(kind)
         legal = offered(rules, hand, shown)
         if "stand" in legal:
-            yield (
-                hand,
-                script._replace(actions=script.actions + (("stand",) if len(legal) > 1 else ())),
-            )
+            is_forced = len(legal) == 1
+            yield hand, script if is_forced else script._replace(actions=(*script.actions, "stand"))
         for action, effect in legal.items():
-            chosen = script.actions + ((action,) if hand.size > 1 else ())
-            for card in _next_cards(rules, hand, script, ranks) if isinstance(effect, Draw) else ():
-                assert isinstance(effect, Draw)
+            if not isinstance(effect, Draw):
+                continue
+            # A hand's second card is dealt, not chosen.
+            chosen = (*script.actions, action) if hand.size > 1 else script.actions
+            for card in _next_cards(rules, hand, script, ranks):
                 grown = with_cards(rules, effect.staked(hand), card)
-                found.append((grown, Script((*script.player, card), chosen)))
+                queue.append((grown, Script((*script.player, card), chosen)))
 
 
 def _next_cards(rules: Rules, hand: Hand, script: Script, ranks: list[int]) -> Iterator[Card]:
     """Of each rank, one that the decks still hold in the hand's suit, and one in another."""
     for rank in ranks:
-        left = [c for c in rules.deck.cards_of(rank) if script.player.count(c) < rules.decks]
+        left = [
+            card for card in rules.deck.cards_of(rank) if script.player.count(card) < rules.decks
+        ]
         yield from {card.suit == hand.suit: card for card in left}.values()
 
 
@@ -73,15 +77,19 @@ def _endings(rules: Rules, shoe: Shoe, ranks: list[int]) -> dict[Ending, tuple[i
     """One way for the dealer to reach each ending."""
     longest, seen = rules.paytable.dealer_longest, set()
     endings: dict[Ending, tuple[int, ...]] = {}
-    found: list[tuple[int, ...]] = [(rank,) for rank in ranks]
-    for cards in found:  # the list grows
+    queue: list[tuple[int, ...]] = [(rank,) for rank in ranks]
+    for cards in queue:  # the list grows
         hand = Hand.of(cards)
         shown = rules.dealer.shown(cards)
         if (state := (cards[0], hand.total, hand.soft, hand.size)) in seen:
             continue
         seen.add(state)
         if rules.dealer.draws_to(hand):
-            found += [(*cards, r) for r in ranks if shoe.infinite or cards.count(r) < shoe.count(r)]
+            queue += [
+                (*cards, rank)
+                for rank in ranks
+                if shoe.infinite or cards.count(rank) < shoe.count(rank)
+            ]
         else:
             endings.setdefault(Ending.of(hand.total, min(hand.size, longest), shown), cards)
     return endings

@@ -1,1 +1,1 @@
-"""Logs of rounds: dealing them for another engine, and judging what it played."""
+"""Replaying the rounds of another engine's log, and finding their faults."""

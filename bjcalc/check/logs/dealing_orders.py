@@ -30,25 +30,29 @@ class Order(NamedTuple):
         """A round's cards as they leave the shoe. In Switch, the other hand follows the deal."""
         sides = {"P": iter(player), "D": iter(dealer)}
         cards = [next(sides[side]) for side in self.deal]
-        cards += [next(sides["P"]) for _ in range(len(player) - len(draws) - 2)]
+        dealt_to_other_hand = len(player) - len(draws) - 2
+        cards += [next(sides["P"]) for _ in range(dealt_to_other_hand)]
         drawn = list(sides["P"])
-        places = _together(draws) if self.splits_together else range(len(drawn))
-        return [*cards, *(drawn[place] for place in places), *sides["D"]]
+        indices = _together(draws) if self.splits_together else range(len(drawn))
+        return [*cards, *(drawn[index] for index in indices), *sides["D"]]
 
 
 ORDERS = [Order(deal, together) for together in (False, True) for deal in DEAL_ORDERS]
 
 
 def _together(draws: Sequence[Drawn]) -> Iterator[int]:
-    """Each split sets a card aside for the hand that waits."""
-    places: list[list[int]] = []
-    waiting: list[list[int]] = []
-    for place, (_, hand, split) in enumerate(draws):
+    """The indices of the draws in shoe order, if both split hands get a second card at once.
+
+    Each split keeps the next slot for the hand that waits, and that hand's second card fills it.
+    """
+    slots: list[list[int]] = []
+    kept_slots: list[list[int]] = []
+    for index, (_, hand, split) in enumerate(draws):
         if split:
-            waiting.append([])
-            places += [[place], waiting[-1]]
+            kept_slots.append([])
+            slots += [[index], kept_slots[-1]]
         elif hand.size == 2:
-            waiting.pop().append(place)
+            kept_slots.pop().append(index)
         else:
-            places.append([place])
-    return (place for own in places for place in own)
+            slots.append([index])
+    return (index for slot in slots for index in slot)

@@ -3,6 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from typing import NamedTuple
 
 from bjcalc.analysis.side_bets.insurance import insurance
 from bjcalc.check.logs.replay import Decision
@@ -15,7 +16,14 @@ from bjcalc.game.rules.rules import Rules
 from bjcalc.game.shoe import Shoe
 from bjcalc.numeric import TIE
 
-_Name = tuple[str, Column, str, str]
+
+class _Choice(NamedTuple):
+    """Misplays that agree in all of this are reported as one."""
+
+    hand: str
+    up: Column
+    played: str
+    best: str
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -32,10 +40,10 @@ class Misplay:
 class Misplays:
     def __init__(self, rules: Rules, shoe: Shoe) -> None:
         self.rules, self.shoe = rules, shoe
-        self.times: Counter[_Name] = Counter()
-        self.cost: dict[_Name, float] = {}
-        self._insurance = lru_cache(lambda cards: float(insurance(shoe, cards).ev))
-        self._regret = lru_cache(maxsize=50_000)(self._value)
+        self.times: Counter[_Choice] = Counter()
+        self.cost: dict[_Choice, float] = {}
+        self._insurance_ev = lru_cache(lambda cards: float(insurance(shoe, cards).ev))
+        self._cached_cost = lru_cache(maxsize=50_000)(self._cost_of)
 
     @cached_property
     def solution(self) -> Solution:
@@ -43,33 +51,27 @@ class Misplays:
 
     def add(self, decisions: tuple[Decision, ...], bet: float) -> None:
         for decision in decisions:
-            if regret := self._regret(decision):
-                self._record(*regret, bet)
+            if misplay := self._cached_cost(decision):
+                self._record(*misplay, bet)
 
     def add_insurance(self, cards: tuple[int, ...], bet: float, *, taken: bool) -> None:
-        gain = INSURANCE_STAKE * self._insurance(cards) * (1 if taken else -1)
+        gain = INSURANCE_STAKE * self._insurance_ev(cards) * (1 if taken else -1)
         if gain < 0:
             choices = ("insure", "decline") if taken else ("decline", "insure")
-            self._record(("any hand", ACE, *choices), -gain, bet)
+            self._record(_Choice("any hand", ACE, *choices), -gain, bet)
 
-    def dearest_first(self) -> tuple[Misplay, ...]:
+    def costliest_first(self) -> tuple[Misplay, ...]:
         return tuple(
-            Misplay(
-                hand=name[0],
-                up=name[1],
-                played=name[2],
-                best=name[3],
-                times=self.times[name],
-                cost=cost,
-            )
-            for name, cost in sorted(self.cost.items(), key=lambda item: -item[1])
+            Misplay(**choice._asdict(), times=self.times[choice], cost=cost)
+            for choice, cost in sorted(self.cost.items(), key=lambda item: -item[1])
         )
 
-    def _record(self, name: _Name, cost: float, bet: float) -> None:
-        self.times[name] += 1
-        self.cost[name] = self.cost.get(name, 0) + cost * bet
+    def _record(self, choice: _Choice, cost: float, bet: float) -> None:
+        self.times[choice] += 1
+        self.cost[choice] = self.cost.get(choice, 0) + cost * bet
 
-    def _value(self, decision: Decision) -> tuple[_Name, float] | None:
+    def _cost_of(self, decision: Decision) -> tuple[_Choice, float] | None:
+        """What the decision loses against best play, in bets; None if it is a best play."""
         situation, legal, action = decision
         values, hand = values_of(self.solution, situation), _in_words(situation.hand)
         if legal == SWITCH_STEPS and values.switch:
@@ -79,15 +81,23 @@ class Misplays:
             ev = {choice: value for choice, value in values.ev.items() if choice in legal}
         best = max(ev, key=ev.__getitem__)
         cost = ev[best] - ev[action]
-        if early := values.before_peek:  # surrender was weighed before the peek, the rest after it
+        if (
+            before_peek := values.before_peek
+        ):  # surrender was weighed before the peek, the rest after it
             playing = {choice: value for choice, value in ev.items() if choice != "surrender"}
-            lead, best = early["surrender"] - early["play"], values.best
-            later = max(playing.values()) - ev[action]
-            cost = -lead if action == "surrender" else max(lead, 0) + later
-        return ((hand, column_of(situation.shown), action, best), cost) if cost > TIE else None
+            gain_by_surrender, best = before_peek["surrender"] - before_peek["play"], values.best
+            loss_after_peek = max(playing.values()) - ev[action]
+            cost = (
+                -gain_by_surrender
+                if action == "surrender"
+                else max(gain_by_surrender, 0) + loss_after_peek
+            )
+        if cost <= TIE:
+            return None
+        return _Choice(hand, column_of(situation.shown), action, best), cost
 
 
 def _in_words(hand: Hand) -> str:
-    return (
-        f"{hand}, doubled" if hand.doubles else f"{hand}, on a free bet" if hand.free else str(hand)
-    )
+    if hand.doubles:
+        return f"{hand}, doubled"
+    return f"{hand}, on a free bet" if hand.free else str(hand)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from functools import lru_cache
 from itertools import islice
+from operator import itemgetter
 from typing import Literal, NamedTuple
 
 from bjcalc.game.cards import Card, hand_name
@@ -30,8 +31,8 @@ FaultKind = Literal[
 
 _NO_NATURAL = 2
 """Stands in for a hole card that the log does not show."""
-_MOST_READINGS = 2000
-_PLAIN = ("hit", "stand", "keep")
+_MOST_TRIES = 2000
+_PLAIN_STEPS = ("hit", "stand", "keep")
 
 
 class Decision(NamedTuple):
@@ -61,28 +62,37 @@ class Replay(NamedTuple):
 
 
 class _Stuck(Exception):
-    pass
+    """The replay cannot go on. Its arguments are the kind of fault and the message."""
 
 
 def replay(
     rules: Rules, player: tuple[Card, ...], dealer: tuple[int, ...], actions: tuple[Step, ...]
 ) -> Replay:
-    """A log may leave out the stands that the rules force, or write them; after doubles too."""
+    """Play the logged actions. If they do not fit, the attempt that got furthest has the fault.
+
+    A log may leave out the stands that the rules force, or write them, or write one after a
+    double too. Each habit is tried in turn.
+    """
     attempts = []
-    for written in ((), ("forced",), ("forced", "double")):
-        log = _Log(rules, player, dealer, actions, written)
-        attempts.append((log.play(), log))
-        if log.actions_fit:
-            return attempts[-1][0]
-    return max(attempts, key=lambda attempt: attempt[1].drawn)[0]
+    for logged_stands in ((), ("forced",), ("forced", "double")):
+        table = _LoggedTable(rules, player, dealer, actions, logged_stands)
+        replayed = table.play()
+        if table.actions_fit:
+            return replayed
+        attempts.append((table.player_used, replayed))
+    _, furthest = max(attempts, key=itemgetter(0))
+    return furthest
 
 
 def replays_of_hands(
     rules: Rules, hands: Hands, dealer: tuple[int, ...], actions: tuple[Step, ...]
 ) -> list[tuple[tuple[Card, ...], Replay]]:
     """For split hands that are listed apart: each order of the cards that fits the actions best."""
-    orders = islice(orders_of_play(hands), _MOST_READINGS)
-    tried = [(cards, held_to(hands, replay(rules, cards, dealer, actions))) for cards in orders]
+    orders = islice(orders_of_play(hands), _MOST_TRIES)
+    tried = [
+        (cards, checked_against_hands(hands, replay(rules, cards, dealer, actions)))
+        for cards in orders
+    ]
 
     def fit(replayed: Replay) -> tuple[bool, int, int]:
         return not replayed.fault, _hands_made(hands, replayed), len(replayed.draws)
@@ -91,8 +101,8 @@ def replays_of_hands(
     return [(cards, replayed) for cards, replayed in tried if fit(replayed) == best]
 
 
-def held_to(hands: Hands, replayed: Replay) -> Replay:
-    """It is a fault if the actions share the cards out otherwise than the log does."""
+def checked_against_hands(hands: Hands, replayed: Replay) -> Replay:
+    """The replay, with a fault if its actions make other hands than the log lists."""
     if replayed.fault or _hands_made(hands, replayed) == len(hands):
         return replayed
     made = " and ".join(map(hand_name, _hands_of(replayed)))
@@ -110,24 +120,29 @@ def _hands_of(replayed: Replay) -> Iterator[tuple[int, ...]]:
     return (bet.hand.ranks for bet in replayed.outcome.bets) if replayed.outcome else iter(())
 
 
-def readings(rules: Rules, player: tuple[Card, ...], dealer: tuple[int, ...]) -> tuple[Replay, ...]:
+def possible_replays(
+    rules: Rules, player: tuple[Card, ...], dealer: tuple[int, ...]
+) -> tuple[Replay, ...]:
     """For a round with no actions: each legal way to draw just these cards, the plainest first.
 
     If there is none, the replay of hitting for every card shows why.
     """
-    found, waiting = [], [tuple[Step, ...]()]
-    for actions in islice(waiting, _MOST_READINGS):  # the list grows
-        log = _Log(rules, player, dealer, actions, ())
-        replayed = log.play()
+    fitting, waiting = [], [tuple[Step, ...]()]
+    for actions in islice(waiting, _MOST_TRIES):  # the list grows
+        table = _LoggedTable(rules, player, dealer, actions, ())
+        replayed = table.play()
         waiting += [(*actions, step) for step in replayed.offer or ()]
-        if log.actions_fit:
-            found.append((sum(step not in _PLAIN for step in actions), replayed))
+        if table.actions_fit:
+            unusual_steps = sum(step not in _PLAIN_STEPS for step in actions)
+            fitting.append((unusual_steps, replayed))
     hits: list[Step] = ["hit" for _ in player[2:]]
-    plainest = sorted(found, key=lambda own: own[0])
-    return tuple(own for _, own in plainest) or (replay(rules, player, dealer, tuple(hits)),)
+    plainest = sorted(fitting, key=itemgetter(0))
+    return tuple(replayed for _, replayed in plainest) or (
+        replay(rules, player, dealer, tuple(hits)),
+    )
 
 
-class _Log:
+class _LoggedTable:
     """A table whose cards and choices come from a logged round."""
 
     def __init__(
@@ -136,19 +151,26 @@ class _Log:
         player: tuple[Card, ...],
         dealer: tuple[int, ...],
         actions: tuple[Step, ...],
-        written: tuple[str, ...],
+        logged_stands: tuple[str, ...],
     ) -> None:
-        self.rules, self.player, self.dealer, self.written = rules, player, dealer, written
+        self.rules, self.player, self.dealer, self.logged_stands = (
+            rules,
+            player,
+            dealer,
+            logged_stands,
+        )
         self.actions = list(reversed(actions))
-        self.drawn = self.shown = 0
+        """Those still to be played, the next one last."""
+        self.player_used = self.dealer_used = 0
         self.decisions: list[Decision] = []
         self.draws: list[Drawn] = []
         self.last: tuple[Hand, Action] = (Hand(), "stand")
         self.offer: tuple[Step, ...] | None = None
         self.actions_fit = False
-        self.others: list[tuple[int, ...]] = []
+        """Whether the actions used up just the player's cards, whatever the dealer did."""
+        self.partners: list[tuple[int, ...]] = []
         """In Switch, for each hand still to be played, the other's cards."""
-        self.other: tuple[int, ...] = ()
+        self.partner: tuple[int, ...] = ()
 
     def play(self) -> Replay:
         outcome = None
@@ -161,18 +183,18 @@ class _Log:
         return Replay(outcome, tuple(self.decisions), None, tuple(self.draws), self.offer)
 
     def player_card(self) -> Card:
-        if self.drawn == len(self.player):
+        if self.player_used == len(self.player):
             raise _Stuck("unfinished_hand", "the actions call for more cards than the player has")
-        self.drawn += 1
-        return self.player[self.drawn - 1]
+        self.player_used += 1
+        return self.player[self.player_used - 1]
 
     def dealer_card(self) -> int:
-        self.shown += 1
-        if self.shown <= len(self.dealer):
-            return self.dealer[self.shown - 1]
-        if self.shown == 2 == self.rules.dealer_shows:
+        self.dealer_used += 1
+        if self.dealer_used <= len(self.dealer):
+            return self.dealer[self.dealer_used - 1]
+        if self.dealer_used == 2 == self.rules.dealer_shows:
             raise _Stuck("malformed", "the dealer shows two cards in this game, and it gives one")
-        if self.shown == 2:
+        if self.dealer_used == 2:
             return _NO_NATURAL
         self.require_player_done(None)
         hand = Hand.of(self.dealer)
@@ -189,8 +211,8 @@ class _Log:
 
     def choice(self, turn: Turn) -> Action:
         hand, legal = turn.hand, turn.legal
-        if hand.as_dealt and self.others:
-            self.other = self.others.pop(0)
+        if hand.as_dealt and self.partners:
+            self.partner = self.partners.pop(0)
         if legal == ("stand",):
             if hand.doubles or not hand.busted:
                 self.skip_stand("double" if hand.doubles else "forced")
@@ -198,14 +220,16 @@ class _Log:
         action = self.actions.pop() if self.actions else None
         if action is None or action not in legal:
             cards = hand_name(card.rank for card in turn.cards)
-            held = f"{cards} ({_total(hand)})" + (" after a split" if hand.split_from else "")
+            holding = f"{cards} ({_total(hand)})" + (" after a split" if hand.split_from else "")
             if action is None:
                 self.offer = self.offer or legal
-                raise _Stuck("unfinished_hand", f"the actions end, but {held} still has a choice")
+                raise _Stuck(
+                    "unfinished_hand", f"the actions end, but {holding} still has a choice"
+                )
             raise _Stuck(
-                "illegal_action", f"{action} on {held}; the rules allow {', '.join(legal)}"
+                "illegal_action", f"{action} on {holding}; the rules allow {', '.join(legal)}"
             )
-        self.decisions.append(Decision(_situation(hand, turn.shown, self.other), legal, action))
+        self.decisions.append(Decision(_situation(hand, turn.shown, self.partner), legal, action))
         return action
 
     def surrenders_early(self, turn: Turn) -> bool:
@@ -217,28 +241,29 @@ class _Log:
         """A log may leave out `keep`."""
         self.offer = None if self.actions else SWITCH_STEPS
         step = self.actions.pop() if self.actions and self.actions[-1] in SWITCH_STEPS else "keep"
-        a, b, c, d = (card.rank for card in (*first, *second))
+        a, b, c, d = (card.rank for card in (*first, *second))  # a switch swaps b and d
         dealt = Situation(cards=(a, b), up=as_up(shown), other=(c, d))
         self.decisions.append(Decision(dealt, SWITCH_STEPS, step))
-        self.others = [(c, b), (a, d)] if step == "switch" else [(c, d), (a, b)]
+        self.partners = [(c, b), (a, d)] if step == "switch" else [(c, d), (a, b)]
         return step == "switch"
 
     def skip_stand(self, occasion: str) -> None:
-        if occasion in self.written and self.actions[-1:] == ["stand"]:
+        if occasion in self.logged_stands and self.actions[-1:] == ["stand"]:
             self.actions.pop()
 
     def require_player_done(self, outcome: PlayedRound | None) -> None:
         peeked = outcome and outcome.dealer.natural and self.rules.dealer.peeks(outcome.shown)
-        for bet in outcome.bets if outcome and peeked else ():
-            if bet.hand.natural:
-                self.skip_stand("forced")
+        if outcome and peeked:
+            for bet in outcome.bets:
+                if bet.hand.natural:
+                    self.skip_stand("forced")
         if self.actions:
             over = "the peek found a natural" if peeked else "the last hand was over"
             if outcome and not peeked:
                 over += f" at {outcome.bets[-1].hand.total}"
             raise _Stuck("illegal_action", f"{self.actions[-1]} after {over}")
         self.offer = self.offer or ()
-        if extra := self.player[self.drawn :]:
+        if extra := self.player[self.player_used :]:
             raise _Stuck(
                 "illegal_action",
                 f"no action draws the player's {hand_name(card.rank for card in extra)}",
@@ -247,7 +272,7 @@ class _Log:
 
     def require_dealer_done(self) -> None:
         """A dealer may play out a hand that decides nothing, but never past a standing total."""
-        for count in range(max(self.shown, 2), len(self.dealer)):
+        for count in range(max(self.dealer_used, 2), len(self.dealer)):
             hand = Hand.of(self.dealer[:count])
             if not self.rules.dealer.draws_to(hand):
                 cards = hand_name(self.dealer[:count])

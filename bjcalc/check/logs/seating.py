@@ -26,23 +26,25 @@ class Seating(NamedTuple):
     """The most that share a dealer."""
     by_round: bool = False
     by_seat: bool = False
+    """Whether the log's round field, and its seat field, show where a table ends."""
     certain: bool = True
     """If not, two rounds in which the dealer gets the same cards may pass for one."""
 
     @staticmethod
     def of(head: Sequence[Seat]) -> "Seating":
-        """As the start of the log shows it."""
+        """Work out the seating from the log's first lines, by how often a dealer's hand repeats."""
         rounds = [seat.logged for seat in head]
-        long = [(a, b) for a, b in pairwise(rounds) if len(a.dealer) > 2]
-        alike = [(a.marks, b.marks) for a, b in long if a.dealer == b.dealer]
-        runs = [len(list(run)) for _, run in groupby(rounds, lambda found: found.dealer[:2])]
-        if len(alike) <= max(_BY_CHANCE * len(long), 2) or len(rounds) > _MOST_SEATS * len(runs):
+        dealer_drew = [(a, b) for a, b in pairwise(rounds) if len(a.dealer) > 2]
+        repeats = [(a.marks, b.marks) for a, b in dealer_drew if a.dealer == b.dealer]
+        runs = [len(list(run)) for _, run in groupby(rounds, lambda logged: logged.dealer[:2])]
+        repeats_by_chance = len(repeats) <= max(_BY_CHANCE * len(dealer_drew), 2)
+        runs_too_long = len(rounds) > _MOST_SEATS * len(runs)
+        if repeats_by_chance or runs_too_long:
             return Seating()
         changes = [(a.marks, b.marks) for a, b in pairwise(rounds) if a.dealer[0] != b.dealer[0]]
-        by_round = _mostly(a.round == b.round for a, b in alike) and _mostly(
-            a.round != b.round for a, b in changes
-        )
-        by_seat = _mostly(a.seat != b.seat for a, b in alike)
+        round_stays = _mostly(a.round == b.round for a, b in repeats)
+        by_round = round_stays and _mostly(a.round != b.round for a, b in changes)
+        by_seat = _mostly(a.seat != b.seat for a, b in repeats)
         if by_round or by_seat:
             return Seating(_MOST_SEATS, by_round, by_seat)
         ((usual, _),) = Counter(runs).most_common(1)
@@ -67,15 +69,15 @@ class Seating(NamedTuple):
             return False
         if self.by_round and logged.marks.round != first.round:
             return False
-        return not (self.by_seat and any(s.logged.marks.seat == logged.marks.seat for s in table))
+        seats_taken = (seat.logged.marks.seat for seat in table)
+        return not (self.by_seat and logged.marks.seat in seats_taken)
 
 
 def dealer_of(table: Sequence[Seat]) -> tuple[int, ...]:
-    return (
-        table[0].logged.dealer
-        if len(table) == 1
-        else max((s.logged.dealer for s in table), key=len)
-    )
+    """The dealer's cards, from the seat that logs the most of them."""
+    if len(table) == 1:
+        return table[0].logged.dealer
+    return max((seat.logged.dealer for seat in table), key=len)
 
 
 def cards_of(table: Sequence[Seat]) -> tuple[int, ...]:

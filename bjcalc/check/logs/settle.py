@@ -1,4 +1,4 @@
-"""One round, as a test or a learner asks about it."""
+"""Settling one round, and listing its legal actions, for an engine's tests or a learning agent."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -40,7 +40,7 @@ def settle(
     if insurance and outcome.shown != (ACE,):
         raise ImpossibleError("insurance is offered only against an ace")
     return Settlement(
-        net=outcome.net + insurance * insurance_net(rules, outcome),
+        net=outcome.net + (insurance_net(rules, outcome) if insurance else 0.0),
         totals=tuple(bet.hand.total for bet in outcome.bets),
         dealer_total=outcome.dealer.total,
     )
@@ -62,12 +62,16 @@ def legal_actions(
 
 
 def _replayed(rules: Rules, player: Cards, dealer: Cards, actions: str | Iterable[str]) -> Replay:
-    def whole(given: object) -> object:
-        return list(given) if isinstance(given, Iterable) and not isinstance(given, str) else given
+    def as_logged(cards_or_steps: object) -> object:
+        return (
+            list(cards_or_steps)
+            if isinstance(cards_or_steps, Iterable) and not isinstance(cards_or_steps, str)
+            else cards_or_steps
+        )
 
-    steps = read_actions(whole(actions))
-    cards, hands = read_player(whole(player), steps)
-    ranks = tuple(card.rank for card in read_cards(whole(dealer)))
+    steps = read_actions(as_logged(actions))
+    cards, hands = read_player(as_logged(player), steps)
+    ranks = tuple(card.rank for card in read_cards(as_logged(dealer)))
     if len(cards) < 2 or not ranks:
         raise InputError("a round needs the player's two cards and the dealer's upcard")
     Shoe.of(rules).require([*ranks, *(card.rank for card in cards)])

@@ -9,19 +9,22 @@ from bjcalc.check.logs.replay import FaultKind, Replay
 from bjcalc.game.cards import hand_name
 from bjcalc.readers.logs.logged import LoggedRound
 
-_MOST_ODD = 10_000
+_MOST_UNMATCHED = 10_000
+_NOT_LOGGED = 0
+"""Stands for a hole card that the log leaves out."""
 
 
 def off_its_shoe(logged: LoggedRound, replayed: Replay) -> str:
-    """Why a sound round cannot have come from its stack, in any known order; or nothing."""
-    stack, dealer = logged.marks.stack, (*logged.dealer, 0)[: max(len(logged.dealer), 2)]
+    """Why no known dealing order gives the round from its listed shoe; empty if one does."""
+    stack = logged.marks.stack
+    dealer = logged.dealer if len(logged.dealer) > 1 else (*logged.dealer, _NOT_LOGGED)
     for order in ORDERS:
         cards = order.shoe(logged.player, dealer, replayed.draws)
-        if all(card in (0, stacked) for card, stacked in zip(cards, stack, strict=False)):
+        if all(card in (_NOT_LOGGED, stacked) for card, stacked in zip(cards, stack, strict=False)):
             return ""
     start = hand_name(stack[: len(logged.player + logged.dealer)])
-    held = f"the player {hand_name(logged.player)} and the dealer {hand_name(logged.dealer)}"
-    return f"no order of dealing gives {held} from a shoe that starts {start}"
+    dealt = f"the player {hand_name(logged.player)} and the dealer {hand_name(logged.dealer)}"
+    return f"no order of dealing gives {dealt} from a shoe that starts {start}"
 
 
 class _Played(NamedTuple):
@@ -31,19 +34,25 @@ class _Played(NamedTuple):
 
     @staticmethod
     def of(line: int, logged: LoggedRound, replayed: Replay) -> "_Played":
-        chosen = tuple(decision.action for decision in replayed.decisions)
-        return _Played(line, logged, logged.actions or () if replayed.fault else chosen)
+        if replayed.fault:
+            return _Played(line, logged, logged.actions or ())
+        return _Played(line, logged, tuple(decision.action for decision in replayed.decisions))
 
     def is_like(self, deal: "_Played") -> bool:
         """A dealer may play out a hand that decides nothing, or not show its hole card."""
-        own, theirs = self.logged, deal.logged
-        dealers = own.dealer[: len(theirs.dealer)] == theirs.dealer[: len(own.dealer)]
-        same = (own.player, own.insurance, self.steps) == (
-            theirs.player,
-            theirs.insurance,
-            deal.steps,
+        mine, theirs = self.logged, deal.logged
+        return (
+            mine.player == theirs.player
+            and mine.insurance == theirs.insurance
+            and self.steps == deal.steps
+            and mine.dealer[: len(theirs.dealer)] == theirs.dealer[: len(mine.dealer)]
         )
-        return dealers and same
+
+    def starts_like(self, deal: "_Played") -> bool:
+        """Whether it lists the deal's shoe or, if it lists none, has the deal's first cards."""
+        if self.logged.marks.stack:
+            return self.logged.marks.stack == deal.logged.marks.stack
+        return _opening(self.logged) == _opening(deal.logged)
 
     def __str__(self) -> str:
         insured = ["insure"] if self.logged.insurance else []
@@ -56,32 +65,25 @@ class ExpectedDeals:
 
     def __init__(self, deals: Iterable[tuple[int, LoggedRound, Replay]]) -> None:
         self.waiting: dict[tuple[int, ...], list[_Played]] = defaultdict(list)
-        for deal in deals:
-            self.waiting[_opening(deal[1])].append(_Played.of(*deal))
-        self.odd: list[_Played] = []
+        for line, logged, replayed in deals:
+            self.waiting[_opening(logged)].append(_Played.of(line, logged, replayed))
+        self.unmatched: list[_Played] = []
 
     def add(self, line: int, logged: LoggedRound, replayed: Replay) -> None:
         played, deals = _Played.of(line, logged, replayed), self.waiting[_opening(logged)]
         if deal := next(filter(played.is_like, deals), None):
             deals.remove(deal)
-        elif len(self.odd) < _MOST_ODD:
-            self.odd.append(played)
+        elif len(self.unmatched) < _MOST_UNMATCHED:
+            self.unmatched.append(played)
 
     def faults(self) -> Iterator[tuple[int, FaultKind, str]]:
-        """A round that fits no deal goes with one of the same shoe, or else of the same start."""
-        left = sorted(deal for deals in self.waiting.values() for deal in deals)
-        for played in self.odd:
-            own = played.logged
-            alike = (
-                deal
-                for deal in left
-                if own.marks.stack == deal.logged.marks.stack != ()
-                or (not own.marks.stack and _opening(own) == _opening(deal.logged))
-            )
-            if deal := next(alike, None):
-                left.remove(deal)
+        """Each deal that no round matched was either played otherwise, or left out."""
+        unplayed = sorted(deal for deals in self.waiting.values() for deal in deals)
+        for played in self.unmatched:
+            if deal := next(filter(played.starts_like, unplayed), None):
+                unplayed.remove(deal)
                 yield played.line, "played_otherwise", f"deal {deal.line} is {deal}, not {played}"
-        for deal in left:
+        for deal in unplayed:
             yield deal.line, "missing_deal", f"no round plays this line of the deals: {deal}"
 
 

@@ -18,8 +18,10 @@ _FEW_ROUNDS = 100
 _CLUMPED = 1.5
 """How much more often two cards are alike within a round than across a batch. It is about 1 for
 rounds dealt by chance, and 2 for stacked deals."""
-_FEWEST_DEALS, _MOST_DEALS = 20, 1000
-"""Different rounds: in a batch of deals, and in all of a log's."""
+_FEWEST_DEALS = 20
+"""A batch of stacked deals has at least this many different rounds."""
+_MOST_DEALS = 1000
+"""A log has at most this many different stacked deals."""
 
 
 def with_stacking(rounds: Iterable[NumberedRound]) -> Iterator[tuple[NumberedRound, bool]]:
@@ -35,7 +37,7 @@ def with_stacking(rounds: Iterable[NumberedRound]) -> Iterator[tuple[NumberedRou
     rounds = chain(head, rounds)
     deals_seen: set[tuple[int, ...]] = set()
     waiting: list[NumberedRound] = []
-    verdicts: list[bool] = []
+    verdicts: list[bool] = []  # of the batch that is waiting, and of those on either side
     while batch := list(islice(rounds, _BATCH)):
         verdicts = [*verdicts[-2:], _looks_stacked(batch, deals_seen)]
         stacked = any(verdicts)
@@ -45,14 +47,14 @@ def with_stacking(rounds: Iterable[NumberedRound]) -> Iterator[tuple[NumberedRou
 
 
 def _looks_stacked(batch: list[NumberedRound], deals_seen: set[tuple[int, ...]]) -> bool:
-    """Adds a stacked batch's rounds to `deals_seen`."""
+    """Whether the batch looks like stacked deals. If so, its rounds join `deals_seen`."""
     readable: list[LoggedRound] = [
         logged for _, logged in batch if not isinstance(logged, InputError)
     ]
-    listing = [logged.player + logged.dealer for logged in readable if logged.marks.stack]
-    if 2 * len(listing) < len(readable):
+    with_a_shoe = [logged.player + logged.dealer for logged in readable if logged.marks.stack]
+    if 2 * len(with_a_shoe) < len(readable):
         return True  # the log lists a shoe only where it is stacked
-    different = set(listing)
+    different = set(with_a_shoe)
     if len(different) < _FEWEST_DEALS or len(deals_seen) > _MOST_DEALS:
         return False
     within_rounds = fmean(map(_chance_alike, different))
@@ -63,6 +65,6 @@ def _looks_stacked(batch: list[NumberedRound], deals_seen: set[tuple[int, ...]])
 
 
 def _chance_alike(cards: Sequence[int]) -> float:
-    """That two of these cards, picked at random, are of one rank."""
+    """The chance that two of these cards, picked at random, are of one rank."""
     alike = sum(count * (count - 1) for count in Counter(cards).values())
     return alike / (len(cards) * (len(cards) - 1))
