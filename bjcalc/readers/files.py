@@ -29,21 +29,21 @@ _NOT_READ = {
 }
 _MACHINE_FAULTS = (errno.ENOSPC, errno.EFBIG, errno.EDQUOT, errno.EIO, errno.ENOMEM, errno.EMFILE)
 
-_refused = False
+_files_refused = False
 
 
 def refuse_files() -> None:
-    """From now on, this process takes no text for the name of a file."""
-    global _refused
-    _refused = True
+    """Stop this process from taking any text as a file's name. The web server's workers do so."""
+    global _files_refused
+    _files_refused = True
 
 
 def names_a_file(text: str) -> bool:
-    """For text that may also be a name of bjcalc's own, such as a preset's."""
+    """Whether the text is a file's name, and not shorthand or the name of a preset."""
     has_extension = bool(re.search(r"\.[A-Za-z]\w*$", text))
-    if _refused and (has_extension or re.match(r"[~.]*[/\\]", text)):
+    if _files_refused and (has_extension or re.match(r"[~.]*[/\\]", text)):
         raise InputError("a request cannot name a file")
-    return has_extension or (not _refused and os.path.isfile(text))
+    return has_extension or (not _files_refused and os.path.isfile(text))
 
 
 def is_file(source: object) -> bool:
@@ -56,10 +56,11 @@ def name_of(source: Any) -> str:
 
 
 def suffix_of(source: object) -> str:
-    """Refuses the kinds of file that no reader takes."""
+    """The extension, in lower case. Raises for the kinds of file that no reader takes."""
     suffix = Path(name_of(source)).suffix.lower()
-    if cause := next((why for kinds, why in _NOT_READ.items() if suffix in kinds), None):
-        raise InputError(cause)
+    for suffixes, refusal in _NOT_READ.items():
+        if suffix in suffixes:
+            raise InputError(refusal)
     return suffix
 
 
@@ -82,6 +83,7 @@ def naming(source: object) -> Iterator[None]:
 
 @contextmanager
 def to_stdout() -> Iterator[None]:
+    """Like `naming`, for writing to stdout."""
     with naming("stdout"):
         try:
             yield
@@ -119,6 +121,7 @@ def stream_text(file: File) -> Iterator[str]:
 
 
 def numbered(lines: Iterable[str]) -> Iterator[tuple[int, str]]:
+    """Each line with its number from 1, and without its line ending."""
     for number, line in enumerate(lines, 1):
         if len(line := line.rstrip("\r\n")) > MAX_LINE:
             raise InputError(f"line {number} is over the limit of {MAX_LINE // 1024} kB")

@@ -10,7 +10,7 @@ from openpyxl import Workbook
 from bjcalc import AmbiguousError, Chart, InputError, Row, Rules, best_chart, read_chart, solve
 from bjcalc.game.cards import UPCARDS, card_letter, card_name
 from bjcalc.game.charts.chart import code
-from bjcalc.readers.charts.labels import label
+from bjcalc.readers.charts.row_labels import label
 from tests.support import close
 
 RULES = Rules(soft17="H17")

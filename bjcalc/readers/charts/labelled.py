@@ -10,10 +10,11 @@ from bjcalc.written import figure_in, plain
 BLANK = ("", "-", "--", "na", "n/a", "none", "null", "-inf")
 
 
-class Labelled(NamedTuple):
-    """A cell's text, and what its source says that it is about. All is as written."""
+class LabelledCell(NamedTuple):
+    """A cell's text, and what its source says that it is about. Nothing is interpreted yet."""
 
-    place: str
+    where: str
+    """As a message names it: `line 4`."""
     line: int
     block: str
     """The same for cells that stand under one title."""
@@ -21,18 +22,18 @@ class Labelled(NamedTuple):
     hand: str
     up: str
     action: str
-    """The one action that it speaks of: by giving its value, or by saying whether to take it."""
+    """The action whose value it gives, or that it says yes or no to. Empty for a chart's play."""
     text: str
     title: str = ""
-    """Its column's or its block's, which may give a unit."""
+    """Its column's heading or its block's title, which may give a unit."""
     state: bool = False
     """Whether its labels were Gymnasium's (sum, upcard, usable ace)."""
     in_records: bool = False
     """Whether it stands under a header that names the columns."""
     guesses: tuple[str, ...] = ()
-    """What bjcalc chose in reading it, each with how to name that instead."""
+    """What bjcalc guessed in reading it, each with advice on how to settle it."""
 
-    def guessing(self, guess: str) -> "Labelled":
+    def guessing(self, guess: str) -> "LabelledCell":
         return self._replace(guesses=(*self.guesses, guess))
 
 
@@ -40,12 +41,13 @@ class Wanted(NamedTuple):
     """What a reader looks for."""
 
     values: bool
-    """Whether that is values, or else plays."""
+    """True for EVs, and False for a chart's plays."""
     play: Callable[[str], Cell | None]
     """What a cell's text says to play, if anything."""
     ranks: Collection[int]
     """The upcards that a grid must have."""
     dealer_shows: int
+    """How many of the dealer's cards the player sees."""
 
 
 def is_number(text: str) -> bool:

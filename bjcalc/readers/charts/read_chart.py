@@ -14,7 +14,7 @@ from bjcalc.game.charts.rows import ROWS, Column, Family, Row, column_name, exam
 from bjcalc.game.hand import highest_choice
 from bjcalc.game.rules.rules import DEFAULT_RULES, Rules
 from bjcalc.readers.charts import labels
-from bjcalc.readers.charts.labelled import Labelled, Wanted
+from bjcalc.readers.charts.labelled import LabelledCell, Wanted
 from bjcalc.readers.charts.meanings.chart_gaps import whole_chart
 from bjcalc.readers.charts.meanings.codes import Codes
 from bjcalc.readers.charts.meanings.hand_labels import with_rows
@@ -28,23 +28,25 @@ _Key = tuple[Row, Column]
 class ChartReading:
     chart: Chart
     assumptions: tuple[str, ...]
-    """Whatever the files left unsaid, and how it was filled in."""
+    """Whatever the files left unall_plays, and how it was filled in."""
     guesses: Mapping[str, frozenset[_Key]] = field(default_factory=FrozenDict, compare=False)
-    """What bjcalc chose in reading the files, each with the cells that rest on it."""
+    """What bjcalc guessed in reading the files, each with the cells that rest on it."""
 
 
 class _Written(NamedTuple):
+    """A cell whose row and column are known, and whose text is not yet decoded."""
+
     row: Row
     up: Column
     text: str
-    place: str
+    where: str
     most_cards: int | None
     surrenders: bool
     """Whether it is from a table of surrenders, and leaves the rest of the play to another cell."""
     guesses: tuple[str, ...]
 
     def __str__(self) -> str:
-        return f"{self.place}, {self.row} against {column_name(self.up)}"
+        return f"{self.where}, {self.row} against {column_name(self.up)}"
 
 
 @public
@@ -53,7 +55,7 @@ def read_chart(
 ) -> ChartReading:
     """Read one chart from one file or several. `codes` explains private ones: `{"B": "Ds"}`."""
     reader = _Reader(rules, codes or {})
-    cells: list[Labelled] = []
+    cells: list[LabelledCell] = []
     for path in paths:
         with naming(path):
             cells += reader.cells_in(path, one_of_several=len(paths) > 1)
@@ -77,6 +79,8 @@ def _cells_by_guess(written: Iterable[_Written]) -> Mapping[str, frozenset[_Key]
 
 
 class _Reader:
+    """The stages from files to a chart's cells: `cells_in`, then `written`, then `decode`."""
+
     def __init__(self, rules: Rules, codes: Mapping[str, str]) -> None:
         self.rules = rules
         self.ranks = [rank for rank in RANKS if rules.deck.faces_of(rank)]
@@ -84,41 +88,48 @@ class _Reader:
         self.assumptions: list[str] = []
         self.codes = Codes(codes, self.assumptions)
 
-    def cells_in(self, source: Source, *, one_of_several: bool) -> Iterator[Labelled]:
-        wanted = Wanted(False, self.codes.play, self.ranks, self.rules.dealer_shows)
-        found = labelled_cells(source, wanted, self.assumptions, one_of_several=one_of_several)
-        if not (found := self.codes.plays(found)):
+    def cells_in(self, source: Source, *, one_of_several: bool) -> Iterator[LabelledCell]:
+        wanted = Wanted(
+            values=False,
+            play=self.codes.play,
+            ranks=self.ranks,
+            dealer_shows=self.rules.dealer_shows,
+        )
+        cells = labelled_cells(source, wanted, self.assumptions, one_of_several=one_of_several)
+        if not (plays := self.codes.plays(cells)):
             raise InputError("no chart found: it needs hands, upcards and an action for each pair")
         name = name_of(source)
-        return (c._replace(place=f"{name}, {c.place}", block=f"{name} {c.block}") for c in found)
+        for cell in plays:
+            yield cell._replace(where=f"{name}, {cell.where}", block=f"{name} {cell.block}")
 
-    def written(self, cells: list[Labelled]) -> Iterator[_Written]:
-        two_show = any(labels.two_cards(c.up) and not labels.upcard(c.up) for c in cells)
+    def written(self, cells: list[LabelledCell]) -> Iterator[_Written]:
+        shows_two = any(labels.two_cards(cell.up) and not labels.upcard(cell.up) for cell in cells)
         for cell, label, rows in with_rows(cells, self.assumptions):
             cards = labels.number_of_cards(cell.up)
-            up = labels.two_cards(cell.up) if two_show else labels.upcard(cell.up)
-            if not (up or cards or (cell.up, self.rules.dealer_shows) == ("", 0)):
-                raise InputError(f"{cell.place}: unknown upcard {quote(cell.up)}")
+            up = labels.two_cards(cell.up) if shows_two else labels.upcard(cell.up)
+            needs_no_upcard = not cell.up and self.rules.dealer_shows == 0
+            if not (up or cards or needs_no_upcard):
+                raise InputError(f"{cell.where}: unknown upcard {quote(cell.up)}")
             for row in rows:
-                row = _from_its_shortest(row._replace(cards=max(row.cards, cards or 2)))
                 yield _Written(
-                    row,
-                    up,
-                    cell.text,
-                    cell.place,
-                    label.most_cards,
-                    bool(cell.action),
-                    cell.guesses,
+                    row=_from_its_shortest(row._replace(cards=max(row.cards, cards or 2))),
+                    up=up,
+                    text=cell.text,
+                    where=cell.where,
+                    most_cards=label.most_cards,
+                    surrenders=bool(cell.action),
+                    guesses=cell.guesses,
                 )
 
     def decode(self, written: list[_Written]) -> Cells:
         spellings = {entry.text for entry in written if not entry.surrenders}
         cells = {
-            entry: self.known_cell(entry, spellings) for entry in written if not entry.surrenders
+            entry: self.checked_play(entry, spellings) for entry in written if not entry.surrenders
         }
-        said = set(cells.values())
-        plain_fallback = any(
-            entry.row in (Row("pair", ACE), Row("pair", 8)) and _splits_or(cell)
+        all_plays = set(cells.values())
+        # Aces and eights are split without DAS too, so there `Ph` can only mean split, else hit.
+        ph_is_plain = any(
+            entry.row in (Row("pair", ACE), Row("pair", 8)) and _is_split_else(cell)
             for entry, cell in cells.items()
         )
         chart: dict[_Key, Cell] = {}
@@ -126,38 +137,41 @@ class _Reader:
         for entry, cell in cells.items():
             if not self.has_choice(entry.row):
                 continue  # 21, or a total that no two cards make
-            if _splits_or(cell) and not plain_fallback and entry.text not in self.codes.private:
+            is_private = entry.text in self.codes.private
+            if _is_split_else(cell) and not ph_is_plain and not is_private:
                 cell = self.split_if_das(entry, cell)
-            cell, key = self.completed(entry, cell, said), (entry.row, entry.up)
+            cell, key = self.with_fallback(entry, cell, all_plays), (entry.row, entry.up)
             earlier = first.setdefault(key, entry)
             if chart.setdefault(key, cell) != cell:
                 raise AmbiguousError(
                     f"{entry}: {quote(entry.text)} here, but {quote(earlier.text)} at "
-                    f"{earlier.place}; title each block hard, soft or pairs, and give a cell once"
+                    f"{earlier.where}; title each block hard, soft or pairs, and give a cell once"
                 )
         chart |= self.with_surrenders(chart, [entry for entry in written if entry.surrenders])
         return _without_repeats({**chart, **_after_ranges(chart, first)})
 
     def with_surrenders(self, chart: Cells, table: list[_Written]) -> Iterator[tuple[_Key, Cell]]:
+        """The chart's cells that a separate table of surrenders changes."""
         for entry in table:
-            says = self.codes.surrenders(entry.text)
-            if says is None or (says and (entry.row, entry.up) not in chart):
-                cause = "is neither yes nor no" if says is None else "has no play to fall back on"
+            is_yes = self.codes.surrenders(entry.text)
+            if is_yes is None or (is_yes and (entry.row, entry.up) not in chart):
+                cause = "is neither yes nor no" if is_yes is None else "has no play to fall back on"
                 raise InputError(f"{entry}: among surrenders, {quote(entry.text)} {cause}")
-            if says:
+            if is_yes:
                 self.assumptions.append("its surrenders come first, and hold for the rows named")
                 rest = (action for action in chart[entry.row, entry.up] if action != "surrender")
                 yield (entry.row, entry.up), ("surrender", *rest)
 
     def has_choice(self, row: Row) -> bool:
+        """Whether the player ever has a decision to make in this row."""
         family = Family.of(row.kind)
         plain = Row(family.base, row.value)
         return bool(family.ranks) or plain in ROWS or plain in self.totals
 
-    def known_cell(self, entry: _Written, spellings: set[str]) -> Cell:
+    def checked_play(self, entry: _Written, spellings: set[str]) -> Cell:
         text, family = entry.text, Family.of(entry.row.kind)
         try:
-            cell = self.codes.known(text, spellings)
+            cell = self.codes.require_play(text, spellings)
         except InputError as error:
             raise type(error)(f"{entry}: {error}") from None
         if family.base == "pair" and entry.row.value not in RANKS:
@@ -180,7 +194,7 @@ class _Reader:
         )
         return cell[1:]
 
-    def completed(self, entry: _Written, cell: Cell, said: set[Cell]) -> Cell:
+    def with_fallback(self, entry: _Written, cell: Cell, all_plays: set[Cell]) -> Cell:
         """A bare double or surrender, with what is played when it is not allowed."""
         family, hand = Family.of(entry.row.kind), example_of(entry.row)
         if family.base == "pair":
@@ -192,11 +206,12 @@ class _Reader:
             return cell
         if family.doubled:
             return (*cell, "stand")
-        high = hand.total >= (18 if hand.soft else 17)
-        stands = high and (*cell, "stand") not in said
-        where = " on hard 17 or soft 18 and up" if stands else ""
+        is_high = hand.total >= (18 if hand.soft else 17)
+        spells_out_stand = (*cell, "stand") in all_plays  # beside `Ds`, a bare `D` means `Dh`
+        stands = is_high and not spells_out_stand
+        scope = " on hard 17 or soft 18 and up" if stands else ""
         otherwise: Cell = ("stand",) if stands else ("hit",)
-        self.assumptions.append(f"a bare {entry.text}{where} is {cell[0]}, else {otherwise[0]}")
+        self.assumptions.append(f"a bare {entry.text}{scope} is {cell[0]}, else {otherwise[0]}")
         return (*cell, *otherwise)
 
 
@@ -205,32 +220,33 @@ def _from_its_shortest(row: Row) -> Row:
     return row._replace(cards=2) if Family.of(row.kind).doubled and row.cards == 3 else row
 
 
-def _after_ranges(chart: Cells, first: Mapping[tuple[Row, Column], _Written]) -> Cells:
+def _after_ranges(chart: Cells, first: Mapping[_Key, _Written]) -> Cells:
     """Where a range such as `3-4 cards` ends with no row to follow, an earlier open row resumes."""
     open_rows = {key: cell for key, cell in chart.items() if first[key].most_cards is None}
     resumed = {}
     for (row, up), entry in first.items():
-        if (
-            entry.most_cards
-            and (after := row._replace(cards=entry.most_cards + 1), up) not in chart
-        ):
+        if not entry.most_cards:
+            continue
+        after = row._replace(cards=entry.most_cards + 1)
+        if (after, up) not in chart:
             if (earlier := (covering(open_rows, row, up), up)) not in open_rows:
-                raise InputError(f"{entry.place}: there is no row for {after}")
+                raise InputError(f"{entry.where}: there is no row for {after}")
             resumed[after, up] = open_rows[earlier]
     return resumed
 
 
 def _without_repeats(chart: Cells) -> Cells:
-    """With no upcard, each total is written out for every number of cards."""
-    return {
-        (row, up): cell
-        for (row, up), cell in chart.items()
-        if up
-        or row.cards == 2
-        or chart.get((covering(chart, row._replace(cards=row.cards - 1), up), up)) != cell
-    }
+    """With no upcard, each total is written for every number of cards. Keep only the changes."""
+
+    def repeats_the_shorter_row(row: Row, up: Column) -> bool:
+        if up or row.cards == 2:
+            return False
+        shorter = covering(chart, row._replace(cards=row.cards - 1), up)
+        return chart.get((shorter, up)) == chart[row, up]
+
+    return {key: cell for key, cell in chart.items() if not repeats_the_shorter_row(*key)}
 
 
-def _splits_or(cell: Cell) -> bool:
+def _is_split_else(cell: Cell) -> bool:
     """Whether it is like `Ph`, which some charts use for splitting only with DAS."""
     return cell[:1] == ("split",) and len(cell) > 1

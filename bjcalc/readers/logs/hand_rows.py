@@ -8,29 +8,35 @@ from bjcalc.game.round import Step
 from bjcalc.readers.logs.logged import LoggedRound, NumberedRound
 from bjcalc.readers.logs.split_hands import orders_of_play
 
-_STRAYS = 0.1
-"""The share of rounds of several rows that may be no split. Of seats, most are none."""
+_MOST_NON_SPLITS = 0.1
+"""Of the rounds with several rows, the share that may fail to look like a split.
+
+Where the rows are different seats, most rounds fail.
+"""
 
 
 def has_row_per_hand(head: Sequence[NumberedRound]) -> bool:
     """Whether rows with the same round and seat are the hands of a split, and not other seats."""
     if not any(isinstance(row, LoggedRound) and row.marks.round is not None for _, row in head):
         return False
-    several = [rows for rows in _by_round(head) if len(rows) > 1]
-    return sum(not _split_hands(rows) for rows in several) <= _STRAYS * len(several)
+    multi_row_rounds = [rows for rows in _by_round(head) if len(rows) > 1]
+    non_splits = [rows for rows in multi_row_rounds if not _split_hands(rows)]
+    return len(non_splits) <= _MOST_NON_SPLITS * len(multi_row_rounds)
 
 
-def joined(rows: Iterable[NumberedRound], notes: list[str]) -> Iterator[NumberedRound]:
-    """A split round has the line of its first row."""
+def with_splits_joined(rows: Iterable[NumberedRound], notes: list[str]) -> Iterator[NumberedRound]:
+    """Join the rows of each split into one round, numbered by its first line."""
     note = "rows with the same round and seat are read as the hands of a split"
-    several = strays = 0
+    multi_row_rounds = non_splits = 0
     for of_one_round in _by_round(rows):
         hands = []
         if len(of_one_round) > 1:
             hands = _split_hands(of_one_round)
-            several += 1
-            strays += 0 if hands else 1
-        if hands and 2 * strays < several:  # or else more seats have come to the table
+            multi_row_rounds += 1
+            if not hands:
+                non_splits += 1
+        rows_are_seats = 2 * non_splits >= multi_row_rounds  # more players may join the table
+        if hands and not rows_are_seats:
             if note not in notes:
                 notes.append(note)
             yield of_one_round[0][0], _as_one(hands)
@@ -49,7 +55,7 @@ def _by_round(rows: Iterable[NumberedRound]) -> Iterator[list[NumberedRound]]:
 
 
 def _split_hands(numbered: Sequence[NumberedRound]) -> list[LoggedRound]:
-    """The rows, if they all begin with one rank against one dealer's hand."""
+    """The rows, if they look like a split: the same first rank, against the same dealer's hand."""
     rows = [row for _, row in numbered if isinstance(row, LoggedRound) and not row.hands]
     if len(rows) < len(numbered):
         return []
@@ -68,8 +74,8 @@ def _as_one(rows: Sequence[LoggedRound]) -> LoggedRound:
     if actions[:1] != ("split",) or actions.count("split") != len(splits):
         # The splits belong to no one hand, so rows may leave them out or repeat them.
         actions, legal = (*splits, *(action for action in actions if action != "split")), ()
-    fullest = max(rows, key=lambda row: len(row.dealer))
-    return fullest.with_player(next(orders_of_play(hands)))._replace(
+    with_all_dealer_cards = max(rows, key=lambda row: len(row.dealer))
+    return with_all_dealer_cards.with_player(next(orders_of_play(hands)))._replace(
         hands=hands,
         actions=None if rows[0].actions is None else actions,
         legal=legal,

@@ -1,32 +1,28 @@
 """A log as records of named fields, whether it is JSON, CSV, a workbook or in memory."""
 
-import json
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import asdict, is_dataclass
-from itertools import chain, islice, takewhile, zip_longest
+from itertools import chain, dropwhile, islice, zip_longest
 from typing import Any
 
 from bjcalc.errors import InputError, quote
 from bjcalc.readers.files import File, is_file, numbered, require_size, stream_text, suffix_of
-from bjcalc.readers.tables.sheets import (
-    WORKBOOKS,
-    IsHeader,
-    find_header,
-    is_totals,
-    read_sheets,
-    unbroken,
-)
+from bjcalc.readers.tables.json_tables import load_json, record_lists
+from bjcalc.readers.tables.separators import HEADER_WITHIN, IsHeader, TextLine, header_and_rows
+from bjcalc.readers.tables.sheets import WORKBOOKS, is_totals, read_sheets
 
 Log = File | Iterable[Any]
 """A file, or rounds as mappings or `Deal`s."""
 Record = Mapping[Any, Any]
 Records = Iterator[tuple[int, Record | InputError]]
-"""Each with its line or, in an array, its place from 1."""
+"""Each with its line or, in an array, its position from 1."""
 
-_HEAD = 50
 _LARGEST_ARRAY = 100_000_000
 _ONE_DOCUMENT = re.compile(r'\s*(\[\s*(\{|$)|\{\s*$|\{\s*"\w+"\s*:\s*\[\s*\{)')
+"""How a JSON document starts, unlike a file with one round's object on each line."""
+_COMMENT = re.compile("#(?!N/A|[A-Z/0]+[!?])|//")
+"""A spreadsheet's errors, such as `#N/A` and `#DIV/0!`, are not comments."""
 _NO_HEADER = (
     "expected JSON objects, or a table with a header that names player, dealer, actions and net; "
     "for other names, give --column player=c1,c2 and the like"
@@ -39,85 +35,92 @@ def read_records(log: Any, is_header: IsHeader, notes: list[str]) -> Records:
     if (suffix := suffix_of(log)) == ".npy":
         raise InputError("an array does not name its fields; save the log as JSON or CSV")
     if suffix in WORKBOOKS:
-        sheets = read_sheets(log, is_header, notes)
-        headed = [sheet for sheet in sheets if any(is_header(c) for _, c in sheet.lines[:_HEAD])]
-        if not headed:
-            raise InputError(_NO_HEADER)
-        notes += [
-            f"the sheet {s.name!r} is not read" for s in sheets if s.lines and s not in headed
-        ]
-        return chain.from_iterable(_under_header(iter(s.lines), is_header, notes) for s in headed)
-    pieces = stream_text(log)
-    start = list(islice(pieces, _HEAD))
-    if _ONE_DOCUMENT.match(next(filter(str.strip, start), "")):
-        return _listed(_array(chain(start, pieces)))
-    lines = ((n, text) for n, text in numbered(chain(start, pieces)) if text.strip(' \t,;"'))
-    head = list(islice(lines, _HEAD))
-    if any(re.match(r"\s*\{.*\}", text) for _, text in head):
-        titles = list(takewhile(lambda line: not re.search('[{}]|":', line[1]), head))
-        return ((n, _object(text)) for n, text in _uncommented(chain(head[len(titles) :], lines)))
-    if not (header := find_header([text for _, text in unbroken(iter(head))], is_header)):
+        return _in_workbook(log, is_header, notes)
+    return _in_text(stream_text(log), is_header, notes)
+
+
+def _in_workbook(log: File, is_header: IsHeader, notes: list[str]) -> Records:
+    tables, unread = [], []
+    for sheet in read_sheets(log, is_header, notes):
+        lines = iter(sheet.lines)
+        headers = (cells for _, cells in islice(lines, HEADER_WITHIN) if is_header(cells))
+        if header := next(headers, None):
+            tables.append(_under_header(header, lines, notes))
+        elif sheet.lines:
+            unread.append(sheet.name)
+    if not tables:
         raise InputError(_NO_HEADER)
-    whole = unbroken(chain(head, lines))
-    texts = chain(islice(whole, header.position, header.position + 1), _uncommented(whole))
-    return _under_header(
-        ((n, [cell.strip() for cell in header.split(t)]) for n, t in texts), is_header, notes
+    notes += [f"the sheet {name!r} is not read" for name in unread]
+    return chain.from_iterable(tables)
+
+
+def _in_text(texts: Iterator[str], is_header: IsHeader, notes: list[str]) -> Records:
+    """The first lines tell one JSON document from an object on each line, and from a table."""
+    first_texts = list(islice(texts, HEADER_WITHIN))
+    texts = chain(first_texts, texts)
+    if _ONE_DOCUMENT.match(next(filter(str.strip, first_texts), "")):
+        return _listed(_rounds_in_document(texts))
+    lines = ((number, text) for number, text in numbered(texts) if text.strip(' \t,;"'))
+    head = list(islice(lines, HEADER_WITHIN))
+    if any(re.match(r"\s*\{.*\}", text) for _, text in head):
+        below_titles = dropwhile(lambda line: not re.search('[{}]|":', line[1]), head)
+        return _object_on_each_line(chain(below_titles, lines))
+    if not (table := header_and_rows(chain(head, lines), is_header)):
+        raise InputError(_NO_HEADER)
+    header, rows = table
+    stripped_rows = (
+        (number, [cell.strip() for cell in cells])
+        for number, text, cells in rows
+        if not _COMMENT.match(text)
     )
-
-
-def _uncommented(lines: Iterable[tuple[int, str]]) -> Iterator[tuple[int, str]]:
-    return (line for line in lines if not re.match("#(?!N/A|[A-Z/0]+[!?])|//", line[1]))
+    return _under_header([heading.strip() for heading in header], stripped_rows, notes)
 
 
 def _listed(rounds: Any) -> Records:
     if isinstance(rounds, Mapping) or not isinstance(rounds, Iterable):
         raise InputError(f"expected a file, or a list of rounds, not {quote(rounds)}")
-    for number, found in enumerate(rounds, 1):
-        record = asdict(found) if is_dataclass(found) and not isinstance(found, type) else found
-        named = isinstance(record, Mapping)
-        yield number, record if named else InputError(f"not a JSON object: {quote(record)}")
+    for number, item in enumerate(rounds, 1):
+        record = asdict(item) if is_dataclass(item) and not isinstance(item, type) else item
+        yield number, record if isinstance(record, Mapping) else _not_an_object(record)
 
 
-def _array(pieces: Iterable[str]) -> list[Any]:
-    """The document, or the one list in it."""
-    texts, size = [], 0
-    for piece in pieces:
-        require_size(size := size + len(piece), _LARGEST_ARRAY)
-        texts.append(piece)
-    try:
-        document = json.loads("".join(texts))
-    except (ValueError, RecursionError) as error:
-        raise InputError(f"not one JSON array, nor one JSON object a line ({error})") from None
-    inside = document.values() if isinstance(document, dict) else [document]
-    lists = [
-        found
-        for found in inside
-        if isinstance(found, list) and any(isinstance(item, dict) for item in found)
-    ]
+def _rounds_in_document(texts: Iterable[str]) -> list[Any]:
+    """The document's one list of objects, or else the document as a single round."""
+    pieces, size = [], 0
+    for text in texts:
+        size += len(text)
+        require_size(size, _LARGEST_ARRAY)
+        pieces.append(text)
+    document = load_json("".join(pieces), refusal="not one JSON array, nor one JSON object a line")
+    lists = record_lists(document)
     if len(lists) > 1:
         raise InputError("it holds several lists; keep just that of the rounds")
     return lists[0] if lists else [document]
 
 
-def _object(text: str) -> Record | InputError:
-    try:
-        found = json.loads(text)
-    except (ValueError, RecursionError):
-        found = None
-    return found if isinstance(found, dict) else InputError(f"not a JSON object: {quote(text)}")
+def _object_on_each_line(lines: Iterable[TextLine]) -> Records:
+    for number, text in lines:
+        if _COMMENT.match(text):
+            continue
+        try:
+            record = load_json(text)
+        except InputError:
+            record = None
+        yield number, record if isinstance(record, dict) else _not_an_object(text)
+
+
+def _not_an_object(item: object) -> InputError:
+    return InputError(f"not a JSON object: {quote(item)}")
 
 
 def _under_header(
-    lines: Iterator[tuple[int, list[str]]], is_header: IsHeader, notes: list[str]
+    header: list[str], rows: Iterable[tuple[int, list[str]]], notes: list[str]
 ) -> Records:
-    names = next(cells for _, cells in lines if is_header(cells))
-    for number, cells in lines:
-        if any(cells[len(names) :]):
-            yield (
-                number,
-                InputError(f"{len(cells)} cells under {len(names)} headings; quote any comma"),
-            )
+    width = len(header)
+    for number, cells in rows:
+        if any(cells[width:]):
+            yield number, InputError(f"{len(cells)} cells under {width} headings; quote any comma")
         elif is_totals(cells):
             notes.append(f"line {number} is a row of totals, and is not read")
-        elif any(cells) and cells != names:
-            yield number, dict(zip_longest(names, [cell or None for cell in cells[: len(names)]]))
+        elif any(cells) and cells != header:
+            yield number, dict(zip_longest(header, [cell or None for cell in cells[:width]]))

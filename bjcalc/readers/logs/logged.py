@@ -14,7 +14,7 @@ class Marks(NamedTuple):
     stack: tuple[int, ...] = ()
     """The shoe's cards, in dealing order."""
     counts: tuple[int, ...] = ()
-    """Ten, as the round begins."""
+    """How many cards of each rank the shoe holds as the round begins."""
     shoe_id: object = None
     cards_left: float | None = None
     shuffled: bool | None = None
@@ -27,11 +27,11 @@ class LoggedRound(NamedTuple):
     player: tuple[int, ...]
     dealer: tuple[int, ...]
     actions: tuple[Step, ...] | None
-    """None in a log that has none."""
+    """None if the log records no actions."""
     bet: float
     net: float
     signs: tuple[int, ...]
-    """In place of the net, if the log says just won, lost or pushed: one, or one for each hand."""
+    """If the log gives no amount: 1, -1 or 0 for a win, loss or push, by round or by hand."""
     insurance: bool
     legal: tuple[tuple[Step, ...], ...] | None
     """The actions on offer at each step, if the log gives them."""
@@ -42,6 +42,7 @@ class LoggedRound(NamedTuple):
     marks: Marks
 
     def with_player(self, cards: tuple[Card, ...]) -> "LoggedRound":
+        """The same round with other cards, or another order of them, for the player."""
         dealer = self.written[len(self.player) :]
         return self._replace(player=tuple(card.rank for card in cards), written=cards + dealer)
 

@@ -13,18 +13,18 @@ from bjcalc.game.moves import ACTIONS
 from bjcalc.game.round import SWITCH_STEPS, Step
 from bjcalc.readers.charts import labels
 from bjcalc.readers.files import naming
-from bjcalc.readers.logs.hand_rows import has_row_per_hand, joined
+from bjcalc.readers.logs.hand_rows import has_row_per_hand, with_splits_joined
 from bjcalc.readers.logs.log_columns import ColumnNames, Columns, is_header, named_columns
 from bjcalc.readers.logs.log_records import Log, Records, read_records
 from bjcalc.readers.logs.logged import LoggedRound, Marks, NumberedRound
 from bjcalc.readers.logs.round_results import amount, sign_in_words
 from bjcalc.readers.logs.split_hands import LIST_MARKS, Hands, cards_in, orders_of_play, split_hands
 
-_HEAD = 200
-_LONGEST = 1000
+_ROUNDS_SAMPLED = 200
+_LONGEST_FIELD = 1000
 _SWITCH_STEPS = {str(step): step for step in SWITCH_STEPS}
-_UNMARKED = Marks()
-_MARKING = frozenset({"shoe", *Marks._fields})
+_NO_MARKS = Marks()
+_MARK_FIELDS = frozenset({"shoe", *Marks._fields})
 
 
 class LogReader:
@@ -35,7 +35,7 @@ class LogReader:
         named = named_columns(columns)
         with naming(log):
             records = read_records(log, partial(is_header, named), notes)
-            head = list(islice(records, _HEAD))
+            head = list(islice(records, _ROUNDS_SAMPLED))
             readable = [record for _, record in head if not isinstance(record, InputError)]
             self.columns = Columns(readable, named)
         self._records: Records = chain(head, records)
@@ -43,9 +43,9 @@ class LogReader:
     def __iter__(self) -> Iterator[NumberedRound]:
         with naming(self._log):
             rows = self._rows()
-            head = list(islice(rows, _HEAD))
+            head = list(islice(rows, _ROUNDS_SAMPLED))
             rows = chain(head, rows)
-            yield from joined(rows, self._notes) if has_row_per_hand(head) else rows
+            yield from with_splits_joined(rows, self._notes) if has_row_per_hand(head) else rows
         self._notes += self.columns.notes()
 
     def _rows(self) -> Iterator[NumberedRound]:
@@ -58,12 +58,11 @@ class LogReader:
             if "dealer" not in fields and "net" not in fields and _tells_of_a_shuffle(record):
                 shuffled = True
                 continue
+            if shuffled:
+                fields["shuffled"] = True
             try:
-                yield (
-                    line,
-                    _round(fields | {"shuffled": True} if shuffled else fields, self.columns),
-                )
-            except AmbiguousError as error:  # which is no fault of the round
+                yield line, _round(fields, self.columns)
+            except AmbiguousError as error:  # a doubt about the whole log, not a faulty round
                 raise AmbiguousError(f"line {line}: {error}") from None
             except InputError as error:
                 yield line, error
@@ -75,7 +74,7 @@ def read_rounds(log: Log, notes: list[str]) -> Iterator[NumberedRound]:
 
 
 def _tells_of_a_shuffle(record: Mapping[Any, Any]) -> bool:
-    """As `{"event": "shuffle"}` does."""
+    """Whether the record is an event such as `{"event": "shuffle"}`."""
     filled = {name: value for name, value in record.items() if value is not None}
     return "shuffl" in str(filled).lower()
 
@@ -103,7 +102,7 @@ def _round(fields: Mapping[str, Any], columns: Columns) -> LoggedRound:
         legal=None if legal is None else tuple(map(read_actions, _lists(legal))),
         written=cards + dealer_cards,
         hands=hands,
-        marks=_UNMARKED if _MARKING.isdisjoint(fields) else _marks(fields, player + dealer),
+        marks=_NO_MARKS if _MARK_FIELDS.isdisjoint(fields) else _marks(fields, player + dealer),
     )
 
 
@@ -119,7 +118,7 @@ def _bet(value: object, columns: Columns) -> float:
 
 def _text(value: object) -> str:
     text = value if isinstance(value, str) else str(value)
-    if len(text) > _LONGEST:
+    if len(text) > _LONGEST_FIELD:
         raise InputError(f"{quote(text)} is longer than any round")
     return text
 
@@ -132,10 +131,11 @@ def _lists(value: object) -> list[str]:
 
 
 def read_player(player: object, actions: tuple[Step, ...]) -> tuple[tuple[Card, ...], Hands]:
-    """The cards as one list, and any hands that are listed apart."""
+    """The player's cards in the order of play, and the split hands if they are listed apart."""
     text = _text(player)
     hands = split_hands(text, actions)
-    return next(orders_of_play(hands)) if hands else cards_in(text), hands
+    cards = next(orders_of_play(hands)) if hands else cards_in(text)
+    return cards, hands
 
 
 def read_cards(cards: object) -> tuple[Card, ...]:
@@ -156,7 +156,7 @@ def _actions(text: str) -> tuple[Step, ...]:
     actions: list[Step] = []
     for word in re.findall(r"(?i)double[ _-]?down|[^\s,;|/>-]+", text.translate(LIST_MARKS)):
         action = labels.action(word) or _SWITCH_STEPS.get(word.lower())
-        if action is None and re.fullmatch("(?i)H+[HSD]", word):
+        if action is None and re.fullmatch("(?i)H+[HSD]", word):  # run together, as in HHS
             actions += _actions(" ".join(word))
         elif action is None:
             known = ", ".join([*ACTIONS, *SWITCH_STEPS])
@@ -167,7 +167,8 @@ def _actions(text: str) -> tuple[Step, ...]:
 
 
 def _truth(name: str, value: object) -> bool:
-    if (truth := value if isinstance(value, bool) else labels.truth(str(value))) is None:
+    truth = value if isinstance(value, bool) else labels.truth(str(value))
+    if truth is None:
         raise InputError(f"{name} is true or false, not {quote(value)}")
     return truth
 
@@ -188,7 +189,7 @@ def _marks(fields: Mapping[str, Any], cards: tuple[int, ...]) -> Marks:
 
 
 def _shoe(shoe: object, cards: tuple[int, ...]) -> tuple[tuple[int, ...], tuple[int, ...]]:
-    """A `shoe` is a stack of cards, or ten counts; if it is neither, it is an id."""
+    """The `shoe` field as (a stack of cards, ten counts). Both are empty if it is only an id."""
     if isinstance(shoe, Mapping):
         counts = [0] * len(RANKS)
         for face, count in shoe.items():
@@ -196,10 +197,13 @@ def _shoe(shoe: object, cards: tuple[int, ...]) -> tuple[tuple[int, ...], tuple[
         return (), tuple(counts)
     words = re.findall(r"[^\s,;|]+", str(shoe).translate(LIST_MARKS))
     stack: tuple[int, ...] = ()
-    if len(words) > 3 or (len(words) == 1 and re.fullmatch(r"(?i)\w*[atjqk]\w*", words[0])):
+    may_be_run_together = len(words) == 1 and re.fullmatch(r"(?i)\w*[atjqk]\w*", words[0])
+    if len(words) > 3 or may_be_run_together:
         with suppress(InputError):
             stack = tuple(card.rank for card in parse_faces(words))
-    holds_the_round = sorted(stack[: len(cards)]) == sorted(cards)
+    starts_with_the_round = sorted(stack[: len(cards)]) == sorted(cards)
+    if starts_with_the_round:
+        return stack, ()
     if len(words) == len(RANKS) and all(re.fullmatch("[0-9]{1,6}", word) for word in words):
-        return (stack, ()) if holds_the_round else ((), tuple(map(int, words)))
-    return stack if len(words) > 1 or holds_the_round else (), ()
+        return (), tuple(map(int, words))
+    return (stack, ()) if len(words) > 1 else ((), ())

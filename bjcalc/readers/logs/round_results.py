@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import Any
 
 from bjcalc.errors import InputError, quote
-from bjcalc.readers.tables.sheets import UNSAVED
+from bjcalc.readers.tables.sheets import SAVE_THE_WORKBOOK
 from bjcalc.written import read_money
 
 _LARGEST = 1e18
@@ -19,15 +19,19 @@ _RESULTS = {
 
 @lru_cache(maxsize=100)
 def sign_in_words(text: str) -> int | None:
+    """1, -1 or 0 if the text says that the player won, lost or pushed."""
     word = re.sub(r"[\s_!-]", "", text.lower())
     return next((sign for sign, words in _RESULTS.items() if re.fullmatch(words, word)), None)
 
 
 def sign_of(amount: float) -> int:
-    return (amount > 0) - (amount < 0)
+    if amount > 0:
+        return 1
+    return -1 if amount < 0 else 0
 
 
 def amount(name: str, value: Any, decimal_mark: str = "") -> float:
+    """A sum of money, as a number or as text. `name` is what an error calls it."""
     if type(value) in (int, float) and abs(value) < _LARGEST:
         return float(value)
     if isinstance(value, str):
@@ -38,7 +42,7 @@ def amount(name: str, value: Any, decimal_mark: str = "") -> float:
 @lru_cache(maxsize=5_000)
 def _amount_in(name: str, text: str, decimal_mark: str) -> float:
     if text.startswith("="):
-        raise InputError(f"the {name} is a formula with no saved value; {UNSAVED}")
+        raise InputError(f"the {name} is a formula with no saved value; {SAVE_THE_WORKBOOK}")
     money = float(read_money(f"the {name}", text, decimal_mark))
     if abs(money) >= _LARGEST:
         raise InputError(f"the {name} {quote(text)} is too large")
@@ -46,13 +50,13 @@ def _amount_in(name: str, text: str, decimal_mark: str) -> float:
 
 
 def is_running_total(amounts: Sequence[object], words: Sequence[object]) -> bool:
-    """Whether the steps between the amounts fit the results in words better than they do."""
+    """Whether the wins and losses in `words` match the changes in `amounts`, not their signs."""
     try:
         totals = [amount("net", value, ".") for value in amounts]
     except InputError:
         return False
     signs = [sign_in_words(str(word)) for word in words]
     later = range(1, len(totals))
-    steps_fit = sum(sign_of(totals[n] - totals[n - 1]) == signs[n] for n in later)
-    amounts_fit = sum(sign_of(totals[n]) == signs[n] for n in later)
+    steps_fit = sum(1 for n in later if sign_of(totals[n] - totals[n - 1]) == signs[n])
+    amounts_fit = sum(1 for n in later if sign_of(totals[n]) == signs[n])
     return steps_fit > max(amounts_fit, 0.9 * len(later))

@@ -22,15 +22,16 @@ def cards_in(text: str) -> tuple[Card, ...]:
 
 @lru_cache(maxsize=50_000)
 def split_hands(player: str, actions: tuple[Step, ...]) -> Hands:
-    """Those of `[[8, 3], [8, 9]]`, `["8 3", "8 9"]` or `8 3 | 8 9`; none for one flat list."""
+    """The hands in `[[8, 3], [8, 9]]`, `["8 3", "8 9"]` or `8 3 | 8 9`. A flat list has none."""
     plain = _IN_NUMPY.sub(r"\1", player)
-    if plain.count("[") + plain.count("(") > 2:
+    is_nested = plain.count("[") + plain.count("(") > 2
+    if is_nested:
         lists = re.findall(r"[\[(]([^\[\]()]*)[\])]", plain)
     else:
         lists = re.findall(r"""['"]([^'"]*)['"]""", plain)
     hands = tuple(map(cards_in, lists))
     if len(hands) > 1 and any(len(hand) > 1 for hand in hands):
-        if not _come_of_splits(hands, actions):
+        if not _are_split_hands(hands, actions):
             raise InputError(
                 f"its hands {quote(player)} are listed apart, but are not a split pair's, with one "
                 "more than there are splits; give one flat list"
@@ -38,10 +39,10 @@ def split_hands(player: str, actions: tuple[Step, ...]) -> Hands:
         return hands
     parts = tuple(map(cards_in, re.split(r"[|/;]|\]\W*\[", plain)))
     apart = len(parts) > 1 and all(len(part) > 1 for part in parts) and _begin_alike(parts)
-    return parts if apart and _come_of_splits(parts, actions) else ()
+    return parts if apart and _are_split_hands(parts, actions) else ()
 
 
-def _come_of_splits(hands: Hands, actions: tuple[Step, ...]) -> bool:
+def _are_split_hands(hands: Hands, actions: tuple[Step, ...]) -> bool:
     if not all(hands) or any(step in SWITCH_STEPS for step in actions):
         return False
     return actions.count("split") == len(hands) - 1 if actions else _begin_alike(hands)
@@ -58,17 +59,18 @@ def orders_of_play(hands: Hands) -> Iterator[tuple[Card, ...]]:
     """
     for splits in _splits_by_hand(len(hands), len(hands) - 1):
         cards = [hands[0][0]]
-        waiting: list[int] = []  # the places of the pair cards that are set aside
+        waiting: list[int] = []  # where in `cards` the pair cards that are set aside stand
         for number, (hand, count) in enumerate(zip(hands, splits, strict=True)):
-            if number:
+            if number > 0:
                 cards[waiting.pop()] = hand[0]
             waiting += range(len(cards), len(cards) + count)
-            cards += [*[hand[0]] * count, *hand[1:]]
+            cards += [hand[0]] * count
+            cards += hand[1:]
         yield tuple(cards)
 
 
 def _splits_by_hand(hands: int, splits: int) -> Iterator[Sequence[int]]:
-    """How often each of the hands still to be played splits. Each leaves a card for the next."""
+    """Each way to share the splits among the hands, such that a pair card waits for every hand."""
     if hands == 1:
         yield (0,)
         return

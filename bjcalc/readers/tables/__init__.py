@@ -1,1 +1,1 @@
-"""Files as rows of cells, whatever they hold."""
+"""Files as tables, whatever they hold: their rows, their cells, and what their headings name."""

@@ -22,19 +22,20 @@ class Worksheet(NamedTuple):
     name: str
     hidden: bool
     rows: list[list[object]]
-    """A merged cell's value stands in all its places. A formula with none saved stands as text."""
+    """A merged cell's value fills its whole range. A formula with no saved value is its text."""
 
 
-def pages(data: bytes, *, formatted: bool = False) -> list[Worksheet]:
+def read_worksheets(data: bytes, *, formatted: bool = False) -> list[Worksheet]:
     try:
         archive = ZipFile(io.BytesIO(data))
         require_size(sum(part.file_size for part in archive.infolist()))
-        parts = b"".join(archive.read(name) for name in archive.namelist() if "sheet" in name)
-        merged = re.findall(rb'mergeCell\s+ref="([^"]+)"', parts)
-        sizes = (CellRange(found.decode()).size for found in merged)
+        sheets_xml = b"".join(archive.read(name) for name in archive.namelist() if "sheet" in name)
+        merged_ranges = re.findall(rb'mergeCell\s+ref="([^"]+)"', sheets_xml)
+        sizes = (CellRange(reference.decode()).size for reference in merged_ranges)
         _require_cells(sum(size["rows"] * size["columns"] for size in sizes))
         saved = load_workbook(io.BytesIO(data), data_only=True)
-        typed = load_workbook(io.BytesIO(data)) if re.search(rb"<(\w+:)?f[ >]", parts) else saved
+        has_formulas = re.search(rb"<(\w+:)?f[ >]", sheets_xml)
+        typed = load_workbook(io.BytesIO(data)) if has_formulas else saved
     except InputError:
         raise
     except Exception as error:  # openpyxl has no error type of its own for a damaged file
@@ -56,6 +57,7 @@ def _require_cells(cells: int) -> None:
 
 
 def _rows(saved: Any, typed: Any, *, formatted: bool) -> list[list[object]]:
+    """`saved` is the sheet with its formulas' results, and `typed` with the formulas themselves."""
     rows = [list(_values(row, typed, formatted=formatted)) for row in saved.iter_rows()]
     for merged in saved.merged_cells.ranges:
         for row, column in merged.cells:
@@ -82,5 +84,7 @@ def _with_places(value: float, number_format: str) -> str:
     decimals = re.search(r"\.([0#?]+)([Ee])?", pattern)
     if not decimals or (value % 1 == 0 and not percent):  # a whole number may be a label
         return f"{number}{percent}"
-    places = len(decimals[1]) - (number.adjusted() if decimals[2] else 0)
-    return f"{number:.{max(places, -int(number.as_tuple().exponent), 0)}f}{percent}"
+    is_scientific = bool(decimals[2])
+    places_shown = len(decimals[1]) - (number.adjusted() if is_scientific else 0)
+    places_stored = -int(number.as_tuple().exponent)
+    return f"{number:.{max(places_shown, places_stored, 0)}f}{percent}"
