@@ -34,7 +34,7 @@ CARDS = tuple(Card(face, suit) for face in FACES for suit in SUITS)
 FACE_OF, SUIT_OF = np.divmod(np.arange(len(CARDS)), len(SUITS))
 VALUE_OF = VALUES[FACE_OF]
 NO_DRAW = -1
-"""In place of a group, where a term is shorter than the longest."""
+"""Pads a term that is shorter than the longest. As an index, it picks an appended factor of 1."""
 _PRODUCTS_AT_ONCE = 200_000
 
 
@@ -47,11 +47,13 @@ class BetTerms(NamedTuple):
     taken: Array
     """[draw, term]: the group's cards that earlier draws have taken."""
     ways: Array
-    """By term; a negative one takes back part of another."""
+    """[term]: its number of orderings. A negative one subtracts cases from another term."""
     row: Array
+    """[term]: the row that pays it."""
 
     @property
     def sizes(self) -> Array:
+        """[term]: its number of draws."""
         return (self.drawn != NO_DRAW).sum(0)  # type: ignore[no-any-return]
 
     def chances(self, shoe: Array, *, infinite: bool) -> list[Fraction]:
@@ -85,17 +87,19 @@ class BetTerms(NamedTuple):
         return np.concatenate(values)
 
     def formulas(self, deck: Array, decks: Any) -> list[Any]:
-        """Each row's chance for a symbol's number of such decks. Like terms are added first."""
-        held = np.append(self.groups @ deck, 0)[self.drawn]
-        shapes = np.concatenate([self.row[None], self.sizes[None], held, self.taken]).T
-        unlike, place = np.unique(shapes, axis=0, return_inverse=True)
+        """Each row's chance as a formula in the symbol `decks`. Like terms are added first."""
+        per_deck = np.append(self.groups @ deck, 0)[self.drawn]
+        shapes = np.concatenate([self.row[None], self.sizes[None], per_deck, self.taken]).T
+        distinct_shapes, shape_of = np.unique(shapes, axis=0, return_inverse=True)
         chances = [0 * decks] * len(self.rows)
         for (row, size, *draws), ways in zip(
-            unlike.tolist(), np.bincount(place.ravel(), self.ways), strict=True
+            distinct_shapes.tolist(), np.bincount(shape_of.ravel(), self.ways), strict=True
         ):
             chance = int(ways) + 0 * decks
             for n in range(size):
-                chance *= (draws[n] * decks - draws[len(held) + n]) / (int(deck.sum()) * decks - n)
+                chance *= (draws[n] * decks - draws[len(per_deck) + n]) / (
+                    int(deck.sum()) * decks - n
+                )
             chances[row] += chance
         return chances
 
@@ -119,18 +123,21 @@ def terms_of(bet: SideBetDefinition, dealer: Dealer) -> BetTerms:
 
 def _first_card_terms(bet: SideBetDefinition) -> BetTerms:
     """The player's two cards and any upcard, among the kinds of card that the bet tells apart."""
-    kind = (FACE_OF if bet.sees_faces else VALUE_OF) * len(SUITS) + SUIT_OF * bet.sees_suits
-    _, examples = np.unique(kind, return_index=True)
+    face_or_value = FACE_OF if bet.sees_faces else VALUE_OF
+    kind = face_or_value * len(SUITS) + (SUIT_OF if bet.sees_suits else 0)  # [card]
+    _, examples = np.unique(kind, return_index=True)  # [group]: one of its cards
     groups = kind[examples, None] == kind
     drawn = np.indices((len(examples),) * (3 if bet.sees_upcard else 2), np.int8)
-    drawn = drawn[:, drawn[0] <= drawn[1]].astype(int)
-    taken = np.array([(drawn[:place] == drawn[place]).sum(0) for place in range(len(drawn))])
-    ways, cards = np.where(drawn[0] == drawn[1], 1, 2), examples[drawn]
+    drawn = drawn[:, drawn[0] <= drawn[1]].astype(int)  # one order of the player's two cards
+    ways = np.where(drawn[0] == drawn[1], 1, 2)
+    taken = np.array([(drawn[:draw] == drawn[draw]).sum(0) for draw in range(len(drawn))])
+    cards = examples[drawn]
     if callable(bet.pays):
         # A function may tell the first card from the second, so it sees both orders.
         swapped = [1, 0, *range(2, len(drawn))]
         hands = [
-            tuple(CARDS[c] for c in hand) for hand in np.hstack([cards, cards[swapped]]).T.tolist()
+            tuple(CARDS[card] for card in hand)
+            for hand in np.hstack([cards, cards[swapped]]).T.tolist()
         ]
         rows, row = function_rows(bet.pays, hands)
         ways = np.concatenate([np.ones_like(ways), ways - 1])
@@ -144,41 +151,49 @@ def _first_card_terms(bet: SideBetDefinition) -> BetTerms:
 
 
 def _first_cards(cards: Array, count: int) -> Cases:
-    """`cards` is [draw, case], of which the first `count` are the bet's own."""
+    """`cards` is [draw, case]. The bet is on the first `count` draws, and the upcard comes last."""
     face, suit = FACE_OF[cards], SUIT_OF[cards]
     faces = np.zeros((len(FACES), cards.shape[1]), np.int8)
-    for own in face[:count]:
-        faces[own, np.arange(len(own))] += 1
-    common = (
-        np.where((by == by[0]).all(0), by[0], MIXED)
-        for by in (suit[:count], COLOUR_OF_SUIT[suit[:count]])
-    )
-    cases = Cases(faces, *common, up=VALUE_OF[cards[-1]])  # type: ignore[misc]
+    for drawn_face in face[:count]:
+        faces[drawn_face, np.arange(len(drawn_face))] += 1
+    suits, colours = suit[:count], COLOUR_OF_SUIT[suit[:count]]
+    cases = Cases(faces, _shared(suits), _shared(colours), up=VALUE_OF[cards[-1]])
     cases.matches = (face[:2] == face[-1]).sum(0)
     cases.suited_matches = (cards[:2] == cards[-1]).sum(0)
     return cases
 
 
+def _shared(by_draw: Array) -> Array:
+    """From [draw, case] to [case]: the value that all draws have, or `MIXED`."""
+    return np.where((by_draw == by_draw[0]).all(0), by_draw[0], MIXED)
+
+
 def _with_hole_card(terms: BetTerms, values: Array, row_on_natural: Array) -> BetTerms:
-    """Where a natural changes the row, a fourth draw moves its chance from one to the other."""
+    """Add the hole card to the terms that another row pays if the dealer has a natural.
+
+    Each gets two copies with that fourth draw. One is added to the other row, and one is
+    subtracted from its own. `values` is [draw, term], with the upcard last.
+    """
     changes = np.flatnonzero(row_on_natural != terms.row)
     hole = np.where(values[-1, changes] == ACE, TEN, ACE)
     groups = np.concatenate([terms.groups, [VALUE_OF == ACE, VALUE_OF == TEN]])
-    drawn = np.vstack([terms.drawn[:, changes], len(terms.groups) + (hole == TEN)])
+    aces, tens = len(terms.groups), len(terms.groups) + 1
+    hole_group = np.where(hole == ACE, aces, tens)
+    drawn = np.vstack([terms.drawn[:, changes], hole_group])
     taken = np.vstack([terms.taken[:, changes], (values[:, changes] == hole).sum(0)])
-    short = ((0, 1), (0, 0))
+    one_more_draw = ((0, 1), (0, 0))
     return BetTerms(
         terms.rows,
         groups,
-        np.hstack([np.pad(terms.drawn, short, constant_values=NO_DRAW), drawn, drawn]),
-        np.hstack([np.pad(terms.taken, short), taken, taken]),
+        np.hstack([np.pad(terms.drawn, one_more_draw, constant_values=NO_DRAW), drawn, drawn]),
+        np.hstack([np.pad(terms.taken, one_more_draw), taken, taken]),
         np.concatenate([terms.ways, terms.ways[changes], -terms.ways[changes]]),
         np.concatenate([terms.row, row_on_natural[changes], terms.row[changes]]),
     )
 
 
 def _paid(terms: BetTerms) -> BetTerms:
-    """Without the terms that no row pays, which are the remainder."""
+    """Drop the terms that no row pays: their chance is whatever the rows leave."""
     kept = (terms.row != NO_ROW) & (terms.ways != 0)
     return BetTerms(*terms[:2], *(np.ascontiguousarray(part[..., kept]) for part in terms[2:]))
 
@@ -188,41 +203,57 @@ _POOLS = (SUITS, *COLOURS.values(), *((suit,) for suit in SUITS))
 
 
 def _dealer_terms(bet: SideBetDefinition, dealer: Dealer) -> BetTerms:
-    """A hand of one suit is also of one colour, so each pool takes its hands back from a wider."""
+    """A term for each of the dealer's hands, each pool of suits, and each row that pays them.
+
+    The pools are nested, as a hand of one suit is also of one colour. So each pool adds its hands
+    to the row that pays them, and subtracts them from the row that the next wider pool gave them.
+    """
     from bjcalc.engine.questions import dealer_hands
 
-    counts, orderings = dealer_hands(dealer)
+    counts, orderings = dealer_hands(dealer)  # [hand, rank - 1] and [hand, upcard - 1]
     hand, up = np.nonzero(orderings)
     pools = _POOLS if bet.sees_suits else _POOLS[:1]
     if callable(bet.pays):
         rows, row = function_rows(
             bet.pays, list(map(_plain_cards, counts[hand].tolist(), (up + 1).tolist()))
         )
-        paid = [row]
+        row_by_pool = [row]
     else:
         rows = list(bet.rows)
-        paid = [
+        row_by_pool = [
             _pool_cases(counts[hand], up + 1, pool).first_rows(tuple(map(by_value, rows)))
             for pool in pools
         ]
 
-    ways = np.zeros((len(pools), len(counts), len(rows) + 1), int)  # the last row is NO_ROW
-    for place, pool in enumerate(pools):
-        np.add.at(ways[place], (hand, paid[place]), orderings[hand, up])
-        if wider := [n for n in range(place) if set(pool) < set(pools[n])]:
-            np.add.at(ways[place], (hand, paid[wider[-1]]), -orderings[hand, up])
+    # [pool, hand, row], where the last row is `NO_ROW`
+    ways = np.zeros((len(pools), len(counts), len(rows) + 1), int)
+    for index, pool in enumerate(pools):
+        np.add.at(ways[index], (hand, row_by_pool[index]), orderings[hand, up])
+        if wider := [earlier for earlier in range(index) if set(pool) < set(pools[earlier])]:
+            np.add.at(ways[index], (hand, row_by_pool[wider[-1]]), -orderings[hand, up])
     pool_of, hand_of, row = np.nonzero(ways[..., :NO_ROW])
 
-    ends, draw = counts.cumsum(1), np.arange(counts.sum(1).max())[:, None]
-    rank = np.minimum((draw[..., None] >= ends).sum(2), len(RANKS) - 1)  # [draw, hand]
-    taken = draw - (ends - counts)[np.arange(len(counts)), rank]
-    draws = (draw < ends[:, -1])[:, hand_of]
-    in_pool = np.array([[card.suit in pool for card in CARDS] for pool in pools])
-    groups = (in_pool[:, None] & np.equal.outer(RANKS, VALUE_OF)).reshape(-1, len(CARDS))
-    drawn = np.where(draws, pool_of * len(RANKS) + rank[:, hand_of], NO_DRAW)
-    return BetTerms(
-        rows, groups, drawn, taken[:, hand_of] * draws, ways[pool_of, hand_of, row], row
-    )
+    rank, taken, is_drawn = (by_hand[:, hand_of] for by_hand in _draws_by_rank(counts))
+    in_pool = np.array([[card.suit in pool for card in CARDS] for pool in pools])  # [pool, card]
+    of_rank = np.equal.outer(RANKS, VALUE_OF)  # [rank - 1, card]
+    groups = (in_pool[:, None] & of_rank).reshape(-1, len(CARDS))
+    drawn = np.where(is_drawn, pool_of * len(RANKS) + rank, NO_DRAW)
+    taken = np.where(is_drawn, taken, 0)
+    return BetTerms(rows, groups, drawn, taken, ways[pool_of, hand_of, row], row)
+
+
+def _draws_by_rank(counts: Array) -> tuple[Array, Array, Array]:
+    """Lay out each hand's cards from the lowest rank up, as three arrays of [draw, hand].
+
+    They are the card's rank less 1, the cards of that rank before it, and whether the hand is long
+    enough to have that draw.
+    """
+    ends = counts.cumsum(1)  # [hand, rank - 1]: the draw after the last of that rank
+    starts, sizes = ends - counts, ends[:, -1]
+    draw = np.arange(sizes.max())[:, None]
+    rank = np.minimum((draw[..., None] >= ends).sum(2), len(RANKS) - 1)
+    taken = draw - starts[np.arange(len(counts)), rank]
+    return rank, taken, draw < sizes
 
 
 def _pool_cases(counts: Array, up: Array, pool: tuple[str, ...]) -> Cases:
@@ -237,5 +268,6 @@ def _pool_cases(counts: Array, up: Array, pool: tuple[str, ...]) -> Cases:
 
 
 def _plain_cards(counts: list[int], up: int) -> tuple[Card, ...]:
+    """A dealer's hand as a pay function gets it: without suits, and with the upcard first."""
     ranks = [rank for rank, count in zip(RANKS, counts, strict=True) for _ in range(count)]
     return tuple(PLAIN_CARDS[rank] for rank in sorted(ranks, key=lambda rank: rank != up))

@@ -1,4 +1,4 @@
-"""The shoe card by card, as far as a side bet needs it and the user has told it."""
+"""The shoe as counts of the 52 cards, for bets that depend on suits and faces."""
 
 import numpy as np
 
@@ -16,7 +16,7 @@ def one_deck(rules: Rules) -> Array:
 
 
 def card_counts(bet: SideBetDefinition, rules: Rules, shoe: Shoe) -> Array:
-    """The shoe's 52 counts. What the bet cannot tell apart is spread at will."""
+    """The shoe's 52 counts. Among cards that the bet treats alike, only the sum is right."""
     if shoe.before_seen == Shoe.of(rules):
         return _full_less_seen(bet, rules, shoe)
     if bet.sees_suits or bet.sees_faces:
@@ -24,7 +24,8 @@ def card_counts(bet: SideBetDefinition, rules: Rules, shoe: Shoe) -> Array:
             f"it depends on {_looks_at(bet)}, and this shoe is given only by ranks"
         )
     counts = np.zeros(len(CARDS), int)
-    counts[np.searchsorted(VALUE_OF, RANKS)] = shoe.counts
+    first_card_of_rank = np.searchsorted(VALUE_OF, RANKS)
+    counts[first_card_of_rank] = shoe.counts
     return counts
 
 
@@ -35,11 +36,12 @@ def _looks_at(bet: SideBetDefinition) -> str:
 def _full_less_seen(bet: SideBetDefinition, rules: Rules, shoe: Shoe) -> Array:
     counts = one_deck(rules) * (1 if shoe.infinite else int(rules.decks))
     for card in sorted(shoe.seen, key=lambda card: not card.suit):
-        if not card.suit and (bet.sees_suits or (bet.sees_faces and card.face == str(TEN))):
+        may_be_any_ten = card.face == str(TEN)
+        if not card.suit and (bet.sees_suits or (bet.sees_faces and may_be_any_ten)):
             raise ImpossibleError(
                 f'it depends on {_looks_at(bet)}, so give those of the cards seen, as in "Qh 7s"'
             )
-        alike = np.array([_alike(bet, card, own) for own in CARDS]) * counts
+        alike = np.where([_alike(bet, card, other) for other in CARDS], counts, 0)
         if not alike.any():
             raise ImpossibleError(f"the shoe has too few of {card} for the cards seen")
         counts[alike.argmax()] -= 1

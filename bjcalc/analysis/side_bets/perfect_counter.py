@@ -16,12 +16,12 @@ from bjcalc.progress import track
 
 _BATCH = 500
 _SAMPLES, _FEWEST_SAMPLES, _MOST_WORK = 40_000, 4_000, 1e9
-"""Unless told, fewer shoes are sampled for a bet whose terms take more work."""
+"""By default, a bet with many terms gets fewer sampled shoes."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class PerfectCounter:
-    """One who knows every card that has gone, and stakes 1 whenever the bet gains. Sampled.
+    """A player who knows every card that has gone, and stakes 1 when the EV is positive. Sampled.
 
     Rounds are taken to start at every depth before the cut card alike.
     """
@@ -36,13 +36,16 @@ class PerfectCounter:
     seed: int
 
 
-def removal(terms: BetTerms, shoe: Array, nets: Sequence[Fraction]) -> Mapping[str, float]:
+def effects_of_removal(
+    terms: BetTerms, shoe: Array, nets: Sequence[Fraction]
+) -> Mapping[str, float]:
     """The change in the bet's value when one card of each rank goes, averaged over its suits."""
-    held = np.flatnonzero(shoe)
-    whole, *less = terms.values(np.vstack([shoe, shoe - np.eye(len(shoe), dtype=int)[held]]), nets)
-    sums, counts = (
-        np.bincount(FACE_OF[held], shoe[held] * by) for by in (np.array(less) - whole, 1)
-    )
+    cards = np.flatnonzero(shoe)
+    one_removed = shoe - np.eye(len(shoe), dtype=int)[cards]  # [the card removed, card]
+    evs = terms.values(np.vstack([shoe, one_removed]), nets)
+    effects = evs[1:] - evs[0]
+    sums = np.bincount(FACE_OF[cards], shoe[cards] * effects)  # [face]
+    counts = np.bincount(FACE_OF[cards], shoe[cards])
     return FrozenDict(
         {FACES[face]: float(sums[face] / counts[face]) for face in np.flatnonzero(counts)}
     )
@@ -51,15 +54,18 @@ def removal(terms: BetTerms, shoe: Array, nets: Sequence[Fraction]) -> Mapping[s
 def counter(
     terms: BetTerms, shoe: Array, nets: Sequence[Fraction], cut: int, samples: int | None, seed: int
 ) -> PerfectCounter:
+    """Deal shoes to random depths before the cut card, and price the bet on what is left."""
     if shoe.sum() - cut + 1 < len(terms.drawn):
         raise ImpossibleError(f"dealing {cut} of {shoe.sum()} cards leaves too few for this bet")
     affordable = int(_MOST_WORK / max(terms.drawn.size, 1))
     samples = samples or min(max(affordable, _FEWEST_SAMPLES), _SAMPLES)
-    random, cards, batches = np.random.default_rng(seed), np.repeat(np.arange(len(shoe)), shoe), []
+    random, cards = np.random.default_rng(seed), np.repeat(np.arange(len(shoe)), shoe)
+    batches = []
     for start in track(range(0, samples, _BATCH), "Dealing shoes"):
         depths = random.integers(cut, size=min(_BATCH, samples - start))
         gone = [
-            np.bincount(random.choice(cards, n, replace=False), minlength=len(shoe)) for n in depths
+            np.bincount(random.choice(cards, depth, replace=False), minlength=len(shoe))
+            for depth in depths
         ]
         batches.append(terms.values(shoe - np.array(gone), nets))
     gains = np.maximum(np.concatenate(batches), 0)

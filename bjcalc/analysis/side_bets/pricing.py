@@ -24,7 +24,7 @@ class SideLine:
 
     @property
     def contribution(self) -> Fraction | None:
-        """Its share of the bet's value."""
+        """Its share of the bet's EV."""
         return None if self.pays is None else self.probability * self.pays
 
 
@@ -63,14 +63,21 @@ class SideBet:
 def figures(
     rows: Sequence[SideRow], chances: Sequence[Any], jackpot: Fraction | None
 ) -> dict[str, Any]:
-    """From each row's chance, as a number or as a formula."""
+    """The bet's `probability` and, where it has them, its `ev` and `break_even`.
+
+    The rows' chances may be numbers or formulas, and the figures are then the same.
+    """
     lines = list(zip(rows, chances, strict=True))
-    fixed = sum(chance * (row.pays + 1) for row, chance in lines if row.pays is not None) - 1
-    shares = sum(chance * row.jackpot for row, chance in lines if row.jackpot)
-    found = {"probability": sum((chance for row, chance in lines if row.wins), Fraction(0))}
+    ev_without_jackpot = (
+        sum(chance * (row.pays + 1) for row, chance in lines if row.pays is not None) - 1
+    )
+    jackpot_share = sum(chance * row.jackpot for row, chance in lines if row.jackpot)
+    by_name = {"probability": sum((chance for row, chance in lines if row.wins), Fraction(0))}
     if jackpot is not None or not any(row.jackpot for row in rows):
-        found["ev"] = fixed + shares * (jackpot or 0) + Fraction(0)
-    return found | ({"break_even": -fixed / shares} if shares else {})
+        by_name["ev"] = ev_without_jackpot + jackpot_share * (jackpot or 0) + Fraction(0)
+    if jackpot_share:
+        by_name["break_even"] = -ev_without_jackpot / jackpot_share
+    return by_name
 
 
 def priced(
@@ -84,11 +91,11 @@ def priced(
     lines.append(
         SideLine(name=NOTHING, probability=1 - sum(chances, Fraction(0)), pays=Fraction(LOSE))
     )
-    found = figures(rows, chances, jackpot)
+    by_name = figures(rows, chances, jackpot)
     return SideBet(
-        probability=found["probability"],
-        ev=found.get("ev"),
-        break_even=found.get("break_even"),
+        probability=by_name["probability"],
+        ev=by_name.get("ev"),
+        break_even=by_name.get("break_even"),
         pays=pays,
         lines=tuple(lines),
     )

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from bjcalc.analysis.side_bets.against_an_ace import even_money, insurance_bet
 from bjcalc.analysis.side_bets.bet_terms import terms_of
 from bjcalc.analysis.side_bets.card_counts import card_counts, one_deck
-from bjcalc.analysis.side_bets.perfect_counter import counter, removal
+from bjcalc.analysis.side_bets.perfect_counter import counter, effects_of_removal
 from bjcalc.analysis.side_bets.pricing import SideBet, closed_forms, decks_symbol, figures, priced
 from bjcalc.analysis.side_bets.target_edge import tables_near
 from bjcalc.arguments import public
@@ -82,39 +82,41 @@ def side_bets(
     `seen` takes cards out of the shoe with their suits. Side bets are always fractions; `exact` is
     for `rtp_with_jackpot`, which solves the game. `target` is a house edge, such as `"4%"`.
     """
-    left, main = Shoe.of(rules, shoe).without(seen), _amount("bet", bet)
-    left.require_round(1)
+    unseen, main_bet = Shoe.of(rules, shoe).without(seen), _amount("bet", bet)
+    unseen.require_round(1)
     require_sampling(samples, seed)
-    if formulas and left != Shoe.of(rules):
+    if formulas and unseen != Shoe.of(rules):
         raise ImpossibleError("formulas are in the number of decks, so they need a full shoe")
     asked = _Asked(
         rules,
-        left,
+        unseen,
         _amount("jackpot", jackpot),
         formulas,
         None if target is None else Fraction(parse_edge(target, side_bet=True)),
-        None if penetration is None else cards_to_cut(penetration, left),
+        None if penetration is None else cards_to_cut(penetration, unseen),
         samples,
         seed,
     )
     tables = {"perfect_pairs": perfect_pairs, "21+3": twenty_one_plus_three}
     named = _definitions(bets)
-    found, refused = {}, {}
-    for name, price in _pricers(asked, left, named, tables).items():
+    priced_bets, refused = {}, {}
+    for name, price in _pricers(asked, named, tables).items():
         try:
-            found[name] = price()
+            priced_bets[name] = price()
         except ImpossibleError as error:
-            if named or {"jackpot": jackpot, **tables}.get(name) is not None:
+            has_an_option = {"jackpot": jackpot, **tables}.get(name) is not None
+            if named or has_an_option:
                 raise ImpossibleError(f"cannot price {name}: {error}") from None
             refused[name] = str(error)
+    rtp_with_jackpot = None
+    if main_bet is not None:
+        rtp_with_jackpot = _with_main_bet(rules, unseen, main_bet, priced_bets, exact=exact)
     return SideBets(
         rules=rules,
-        shoe=left,
-        bets=FrozenDict(found),
+        shoe=unseen,
+        bets=FrozenDict(priced_bets),
         refused=FrozenDict(refused),
-        rtp_with_jackpot=None
-        if main is None
-        else _with_main_bet(rules, left, main, found, exact=exact),
+        rtp_with_jackpot=rtp_with_jackpot,
         target=asked.target,
     )
 
@@ -122,82 +124,84 @@ def side_bets(
 def _definitions(bets: BetLike | Iterable[BetLike]) -> dict[str, SideBetDefinition]:
     named: dict[str, SideBetDefinition] = {}
     single = isinstance(bets, SideBetDefinition | str) or callable(bets)
-    for given in [bets] if single else bets:  # type: ignore[union-attr]
-        if callable(given):
-            given = SideBetDefinition(name=getattr(given, "__name__", "function"), pays=given)
-        bet = given if isinstance(given, SideBetDefinition) else shipped_bet(str(given))
+    for bet_like in [bets] if single else bets:  # type: ignore[union-attr]
+        if callable(bet_like):
+            bet_like = SideBetDefinition(
+                name=getattr(bet_like, "__name__", "function"), pays=bet_like
+            )
+        bet = bet_like if isinstance(bet_like, SideBetDefinition) else shipped_bet(str(bet_like))
         if named.setdefault(bet.name, bet) != bet:
             raise InputError(f"two bets are named {quote(bet.name)}; give each its own name")
     return named
 
 
 def _pricers(
-    asked: _Asked, left: Shoe, named: dict[str, SideBetDefinition], tables: dict[str, Pays | None]
+    asked: _Asked, named: dict[str, SideBetDefinition], tables: dict[str, Pays | None]
 ) -> dict[str, Callable[[], SideBet]]:
-    """A usual bet whose pay table is given is priced beside those that are named."""
+    """How to price each bet: the usual ones, or those named and any whose pay table is given."""
     bets = dict(named) or {"jackpot": shipped_bet("jackpot")}
     for name, pays in tables.items():
         if pays is not None or not named:
             usual = shipped_bet(name)
             key = usual.name if bets.get(usual.name) == usual else name
             bets[key] = usual if pays is None else usual.paying(parse_pay_table(pays))
-    against_an_ace = {"insurance": insurance_bet, "even_money": even_money} if not named else {}
-    return {
-        **{
-            n: partial(price, asked.rules, left, formulas=asked.formulas)
-            for n, price in against_an_ace.items()
-        },
-        **{name: partial(_price, bet, asked, in_depth=bool(named)) for name, bet in bets.items()},
-    }
+    pricers: dict[str, Callable[[], SideBet]] = {}
+    if not named:
+        for name, price in (("insurance", insurance_bet), ("even_money", even_money)):
+            pricers[name] = partial(price, asked.rules, asked.shoe, formulas=asked.formulas)
+    for name, bet in bets.items():
+        pricers[name] = partial(_price, bet, asked, by_name=bool(named))
+    return pricers
 
 
-def _price(bet: SideBetDefinition, asked: _Asked, *, in_depth: bool) -> SideBet:
+def _price(bet: SideBetDefinition, asked: _Asked, *, by_name: bool) -> SideBet:
+    """A bet that was asked for `by_name` also gets its effects of removal."""
     terms = terms_of(bet, asked.rules.dealer)
     shoe, infinite = card_counts(bet, asked.rules, asked.shoe), asked.shoe.infinite
     chances = terms.chances(shoe, infinite=infinite)
-    found = priced(terms.rows, chances, asked.jackpot)
+    result = priced(terms.rows, chances, asked.jackpot)
     if asked.formulas:
         if bet.on == "dealer":
             raise ImpossibleError("formulas are for bets on two or three cards")
         forms = terms.formulas(one_deck(asked.rules), decks_symbol())
-        found = replace(found, formulas=closed_forms(figures(terms.rows, forms, asked.jackpot)))
-    nets = [line.pays for line in found.lines[:-1] if line.pays is not None]
-    if found.ev is None:
-        if in_depth and (asked.target is not None or asked.cut):
+        result = replace(result, formulas=closed_forms(figures(terms.rows, forms, asked.jackpot)))
+    if result.ev is None:
+        if by_name and (asked.target is not None or asked.cut):
             raise ImpossibleError("that needs the size of its jackpot; give --jackpot")
-        return found
-    if asked.target is not None and (in_depth or found.break_even is None):
-        found = replace(found, tables=tables_near(terms.rows, nets, chances, asked.target))
+        return result
+    nets = [line.pays for line in result.lines[:-1] if line.pays is not None]
+    has_jackpot = result.break_even is not None
+    if asked.target is not None and (by_name or not has_jackpot):
+        result = replace(result, tables=tables_near(terms.rows, nets, chances, asked.target))
     if asked.cut:
-        found = replace(
-            found, counter=counter(terms, shoe, nets, asked.cut, asked.samples, asked.seed)
-        )
-    return (
-        replace(found, removal=removal(terms, shoe, nets)) if in_depth and not infinite else found
-    )
+        perfect_counter = counter(terms, shoe, nets, asked.cut, asked.samples, asked.seed)
+        result = replace(result, counter=perfect_counter)
+    if by_name and not infinite:
+        result = replace(result, removal=effects_of_removal(terms, shoe, nets))
+    return result
 
 
 def _with_main_bet(
-    rules: Rules, shoe: Shoe, main: Fraction, bets: Mapping[str, SideBet], *, exact: bool
+    rules: Rules, shoe: Shoe, main_bet: Fraction, bets: Mapping[str, SideBet], *, exact: bool
 ) -> Number:
     from bjcalc.engine.solution import solve
 
     jackpots = [
         bet.ev for bet in bets.values() if bet.break_even is not None and bet.ev is not None
     ]
-    if not main or len(jackpots) != 1:
+    if not main_bet or len(jackpots) != 1:
         raise InputError(
             "the RTP with the jackpot needs a jackpot, one bet on it, and a main bet above 0"
         )
-    return 1 + (main * solve(rules, shoe=shoe, exact=exact).ev + jackpots[0]) / (main + 1)
+    return 1 + (main_bet * solve(rules, shoe=shoe, exact=exact).ev + jackpots[0]) / (main_bet + 1)
 
 
-def _amount(name: str, given: Amount | None) -> Fraction | None:
-    """It may be a fraction, as `--exact` prints it."""
-    if given is None:
+def _amount(name: str, written: Amount | None) -> Fraction | None:
+    """Read a sum of money. It may be a fraction, as `--exact` prints it."""
+    if written is None:
         return None
-    parts = str(given).split("/", 1) if "/" in str(given) else [given, 1]
-    top, bottom = (Fraction(read_amount(name, part)) for part in parts)
-    if not (bottom > 0 and 0 <= top / bottom < 10**15):
-        raise InputError(f"{name} must be from 0 to below 1e15, not {quote(given)}")
-    return top / bottom
+    parts = str(written).split("/", 1) if "/" in str(written) else [written, 1]
+    numerator, denominator = (Fraction(read_amount(name, part)) for part in parts)
+    if not (denominator > 0 and 0 <= numerator / denominator < 10**15):
+        raise InputError(f"{name} must be from 0 to below 1e15, not {quote(written)}")
+    return numerator / denominator

@@ -30,16 +30,17 @@ def tables_near(
 
     Pays that are equal stay equal, and a higher one stays higher. Pushes and jackpots stay.
     """
-    free = [
+    adjustable = [
         bool(row.pays and row.pays > 0 and chance)
         for row, chance in zip(rows, chances, strict=True)
     ]
-    levels = sorted({net for net, varies in zip(nets, free, strict=True) if varies})
+    levels = sorted({net for net, varies in zip(nets, adjustable, strict=True) if varies})
     if not levels:
         raise ImpossibleError("it has no pay to vary")
-    lines = list(zip(nets, chances, free, strict=True))
+    lines = list(zip(nets, chances, adjustable, strict=True))
     weights = [
-        float(sum(p for net, p, varies in lines if varies and net == level)) for level in levels
+        float(sum(chance for net, chance, varies in lines if varies and net == level))
+        for level in levels
     ]
 
     def table(chosen: Sequence[int]) -> PayTable:
@@ -51,18 +52,25 @@ def tables_near(
         )
         return PayTable(pays=pays, house_edge=1 - returned)
 
-    wanted = float(table([0] * len(levels)).house_edge - target)
+    wanted_payout = float(table([0] * len(levels)).house_edge - target)
     for reach in _REACHES:
-        found = [table(chosen) for chosen in _front(levels, weights, wanted, reach)]
-        if found and abs(found[0].house_edge - target) < _NEAR:
+        tables = [
+            table(chosen) for chosen in _best_trade_offs(levels, weights, wanted_payout, reach)
+        ]
+        if tables and abs(tables[0].house_edge - target) < _NEAR:
             break
-    return tuple(found)
+    return tuple(tables)
 
 
-def _front(
-    levels: list[Fraction], weights: list[float], wanted: float, reach: int
+def _best_trade_offs(
+    levels: list[Fraction], weights: list[float], wanted_payout: float, reach: int
 ) -> list[list[int]]:
-    """The tables that none beats both in its distance from `levels` and in its sum's miss."""
+    """The tables that no other beats both in how little they change and in how close they come.
+
+    `levels` are the different pays, lowest first, and `weights` their chances. A table changes by
+    the sum of |log(new pay / old pay)|, and aims for a mean payout of `wanted_payout`.
+    """
+    # [table, level], built a level at a time after a column of zeros, the least changed first
     tables, distance = np.zeros((1, 1), int), np.zeros(1)
     for level in levels:
         choices = np.array(_choices(level, reach, len(levels)))
@@ -71,14 +79,18 @@ def _front(
         nearest = np.argsort(distance, kind="stable")[:_MOST_KEPT]
         tables = np.column_stack([tables[earlier[nearest]], choices[chosen[nearest]]])
         distance = distance[nearest]
-    miss = abs(tables[:, 1:] @ weights - wanted)
-    closer = miss < np.minimum.accumulate(np.append(np.inf, miss[:-1]))
+    miss = abs(tables[:, 1:] @ weights - wanted_payout)
+    least_miss_before = np.minimum.accumulate(np.append(np.inf, miss[:-1]))
+    closer = miss < least_miss_before
     front: list[list[int]] = tables[closer, 1:][::-1][:_MOST_SHOWN].tolist()
     return front
 
 
 def _choices(level: Fraction, reach: int, room: int) -> list[int]:
-    """Whole numbers around a pay; round ones, where there would be many."""
+    """Whole numbers within a factor of `reach` of a pay; round ones, where there would be many.
+
+    A pay below 1 gets `room` more, so that several such pays can keep their order.
+    """
     low = max(math.floor(level / reach), 1)
     high = math.ceil(level * reach) + (room if level < 1 else 0)
     steps = (digit * 10**power for power in range(20) for digit in (1, 5))
@@ -88,4 +100,5 @@ def _choices(level: Fraction, reach: int, room: int) -> list[int]:
         if level < _MOST_CHOICES
         else [round(level)]
     )
-    return sorted({*range(-(-low // step) * step, high + 1, step), *near})
+    first_multiple = math.ceil(Fraction(low, step)) * step
+    return sorted({*range(first_multiple, high + 1, step), *near})

@@ -153,12 +153,9 @@ class _LoggedTable:
         actions: tuple[Step, ...],
         logged_stands: tuple[str, ...],
     ) -> None:
-        self.rules, self.player, self.dealer, self.logged_stands = (
-            rules,
-            player,
-            dealer,
-            logged_stands,
-        )
+        self.rules, self.player, self.dealer = rules, player, dealer
+        self.logged_stands = logged_stands
+        """When the log writes a stand that is no choice: if "forced", and after a "double"."""
         self.actions = list(reversed(actions))
         """Those still to be played, the next one last."""
         self.player_used = self.dealer_used = 0
