@@ -17,7 +17,7 @@ from bjcalc.game.shoe import Shoe
 from bjcalc.numeric import TIE
 
 
-class _Choice(NamedTuple):
+class _MisplayKey(NamedTuple):
     """Misplays that agree in all of this are reported as one."""
 
     hand: str
@@ -40,8 +40,8 @@ class Misplay:
 class Misplays:
     def __init__(self, rules: Rules, shoe: Shoe) -> None:
         self.rules, self.shoe = rules, shoe
-        self.times: Counter[_Choice] = Counter()
-        self.cost: dict[_Choice, float] = {}
+        self.times: Counter[_MisplayKey] = Counter()
+        self.cost: dict[_MisplayKey, float] = {}
         self._insurance_ev = lru_cache(lambda cards: float(insurance(shoe, cards).ev))
         self._cached_cost = lru_cache(maxsize=50_000)(self._cost_of)
 
@@ -58,7 +58,7 @@ class Misplays:
         gain = INSURANCE_STAKE * self._insurance_ev(cards) * (1 if taken else -1)
         if gain < 0:
             choices = ("insure", "decline") if taken else ("decline", "insure")
-            self._record(_Choice("any hand", ACE, *choices), -gain, bet)
+            self._record(_MisplayKey("any hand", ACE, *choices), -gain, bet)
 
     def costliest_first(self) -> tuple[Misplay, ...]:
         return tuple(
@@ -66,11 +66,11 @@ class Misplays:
             for choice, cost in sorted(self.cost.items(), key=lambda item: -item[1])
         )
 
-    def _record(self, choice: _Choice, cost: float, bet: float) -> None:
+    def _record(self, choice: _MisplayKey, cost: float, bet: float) -> None:
         self.times[choice] += 1
         self.cost[choice] = self.cost.get(choice, 0) + cost * bet
 
-    def _cost_of(self, decision: Decision) -> tuple[_Choice, float] | None:
+    def _cost_of(self, decision: Decision) -> tuple[_MisplayKey, float] | None:
         """What the decision loses against best play, in bets; None if it is a best play."""
         situation, legal, action = decision
         values, hand = values_of(self.solution, situation), _in_words(situation.hand)
@@ -94,7 +94,7 @@ class Misplays:
             )
         if cost <= TIE:
             return None
-        return _Choice(hand, column_of(situation.shown), action, best), cost
+        return _MisplayKey(hand, column_of(situation.shown), action, best), cost
 
 
 def _in_words(hand: Hand) -> str:
