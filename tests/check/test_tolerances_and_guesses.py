@@ -18,6 +18,7 @@ from bjcalc import (
     best_chart,
     check_chart,
     check_evs,
+    preset_names,
     read_chart,
     solve,
 )
@@ -27,7 +28,6 @@ from tests.support import ROOT, TEXTBOOK, close, reference, variant
 SAMPLES = ROOT / "tests" / "samples"
 INFINITE = Rules.parse("INF S17 SPL0")
 UPS = "2,3,4,5,6,7,8,9,10,A"
-PRESETS = sorted(path.stem for path in (ROOT / "bjcalc/game/spec/presets").glob("*.toml"))
 
 
 def saved(tmp_path, text, name="table.csv"):
@@ -291,7 +291,7 @@ def test_the_textbook_chart_passes_with_s17_only(decks, surrender):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("preset", PRESETS)
+@pytest.mark.parametrize("preset", preset_names())
 def test_the_best_chart_passes_in_its_game(cli, preset):
     cli(f"chart -r {preset} -o chart.csv")
     rules = variant(preset)
