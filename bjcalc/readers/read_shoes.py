@@ -10,7 +10,7 @@ from bjcalc.game.shoe import MAX_CARDS
 from bjcalc.readers.charts import labels
 from bjcalc.readers.files import File, naming, numbered, stream_text
 from bjcalc.readers.tables.separators import header_and_rows, trimmed
-from bjcalc.readers.tables.sheets import MOST_COLUMNS
+from bjcalc.readers.tables.sheets import MOST_COLUMNS, is_comment
 from bjcalc.written import read_whole
 
 _ZERO_DECIMALS = re.compile(r"[.,]0+$")
@@ -37,10 +37,10 @@ def read_shoes(path: File) -> Iterator[ShoeRow]:
             if not cells or cells == header:
                 continue
             counts = _counts(_padded(cells, len(untrimmed)), header, ranks)
-            is_comment = text.startswith("#") and isinstance(counts, InputError)
-            if not is_comment:
-                cells = _padded(cells, len(header))
-                yield ShoeRow(number, [(name, cells[column]) for column, name in others], counts)
+            if is_comment(text) and isinstance(counts, InputError):  # an id may start with #
+                continue
+            cells = _padded(cells, len(header))
+            yield ShoeRow(number, [(name, cells[column]) for column, name in others], counts)
 
 
 def _padded(cells: list[str], width: int) -> list[str]:

@@ -59,3 +59,11 @@ def test_a_shoe_keeps_a_cell_that_spans_lines():
     text = f'id;A;2;3;4;5;6;7;8;9;10\n"first\nshoe"{counts}\nsecond{counts}'
     shoes = [(shoe.line, shoe.others) for shoe in read_shoes(StringIO(text))]
     assert shoes == [(2, [("id", "first shoe")]), (4, [("id", "second")])]
+
+
+def test_a_spreadsheet_error_is_not_skipped_as_a_comment():
+    with pytest.raises(InputError, match="line 3: unknown hand '#N/A'"):
+        read_indices(StringIO("hand,upcard,action,count\n# mine,all mine\n#N/A,9,stand,5"))
+    [shoe] = read_shoes(StringIO("A,2,3,4,5,6,7,8,9,10\n# mine\n#REF!" + ",4" * 9))
+    assert shoe.line == 3
+    assert "#REF!" in str(shoe.counts)

@@ -10,7 +10,7 @@ from bjcalc.errors import InputError, quote
 from bjcalc.readers.files import File, is_file, numbered, require_size, stream_text, suffix_of
 from bjcalc.readers.tables.json_tables import load_json, record_lists
 from bjcalc.readers.tables.separators import HEADER_WITHIN, IsHeader, TextLine, header_and_rows
-from bjcalc.readers.tables.sheets import WORKBOOKS, is_totals, read_sheets
+from bjcalc.readers.tables.sheets import WORKBOOKS, is_comment, is_totals, read_sheets
 
 Log = File | Iterable[Any]
 """A file, or rounds as mappings or `Deal`s."""
@@ -21,8 +21,6 @@ Records = Iterator[tuple[int, Record | InputError]]
 _LARGEST_ARRAY = 100_000_000
 _ONE_DOCUMENT = re.compile(r'\s*(\[\s*(\{|$)|\{\s*$|\{\s*"\w+"\s*:\s*\[\s*\{)')
 """How a JSON document starts, unlike a file with one round's object on each line."""
-_COMMENT = re.compile("#(?!N/A|[A-Z/0]+[!?])|//")
-"""A spreadsheet's errors, such as `#N/A` and `#DIV/0!`, are not comments."""
 _NO_HEADER = (
     "expected JSON objects, or a table with a header that names player, dealer, actions and net; "
     "for other names, give --column player=c1,c2 and the like"
@@ -71,9 +69,13 @@ def _in_text(texts: Iterator[str], is_header: IsHeader, notes: list[str]) -> Rec
     stripped_rows = (
         (number, [cell.strip() for cell in cells])
         for number, text, cells in rows
-        if not _COMMENT.match(text)
+        if not _is_log_comment(text)
     )
     return _under_header([heading.strip() for heading in header], stripped_rows, notes)
+
+
+def _is_log_comment(text: str) -> bool:
+    return is_comment(text) or text.startswith("//")
 
 
 def _listed(rounds: Any) -> Records:
@@ -100,7 +102,7 @@ def _rounds_in_document(texts: Iterable[str]) -> list[Any]:
 
 def _object_on_each_line(lines: Iterable[TextLine]) -> Records:
     for number, text in lines:
-        if _COMMENT.match(text):
+        if _is_log_comment(text):
             continue
         try:
             record = load_json(text)

@@ -24,6 +24,7 @@ _MOST_LINES = 300_000
 _MOST_LINES_WITHOUT_HEADER = 20_000
 _ZIP_SIGNATURE = b"PK\3\4"
 _TOTALS = re.compile(r"(?i)(grand |sub)?(totals?|sum|average|avg|mean):?")
+_COMMENT = re.compile("#(?!N/A|[A-Z/0]+[!?])")
 
 
 class Line(NamedTuple):
@@ -109,7 +110,12 @@ def is_totals(cells: Iterable[object]) -> bool:
     return bool(_TOTALS.fullmatch(str(first_filled)))
 
 
+def is_comment(text: str) -> bool:
+    """Whether it starts with `#`, and is not a spreadsheet's error such as `#N/A` or `#DIV/0!`."""
+    return bool(_COMMENT.match(text))
+
+
 def is_remark(cells: list[str]) -> bool:
     """Whether a line below a header is a comment, a title or a row of totals."""
     filled = [cell for cell in cells if cell]
-    return len(filled) < 2 or cells[0].startswith("#") or is_totals(cells)
+    return len(filled) < 2 or is_comment(cells[0]) or is_totals(cells)

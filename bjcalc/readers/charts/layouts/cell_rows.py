@@ -124,8 +124,10 @@ def _guesses(columns: list[HeadedColumn], wanted: Wanted) -> tuple[str, ...]:
 
 def _is_record(cells: list[str], columns: list[HeadedColumn]) -> bool:
     """Whether a line has an upcard, a state or a value in its column, as a footer has not."""
+    if is_remark(cells) or cells[0].startswith("#"):  # a row that starts with #N/A gets a note
+        return False
     pairs = zip(columns, cells, strict=False)
-    return not is_remark(cells) and any(_fits(column.field, text) for column, text in pairs)
+    return any(_fits(column.field, text) for column, text in pairs)
 
 
 def _fits(field: str, text: str) -> bool:
