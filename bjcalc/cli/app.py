@@ -8,7 +8,7 @@ import typer
 from typer.core import TyperGroup
 
 import bjcalc
-from bjcalc.cli.progress import progress_bar
+from bjcalc.cli.progress_bar import progress_bar
 from bjcalc.cli.streams import show_notes, show_refusal
 from bjcalc.cli.usage import Command, usage_message
 from bjcalc.errors import InputError, MachineError
