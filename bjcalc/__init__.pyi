@@ -91,5 +91,9 @@ from .readers.charts.read_chart import read_chart as read_chart
 from .readers.charts.read_indices import read_indices as read_indices
 from .readers.read_game import read_game as read_game
 from .readers.read_side_bet import read_side_bet as read_side_bet
+from .readers.read_sweep import Sweep as Sweep
+from .readers.read_sweep import sweep as sweep
+from .render.dispatch import report as report
+from .render.report import Report as Report
 
 __version__: str

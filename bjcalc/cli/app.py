@@ -9,43 +9,53 @@ from typer.core import TyperGroup
 
 import bjcalc
 from bjcalc.cli.progress_bar import progress_bar
-from bjcalc.cli.streams import show_notes, show_refusal
+from bjcalc.cli.streams import drop_notes, in_colour, note, show, show_notes
 from bjcalc.cli.usage import Command, usage_message
 from bjcalc.errors import InputError, MachineError
 
-_BY_JOB = {
-    "Play a hand": ("ev", "dealer", "chart", "serve"),
-    "Price a game": ("rules", "edge", "risk", "count"),
-    "Design and certify a game": ("par", "audit", "side", "sweep"),
-    "Test another program": ("check", "deals", "tables"),
+_JOBS = {
+    "play_commands": ("Play a hand", "ev dealer chart serve"),
+    "price_commands": ("Price a game", "rules edge risk count"),
+    "design_commands": ("Design and certify a game", "par audit side sweep"),
+    "testing_commands": ("Test another program", "check deals tables"),
 }
-COMMANDS = {name: job for job, names in _BY_JOB.items() for name in names}
-"""Each has a module of its name. Only the command that is run gets loaded."""
+"""For each module in `commands/`: its heading in the help, and its commands."""
+COMMANDS = {
+    name: (module, heading) for module, (heading, names) in _JOBS.items() for name in names.split()
+}
+REFUSALS = (InputError, typer.TyperException, MachineError, MemoryError)
+"""The errors that are not faults in bjcalc."""
+_DISAGREES, _BAD_INPUT, _MACHINE_FAILED, _PIPE_CLOSED = 1, 2, 3, 141
 
 
 def run(arguments: list[str]) -> int:
-    """Run a command line. Gives 0, or 1 on a disagreement, 2 on bad input, 3 on a failure."""
+    """Run a command line, and return its exit status."""
     try:
         command = command_line(arguments[0] if arguments and arguments[0] in COMMANDS else "")
         # Not `command.main`, which would report a closed pipe as 1, a disagreement.
         with progress_bar(), command.make_context("bjcalc", arguments or ["--help"]) as context:
-            command.invoke(context)
+            printout = command.invoke(context)
+        if printout is None:
+            return 0
+        report, as_json = printout
+        show(report.json() if as_json else report.text(colour=in_colour()))
+        return 0 if report.agrees else _DISAGREES
     except typer.Exit as done:
         return done.exit_code
-    except InputError as error:
-        show_refusal(str(error))
-        return 2
-    except typer.TyperException as error:
-        show_refusal(usage_message(error))
-        return 2
-    except (MachineError, MemoryError) as error:
-        show_refusal(str(error) if isinstance(error, MachineError) else "out of memory")
-        return 3
+    except REFUSALS as error:
+        drop_notes()
+        note(refusal_message(error))
+        return _MACHINE_FAILED if isinstance(error, MachineError | MemoryError) else _BAD_INPUT
     except BrokenPipeError:
-        return 141
+        return _PIPE_CLOSED
     finally:
         show_notes()
-    return 0
+
+
+def refusal_message(error: Exception) -> str:
+    if isinstance(error, typer.TyperException):
+        return usage_message(error)
+    return "out of memory" if isinstance(error, MemoryError) else str(error)
 
 
 class _ByJob(TyperGroup):
@@ -55,17 +65,18 @@ class _ByJob(TyperGroup):
 
 @cache
 def command_line(only: str) -> Any:
-    """The parser, with one command or else with all."""
+    """The parser, with all commands or, to start faster, with `only` one."""
     app = typer.Typer(
         cls=_ByJob, add_completion=False, context_settings={"help_option_names": ["-h", "--help"]}
     )
     app.callback()(_main)
     for name in [only] if only else COMMANDS:
-        command = getattr(import_module(f"bjcalc.cli.commands.{name}"), name)
+        module, heading = COMMANDS[name]
+        command = getattr(import_module(f"bjcalc.cli.commands.{module}"), name)
         if isinstance(command, typer.Typer):
-            app.add_typer(command, name=name, rich_help_panel=COMMANDS[name])
+            app.add_typer(command, name=name, rich_help_panel=heading)
         else:
-            app.command(name, cls=Command, rich_help_panel=COMMANDS[name])(command)
+            app.command(name, cls=Command, rich_help_panel=heading)(command)
     return typer.main.get_command(app)
 
 

@@ -1,13 +1,11 @@
 """Results go to stdout and notes to stderr. Notes wait for a result, so a refusal stands alone."""
 
-import codecs
+import os
 import sys
-from typing import Any
 
 import typer
 
 from bjcalc.readers.files import to_stdout
-from bjcalc.render.backends.terminal import in_colour
 from bjcalc.written import one_line
 
 _IN_ASCII = {"·": "|", "±": "+/-", "…": "...", "\N{EN DASH}": "-"}
@@ -24,22 +22,29 @@ def show_notes() -> None:
         typer.echo(f"bjcalc: {one_line(_waiting.pop(0))}", err=True)
 
 
+def drop_notes() -> None:
+    _waiting.clear()
+
+
 def show(text: str) -> None:
+    """Print a result. Signs that the terminal's encoding lacks are spelt in ASCII."""
     show_notes()
     encoding = sys.stdout.encoding or "utf-8"
+    for sign, in_ascii in _IN_ASCII.items():
+        if not sign.encode(encoding, "ignore"):
+            text = text.replace(sign, in_ascii)
     with to_stdout():
-        typer.echo(text.encode(encoding, "spell").decode(encoding), color=in_colour())
+        typer.echo(text.encode(encoding, "replace").decode(encoding), color=in_colour())
 
 
-def show_refusal(message: str) -> None:
-    _waiting[:] = [message]
-    show_notes()
+def show_at_once(text: str) -> None:
+    """Print a piece of a file: in UTF-8, with no line end added and no buffering."""
+    with to_stdout():
+        sys.stdout.buffer.write(text.encode())
+        sys.stdout.buffer.flush()
 
 
-def _spell(error: Any) -> tuple[str, int]:
-    """What stands for the signs that the terminal's encoding lacks."""
-    signs = error.object[error.start : error.end]
-    return "".join(_IN_ASCII.get(sign, "?") for sign in signs), error.end
-
-
-codecs.register_error("spell", _spell)
+def in_colour() -> bool:
+    if os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb":
+        return False
+    return sys.stdout.isatty() or bool(os.environ.get("FORCE_COLOR"))

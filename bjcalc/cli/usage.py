@@ -20,25 +20,28 @@ _NEEDS = {
     "--ramp-from": ["--ramp"],
 }
 """Options that do nothing without one of some others, in the commands that have them all."""
-_OWN_NEEDS: dict[str, dict[str, list[str]]] = {
+_NEEDS_BY_COMMAND: dict[str, dict[str, list[str]]] = {
     "count": {"--samples": [], "--seed": []},
     "chart": {"--spread": ["--indices"], "--irc": ["--indices"]},
 }
 _LISTS = ("CARDS", "COUNTS", "GAME")
+"""The metavars of options whose one value is a list."""
 
 
 class Command(TyperCommand):
+    """Refuses an option that is repeated, and notes one that has no effect."""
+
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
-        given = list(self._options_in(args))
-        for option in given:
+        used = list(self._options_in(args))
+        for option in used:
             harmless = option.multiple or (option.is_flag and not option.secondary_opts)
-            if given.count(option) > 1 and not harmless:  # the parser would keep only the last
+            if used.count(option) > 1 and not harmless:  # the parser would keep only the last
                 names = "/".join([option.opts[0], *option.secondary_opts])
                 how = ", with its list in quotes" if option.metavar in _LISTS else ""
                 raise InputError(f"{names} is given twice; give it once{how}")
-        unused = {p.opts[0] for p in self.params if p not in given}
-        needs = _NEEDS | _OWN_NEEDS.get(self.name or "", {})
-        for name in (option.opts[0] for option in given):
+        unused = {p.opts[0] for p in self.params if p not in used}
+        needs = _NEEDS | _NEEDS_BY_COMMAND.get(self.name or "", {})
+        for name in (option.opts[0] for option in used):
             if needs.get(name) and unused.issuperset(needs[name]):
                 note(f"{name} has no effect without {' or '.join(needs[name])}")
         return super().parse_args(ctx, args)
@@ -56,7 +59,7 @@ class Command(TyperCommand):
 
 
 def usage_message(error: typer.TyperException) -> str:
-    """The parser's complaint, and the aptest example from that command's help."""
+    """The parser's complaint, and the closest example from that command's help."""
     context = getattr(error, "ctx", None)
     examples = re.findall(r"(?m)^ *(bjcalc .*)", context.command.help or "") if context else []
     message = error.format_message()

@@ -1,1 +1,1 @@
-"""Results as text, JSON, files and pictures. Nothing here computes one."""
+"""Results as text, JSON, files and pictures. `dispatch.report` is the way in."""

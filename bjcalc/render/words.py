@@ -1,17 +1,20 @@
 """A game as people are shown it: its name, and its rules in words."""
 
 from contextlib import suppress
+from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple
 
 from bjcalc.errors import InputError
-from bjcalc.game.rules.game import preset
+from bjcalc.game.rules.game import Game, preset
 from bjcalc.game.rules.idle_rules import idle_rules
 from bjcalc.game.rules.pay_rows import row_in_words
 from bjcalc.game.rules.registry import RULES
 from bjcalc.game.rules.rule import Word
 from bjcalc.game.rules.rules import Rules
 from bjcalc.game.rules.rules_files import preset_names
+from bjcalc.render.numerals import plural
+from bjcalc.written import one_line
 
 
 class Handle(NamedTuple):
@@ -25,16 +28,23 @@ def handle(rules: Rules) -> Handle:
     """A short way to write the game. Rows of `pays` are counted, unless a preset has them."""
     if not rules.variant_rules:
         return Handle("", str(rules))
-    amended = [found for name in preset_names() if (found := _as_amendment(name, rules))]
-    if amended:
-        return min(amended, key=lambda found: len(found.shorthand))
-    rows = (
-        f" and {len(rules.pays)} row{'s' if rules.pays[1:] else ''} of pays" if rules.pays else ""
-    )
+    amendments = list(filter(None, (_as_amendment(name, rules) for name in preset_names())))
+    if amendments:
+        return min(amendments, key=lambda amendment: len(amendment.shorthand))
+    rows = f" and {plural(len(rules.pays), 'row')} of pays" if rules.pays else ""
     return Handle("", f"{rules.amend(pays=())}{rows}")
 
 
+def named_game(game: Game | Rules, name: str | None = None) -> Game:
+    """The game under `name`; else under its own, or that of the preset with the same rules."""
+    game = Game(rules=game) if isinstance(game, Rules) else game
+    presets = map(preset, preset_names())
+    names_of_equals = (other.name for other in presets if other.rules == game.rules)
+    return replace(game, name=one_line(name or "") or game.name or next(names_of_equals, ""))
+
+
 def _as_amendment(name: str, rules: Rules) -> Handle | None:
+    """The rules as changes to this variant, if they keep all that makes it one."""
     game = preset(name)
     changed = [rule for rule in RULES if getattr(rules, rule) != getattr(game.rules, rule)]
     if game.rules.variant_rules and not {"pays", *game.rules.variant_rules} & set(changed):
@@ -58,16 +68,12 @@ def rules_in_words(rules: Rules) -> str:
 
 
 def pays_in_words(rules: Rules) -> str:
-    rows = "; ".join(map(row_in_words, rules.pays))
-    return (
-        rows and f"{'Paid by the first that fits' if rules.pays[1:] else 'Special payoff'}: {rows}."
-    )
+    if not rules.pays:
+        return ""
+    heading = "Paid by the first that fits" if len(rules.pays) > 1 else "Special payoff"
+    return f"{heading}: {'; '.join(map(row_in_words, rules.pays))}."
 
 
 def assumed_words(rules: Rules) -> list[Word]:
+    """The rules in force that nobody named."""
     return [word for word in words_in_force(rules) if word.rule in rules.assumed]
-
-
-def assumed_in_words(rules: Rules) -> str:
-    """The rules in force that nobody named, or nothing."""
-    return ", ".join(word.meaning for word in assumed_words(rules))

@@ -1,6 +1,6 @@
 import pytest
 
-from bjcalc.render.blocks import margin
+from bjcalc.render.numerals import margin
 
 
 @pytest.mark.parametrize(

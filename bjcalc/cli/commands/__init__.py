@@ -1,1 +1,1 @@
-"""One module for each command."""
+"""The commands, in a module for each group of `bjcalc --help`."""

@@ -1,21 +1,20 @@
-"""A request's answer. The API's are the commands' own, run as the command line runs them."""
+"""A request's answer. The API takes a command's options, and sends the JSON of its report."""
 
-import io
 import json
 import shlex
 from collections.abc import Iterator, Sequence
-from contextlib import redirect_stderr, redirect_stdout
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import bjcalc
-from bjcalc.cli.app import command_line, run
+from bjcalc.cli.app import REFUSALS, command_line, refusal_message
+from bjcalc.cli.streams import drop_notes
 from bjcalc.cli.web.form import game_form
 from bjcalc.errors import InputError, quote, unknown
 from bjcalc.game.rules.game import Game
 from bjcalc.readers.charts.labels import truth
-from bjcalc.render.chart.chart_formats import chart_file
 from bjcalc.render.chart.chart_page import chart_fragment
-from bjcalc.render.chart.printed_chart import PAPERS, sheet
+from bjcalc.render.chart.printed_chart import parse_paper, sheet
+from bjcalc.written import one_line
 
 Query = Sequence[tuple[str, str]]
 
@@ -27,6 +26,7 @@ _SLOW = {
     "--penetration": COMMANDS,
     "--splits=full": COMMANDS,
 }
+"""Options that can take long, and the commands in which they do."""
 
 
 class Answer(NamedTuple):
@@ -46,22 +46,25 @@ def answer(name: str, query: Query) -> Answer:
     try:
         if name in COMMANDS:
             return _of_command(name, query)
-        given = dict(query)
-        game = Game.parse(rules := given.get("rules", ""))
+        fields = dict(query)
+        shorthand = fields.get("rules", "")
+        game = Game.parse(shorthand)
         if name == "game":
-            return Answer(json.dumps(game_form(game, rules)))
-        return _printed_chart(game, rules, given.get("paper", "a4") if name == "chart.pdf" else "")
-    except InputError as error:
-        return Answer.refusal(error)
+            return Answer(json.dumps(game_form(game, shorthand)))
+        if name == "chart.pdf":
+            return _chart_pdf(game, fields.get("paper") or "a4")
+        return _chart_html(game, shorthand)
+    except REFUSALS as error:
+        return Answer.refusal(one_line(refusal_message(error)))
+    finally:
+        drop_notes()
 
 
 def _of_command(name: str, query: Query) -> Answer:
-    arguments = [name, *_arguments(name, query)]
-    with redirect_stdout(io.StringIO()) as out, redirect_stderr(io.StringIO()) as notes:
-        status = run([*arguments, "--json"])
-    if status > 1:
-        raise InputError(notes.getvalue().strip().removeprefix("bjcalc: "))
-    return Answer(out.getvalue(), command=shlex.join(["bjcalc", *arguments]))
+    command, arguments = command_line(name).commands[name], list(_arguments(name, query))
+    options = command.make_context(name, list(arguments)).params
+    report = command.callback(**options).report
+    return Answer(report.file_content("json"), command=shlex.join(["bjcalc", name, *arguments]))
 
 
 def _arguments(name: str, query: Query) -> Iterator[str]:
@@ -73,26 +76,34 @@ def _arguments(name: str, query: Query) -> Iterator[str]:
         if flag in _FOR_FILES:
             raise InputError(f"{key} is for files, and a request names none")
         if flag not in options:
-            known = (own[2:] for own in options if own[1] == "-" and own not in _FOR_FILES)
+            known = (f[2:] for f in options if f.startswith("--") and f not in _FOR_FILES)
             raise unknown("option", key, known, f"see bjcalc {name} --help")
-        words = [flag, value]
-        if options[flag].is_flag:
-            if (wanted := truth(value or "true")) is None:
-                raise InputError(f"{key} is true or false, not {quote(value)}")
-            pair = [*options[flag].opts, *options[flag].secondary_opts]
-            words = [own for own in pair if (own == flag) == wanted and own != "--json"]
-        for said in (*words[:1], "=".join(words).lower().strip()):
-            if name in _SLOW.get(said, ()):
-                raise InputError(f"{said} can take long, so it is for the command line alone")
+        words = (
+            _flag_words(options[flag], flag, key, value) if options[flag].is_flag else [flag, value]
+        )
+        for spelling in (*words[:1], "=".join(words).lower().strip()):
+            if name in _SLOW.get(spelling, ()):
+                raise InputError(f"{spelling} can take long, so it is for the command line alone")
         yield from words
 
 
-def _printed_chart(game: Game, rules: str, paper: str) -> Answer:
-    if paper and paper not in PAPERS:
-        raise unknown("paper", paper, PAPERS)
+def _flag_words(option: Any, flag: str, key: str, value: str) -> list[str]:
+    """The flag if `value` is true, and else its opposite, if it has one."""
+    is_set = truth(value or "true")
+    if is_set is None:
+        raise InputError(f"{key} is true or false, not {quote(value)}")
+    if is_set:
+        return [] if flag == "--json" else [flag]
+    return [other for other in (*option.opts, *option.secondary_opts) if other != flag]
+
+
+def _chart_pdf(game: Game, paper: str) -> Answer:
+    paper = parse_paper(paper)
+    report = bjcalc.report(bjcalc.value_chart(game.rules), name=game.name, paper=paper)
+    return Answer(report.file_content("pdf"), "application/pdf")
+
+
+def _chart_html(game: Game, shorthand: str) -> Answer:
     valued = bjcalc.value_chart(game.rules)
-    printed = sheet(valued, game.name)
-    if paper:
-        return Answer(chart_file(valued, printed, "pdf", paper), "application/pdf")
-    command = shlex.join(["bjcalc", "chart", *(["--rules", rules] if rules else [])])
-    return Answer(chart_fragment(valued, printed), "text/html", command)
+    command = shlex.join(["bjcalc", "chart", *(["--rules", shorthand] if shorthand else [])])
+    return Answer(chart_fragment(valued, sheet(valued, game.name)), "text/html", command)

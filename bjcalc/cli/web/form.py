@@ -61,12 +61,16 @@ def _hand_options(rules: Rules) -> list[str]:
 
 def _choices(rules: Rules, rule: Rule, base: str) -> list[dict[str, Any]]:
     """Each with the shorthand of the game that it makes."""
-    own = rules.word(rule.name)
+    in_force = rules.word(rule.name)
     words = [w for w in rule.usual if rule.name != "charlie" or w.value in _USUAL_CHARLIES]
     words += [rule.word(rule.example)] if rule.example else []
-    words += [rule.word(rule.default), own] if rule.name != "pays" else []
+    words += [rule.word(rule.default), in_force] if rule.name != "pays" else []
     return [
-        {"meaning": word.meaning, "chosen": word == own, "rules": _shorthand(rules, word, base)}
+        {
+            "meaning": word.meaning,
+            "chosen": word == in_force,
+            "rules": _shorthand(rules, word, base),
+        }
         for word in dict.fromkeys(words)
     ]
 

@@ -88,9 +88,9 @@ def _response(answer: Answer) -> Response:
 
 
 def _closed(connection: socket.socket) -> bool:
+    """Whether the browser has hung up: its socket is readable, but has nothing to read."""
     try:
-        return bool(select.select([connection], [], [], 0)[0]) and not connection.recv(
-            1, socket.MSG_PEEK
-        )
+        readable, _, _ = select.select([connection], [], [], 0)
+        return bool(readable) and connection.recv(1, socket.MSG_PEEK) == b""
     except OSError:
         return True

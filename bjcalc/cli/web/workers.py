@@ -11,7 +11,7 @@ from bjcalc.parallel.worker_process import serve_parent
 from bjcalc.readers.files import refuse_files
 
 PATIENCE = 8
-"""Seconds."""
+"""The seconds that an answer may take."""
 
 
 class Worker:
@@ -23,10 +23,10 @@ class Worker:
 
     def _start(self) -> None:
         context = multiprocessing.get_context("spawn")
-        self._pipe, theirs = context.Pipe()
-        self._process = context.Process(target=_work, args=(theirs, os.getpid()), daemon=True)
+        self._pipe, workers_end = context.Pipe()
+        self._process = context.Process(target=_work, args=(workers_end, os.getpid()), daemon=True)
         self._process.start()
-        theirs.close()
+        workers_end.close()
 
     def ask(self, name: str, query: Query, given_up: Callable[[], bool]) -> Answer:
         with self._turn:

@@ -11,7 +11,6 @@ from pathlib import Path
 from bjcalc.errors import InputError
 from bjcalc.readers.files import naming
 
-PICTURES = ("pdf", "svg", "png")
 _FORMULA = re.compile(r"\s*([=@]|[+-](?!\d*[.,]?\d+([eE][+-]?\d+)?%?$))")
 
 
@@ -47,7 +46,7 @@ def _draft(path: Path) -> Path:
 
 
 def inert(cell: object) -> object:
-    """A CSV cell in which a spreadsheet finds no formula. Numbers may keep their sign."""
+    """Escape a CSV cell that a spreadsheet would run as a formula. Signed numbers are safe."""
     return f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell
 
 

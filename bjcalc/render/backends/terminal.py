@@ -1,10 +1,9 @@
 """Reports in the terminal: wrapped to its width, and in colour where there is colour."""
 
-import os
+import re
 import shutil
-import sys
 import textwrap
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import zip_longest
 
 from typer import style
@@ -14,19 +13,15 @@ from bjcalc.written import printable
 
 _COLOURS = {"good": "green", "bad": "red"}
 _INDENT, _GAP = "  ", "  "
-
-
-def in_colour() -> bool:
-    if os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb":
-        return False
-    return sys.stdout.isatty() or bool(os.environ.get("FORCE_COLOR"))
+_NARROWEST_PROSE = 16
+_ESCAPE_CODE = re.compile(r"\x1b\[[\d;]*m")
 
 
 def terminal_width() -> int:
     return max(shutil.get_terminal_size((100, 24)).columns, 30)
 
 
-def terminal_text(blocks: Sequence[Block]) -> str:
+def terminal_text(blocks: Sequence[Block], *, colour: bool = False) -> str:
     """Figures are never cut or broken, however narrow the terminal."""
     width, lines = terminal_width(), []
     grids = [block for block in blocks if isinstance(block, Table) and block.fills]
@@ -38,9 +33,12 @@ def terminal_text(blocks: Sequence[Block]) -> str:
             lines.append("")
         if isinstance(block, Text):
             lines += _paragraph(block, width)
+        elif block.fills:
+            lines += _grid(block, widths, width, block.fills if colour else {})
         else:
-            lines += _grid(block, widths, width) if block.fills else _table(block, width)
-    return "\n".join(lines)
+            lines += _table(block, width)
+    text = "\n".join(lines)
+    return text if colour else _ESCAPE_CODE.sub("", text)
 
 
 def _toned(text: str, tone: Tone) -> str:
@@ -59,15 +57,17 @@ def _paragraph(block: Text, width: int) -> list[str]:
     return [_toned(line, block.tone) for line in _wrap(block.text, width)]
 
 
-def _grid(table: Table, widths: list[int], width: int) -> Iterator[str]:
+def _grid(
+    table: Table, widths: list[int], width: int, fills: Mapping[str, tuple[str, str]]
+) -> Iterator[str]:
     """A chart's section. `widths` are those of all sections' columns, so that they line up."""
     labels, *longest = widths
     roomy = labels + sum(max(cell + 1, 4) for cell in longest) + len(_INDENT) < width
     sizes = [max(cell + 1, 4 if roomy else 3) for cell in longest]
     for index, (label, *cells) in enumerate([table.header, *table.rows]):
         padded = [f" {text}".ljust(size) for text, size in zip(cells, sizes, strict=False)]
-        if index and in_colour() and table.fills:
-            paints = (map(_nearest_colour, table.fills[text]) for text in cells)
+        if index > 0 and fills:
+            paints = (map(_nearest_colour, fills[text]) for text in cells)
             padded = [
                 style(text, ink, fill) for text, (fill, ink) in zip(padded, paints, strict=True)
             ]
@@ -87,21 +87,22 @@ def _nearest_colour(colour: str) -> int:
 
 def _table(table: Table, width: int) -> Iterator[str]:
     """A table that is too wide wraps its last column of prose, or continues below."""
-    written = [table.header, *table.rows] if table.header else table.rows
-    rows = [list(map(printable, row)) for row in written]
+    rows = [list(map(printable, row)) for row in table.lines]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     for part, columns in enumerate(_column_groups(table, widths, width)):
         if part:
             yield ""
-        for index, row in enumerate(rows, -bool(table.header)):
+        for index, row in enumerate(rows, -1 if table.header else 0):
             *lead, last = (
                 row[c].rjust(widths[c]) if table.right_aligned(c) else row[c].ljust(widths[c])
                 for c in columns
             )
             start = _INDENT + "".join(cell + _GAP for cell in lead)
-            fits = table.right_aligned(columns[-1])
+            is_figure = table.right_aligned(columns[-1])
             tone: Tone = "note" if index < 0 else "strong" if index == table.strong else "plain"
-            for line in [last] if fits else _wrap(last, max(width - len(start), 16)):
+            for line in (
+                [last] if is_figure else _wrap(last, max(width - len(start), _NARROWEST_PROSE))
+            ):
                 yield _toned((start + line).rstrip(), tone)
                 start = " " * len(start)
 
@@ -111,7 +112,7 @@ def _column_groups(table: Table, widths: list[int], width: int) -> list[list[int
     groups = [[0]]
     for column in range(1, len(widths)):
         wraps = column == len(widths) - 1 and not table.right_aligned(column)
-        needed = min(widths[column], 16) if wraps else widths[column]
+        needed = min(widths[column], _NARROWEST_PROSE) if wraps else widths[column]
         used = len(_INDENT) + sum(widths[c] + len(_GAP) for c in groups[-1])
         if used + needed > width and len(groups[-1]) > 1:
             groups.append([0])

@@ -9,7 +9,8 @@ from openpyxl.styles import Alignment, Font, PatternFill
 from openpyxl.utils import get_column_letter
 from openpyxl.worksheet.worksheet import Worksheet
 
-from bjcalc.render.blocks import Block, Numeral, Table, Text
+from bjcalc.render.blocks import Block, Table, Text
+from bjcalc.render.numerals import Numeral
 from bjcalc.written import printable
 
 _LONGEST_TITLE = 28

@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING, Any
 from bjcalc.game.cards import UPCARDS
 from bjcalc.game.charts.chart import Chart, code
 from bjcalc.game.charts.indices import departures
-from bjcalc.game.charts.rows import ROWS, Row, column_name, row_order
+from bjcalc.game.charts.rows import ROWS, column_name, row_order
 from bjcalc.game.dealer import as_shown, shown_name
-from bjcalc.render.backends.markup import markdown
-from bjcalc.render.backends.output import PICTURES, csv_text
-from bjcalc.render.blocks import Block, Report, Table, Text, assumed_lines, game_report
+from bjcalc.render.backends.json_data import as_data
+from bjcalc.render.backends.output import csv_text
+from bjcalc.render.blocks import Block, Table, Text
 from bjcalc.render.chart.chart_page import chart_page
 from bjcalc.render.chart.index_tags import plays_data
 from bjcalc.render.chart.printed_chart import (
@@ -21,15 +21,11 @@ from bjcalc.render.chart.printed_chart import (
     exceptions_table,
     switch_points,
 )
-from bjcalc.render.chart.sections import (
-    row_label,
-    with_tags,
-)
+from bjcalc.render.chart.sections import row_label, with_tags
+from bjcalc.render.report import Report, assumed_lines, game_data
 
 if TYPE_CHECKING:
     from bjcalc.analysis.strategy.valued_chart import ValuedChart
-
-EXTENSIONS = (*PICTURES, "html", "md", "csv", "json")
 
 
 def chart_report(valued: ValuedChart, sheet: PrintedChart) -> Report:
@@ -64,10 +60,8 @@ def chart_file(
     valued: ValuedChart, sheet: PrintedChart, extension: str, paper: str = "a4"
 ) -> str | bytes:
     match extension:
-        case "json":
-            return chart_report(valued, sheet).json() + "\n"
-        case "md":
-            return markdown(chart_report(valued, sheet).blocks)
+        case "json" | "md":
+            return chart_report(valued, sheet).document(extension)
         case "csv":
             return _csv(valued, sheet)
         case "html":
@@ -77,8 +71,12 @@ def chart_file(
     return chart_picture(sheet, extension, paper)
 
 
-def _codes(chart: Chart, row: Row) -> dict[str, str]:
-    return dict(zip(map(column_name, chart.columns), map(code, chart.line(row)), strict=True))
+def chart_codes(chart: Chart) -> dict[str, dict[str, str]]:
+    """By the names of the row and of the column."""
+    return {
+        str(row): {column_name(column): code(chart.cells[row, column]) for column in chart.columns}
+        for row in sorted(chart.rows, key=row_order)
+    }
 
 
 def chart_data(valued: ValuedChart, sheet: PrintedChart) -> dict[str, Any]:
@@ -86,13 +84,10 @@ def chart_data(valued: ValuedChart, sheet: PrintedChart) -> dict[str, Any]:
     data = {
         "format": _format_of(chart),
         "title": sheet.title,
-        **game_report("", valued.rules, valued.shoe).data,
-        "strategy": valued.strategy,
-        "ev": valued.ev,
-        "house_edge": -valued.ev,
-        "best_ev": valued.best_ev,
+        **game_data(valued.rules, valued.shoe),
+        **as_data(valued, "strategy ev house_edge best_ev", house_edge=-valued.ev),
         "insurance_ev": None if valued.insurance is None else float(valued.insurance),
-        "chart": {str(row): _codes(chart, row) for row in sorted(chart.rows, key=row_order)},
+        "chart": chart_codes(chart),
     }
     if valued.switch_table:
         ((_, columns, lines, _),) = switch_points(valued)
@@ -104,20 +99,16 @@ def chart_data(valued: ValuedChart, sheet: PrintedChart) -> dict[str, Any]:
         }
         data["switch_table"] = {"ev": valued.switch_table.ev, "points": points}
     if valued.true_count is not None:
-        data |= {"true_count": valued.true_count, "system": valued.system}
+        data |= as_data(valued, "true_count system")
     if sheet.indices:
         plays, counter = sheet.indices.plays, sheet.indices.counter
         data |= {"system": counter.system.name, "indices": plays_data(plays)}
         data |= {} if counter.true_count else {"irc": counter.start}
     if valued.exceptions is not None:
         data["exceptions"] = [
-            {
-                "hand": exception_hand(e),
-                "up": shown_name(as_shown(e.up)),
-                "chart": e.chart,
-                "best": e.best,
-                "gain": e.gain,
-            }
+            as_data(
+                e, "hand up chart best gain", hand=exception_hand(e), up=shown_name(as_shown(e.up))
+            )
             for e in valued.exceptions
         ]
     return data
@@ -129,8 +120,10 @@ def _csv(valued: ValuedChart, sheet: PrintedChart) -> str:
     rows: list[list[str]] = [["hand", *map(column_name, chart.columns)]]
     tags = departures(chart, sheet.indices.plays) if sheet.indices else {}
     for row in sorted(chart.rows, key=row_order):
-        places = [(row, column) for column in chart.columns]
-        cells = (with_tags(code(chart.cells[place]), tags.get(place, ())) for place in places)
+        cells = (
+            with_tags(code(chart.cells[row, column]), tags.get((row, column), ()))
+            for column in chart.columns
+        )
         rows.append([row_label(chart, row, "-"), *cells])
     for title, columns, lines, _ in switch_points(valued):
         rows += [[], [title, *columns]]

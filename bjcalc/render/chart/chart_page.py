@@ -9,10 +9,10 @@ from bjcalc.game.charts.chart import code
 from bjcalc.game.charts.rows import Family
 from bjcalc.game.moves import ACTIONS
 from bjcalc.render.backends.markup import html
-from bjcalc.render.blocks import decimal, signed
 from bjcalc.render.chart.index_tags import tag
 from bjcalc.render.chart.printed_chart import PrintedChart, colours
 from bjcalc.render.chart.sections import DASH, PrintedLine, Section, Spot, height, panels, row_label
+from bjcalc.render.numerals import decimal, signed
 
 if TYPE_CHECKING:
     from bjcalc.analysis.strategy.valued_chart import ValuedChart

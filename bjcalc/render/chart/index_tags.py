@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 from bjcalc.game.charts.chart import code
 from bjcalc.game.charts.indices import INSURANCE, Departure, IndexPlay
 from bjcalc.game.charts.rows import column_name
+from bjcalc.render.backends.json_data import as_data
 
 if TYPE_CHECKING:
     from bjcalc.analysis.counting.count import CountedPlays
@@ -27,8 +28,8 @@ def tags_note(indices: CountedPlays) -> str:
     counter = indices.counter
     name = f"{counter.system.name} {count_name(true_count=counter.true_count)}"
     name = f"floored {name}" if counter.true_count else f"{name} from {counter.start:g}"
-    found = " Found by sampling." if indices.sampled else ""
-    return f"S4+: stand at a {name} of 4 or more. H<0: hit below 0.{found}"
+    sampled = " Found by sampling." if indices.sampled else ""
+    return f"S4+: stand at a {name} of 4 or more. H<0: hit below 0.{sampled}"
 
 
 def insurance_index(indices: CountedPlays) -> str | None:
@@ -37,7 +38,7 @@ def insurance_index(indices: CountedPlays) -> str | None:
     return f"Take insurance at a {name} of {min(counts):+g} or more." if counts else None
 
 
-def named(plays: Iterable[IndexPlay]) -> str:
+def plays_in_words(plays: Iterable[IndexPlay]) -> str:
     return ", ".join(map(_name, plays))
 
 
@@ -51,7 +52,4 @@ def _name(play: IndexPlay) -> str:
 
 
 def plays_data(plays: Iterable[IndexPlay]) -> list[dict[str, Any]]:
-    return [
-        {"hand": play.hand, "up": column_name(play.up), "action": play.action, "count": play.count}
-        for play in plays
-    ]
+    return [as_data(play, "hand up action count", up=column_name(play.up)) for play in plays]

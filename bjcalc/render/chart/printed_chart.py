@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
+from bjcalc.errors import unknown
 from bjcalc.game.cards import RANKS, UPCARDS, hand_name
 from bjcalc.game.charts.chart import Cell
 from bjcalc.game.charts.indices import departures
@@ -15,10 +16,11 @@ from bjcalc.game.moves import Action
 from bjcalc.game.seen import telling_cards
 from bjcalc.game.shoe import Shoe
 from bjcalc.readers.charts.labels import POINTS_TITLE
-from bjcalc.render.blocks import INK, Table, decimal, percent, signed
+from bjcalc.render.blocks import INK, Table
 from bjcalc.render.chart.index_tags import insurance_index, tags_note
 from bjcalc.render.chart.sections import MARK, SPECIAL, PrintedLine, Section, Spot, sections
-from bjcalc.render.words import handle, pays_in_words, rules_in_words
+from bjcalc.render.numerals import decimal, percent, signed
+from bjcalc.render.words import handle, named_game, pays_in_words, rules_in_words
 
 if TYPE_CHECKING:
     from bjcalc.analysis.counting.count import CountedPlays
@@ -67,12 +69,19 @@ class PrintedChart(NamedTuple):
     indices: CountedPlays | None
 
 
+def parse_paper(paper: str) -> str:
+    if str(paper).lower() not in PAPERS:
+        raise unknown("paper", paper, PAPERS)
+    return paper.lower()
+
+
 def colours(cell: Cell | None) -> tuple[str, str]:
     return _COLOURS[cell[0] if cell else None]
 
 
 def sheet(valued: ValuedChart, name: str = "", indices: CountedPlays | None = None) -> PrintedChart:
-    rules, chart, name = valued.rules, valued.chart, name or handle(valued.rules).title
+    rules, chart = valued.rules, valued.chart
+    name = named_game(rules, name).name or handle(rules).title
     kind = _SUBTITLES.get(valued.strategy, "Strategy chart")
     if valued.true_count is not None:
         kind = "Strategy" if valued.strategy == "basic" else kind

@@ -2,29 +2,24 @@
 
 import shlex
 from collections.abc import Sequence
-from dataclasses import asdict
+from dataclasses import replace
+from functools import partial
+from typing import Any
 
 import bjcalc
-from bjcalc.analysis.audit.explanations import NEARBY, Explanation, Search
+from bjcalc.analysis.audit.explanations import NEARBY, Search
 from bjcalc.analysis.audit.stated_rtp import FIGURES, PLAYS, TOTAL, Audit, Evidence, Reading
 from bjcalc.game.rules.idle_rules import idle_rules
 from bjcalc.game.rules.rule_values import listed
 from bjcalc.game.rules.rules import SPLITS, Rules
 from bjcalc.game.rules.shorthand import read_word
 from bjcalc.game.shoe import Shoe
-from bjcalc.render.blocks import (
-    Block,
-    Report,
-    Table,
-    Text,
-    fraction,
-    game_report,
-    margin,
-    percent,
-    plural,
-)
+from bjcalc.render.backends.json_data import as_data
+from bjcalc.render.blocks import Block, Table, Text
+from bjcalc.render.numerals import fraction, margin, percent, plural
+from bjcalc.render.report import DOCUMENTS, Report, game_report
 from bjcalc.render.reports.par_report import par_sections
-from bjcalc.render.words import handle
+from bjcalc.render.words import handle, named_game
 
 _PLAYS = {
     "cdp1": "best play",
@@ -36,10 +31,17 @@ _WEAK = 0.2
 """A fit that chance gives this often is no evidence."""
 
 
-def audit_report(audit: Audit) -> Report:
-    given = audit.readings[0]
+def audit_report(audit: Audit, *, name: str | None = None) -> Report:
+    """It prints as the verdict, and is saved as the whole report."""
+    audit = replace(audit, game=named_game(audit.game, name))
+    return _verdict_report(audit).saved_as(DOCUMENTS, partial(_signed_document, audit))
+
+
+def _verdict_report(audit: Audit) -> Report:
+    as_given = audit.readings[0]
     figures = [
-        [_PLAYS[play], *(_marked(audit, given, play + basis) for basis in _BASES)] for play in PLAYS
+        [_PLAYS[play], *(_marked(audit, as_given, play + basis) for basis in _BASES)]
+        for play in PLAYS
     ]
     blocks: list[Block] = [
         Text(_verdict(audit), "good" if audit.agrees else "bad"),
@@ -70,55 +72,45 @@ def audit_report(audit: Audit) -> Report:
     if audit.search and audit.search.explanations:
         values = [_rtp(audit, e.value) for e in audit.search.explanations]
         blocks += search_blocks(audit.search, values)
-    data = {
-        "stated": float(audit.stated),
-        "computed": audit.computed,
-        "bound": audit.bound,
-        "agrees": audit.agrees,
-        "open": audit.game.open,
-        "basis": audit.basis,
-        "readings": [
-            {
-                **asdict(reading),
-                "rules": str(reading.rules),
-                "rtp": reading.figures[audit.splits],
-                "agrees": bool(reading.fits),
-            }
-            for reading in audit.readings
-        ],
-        **search_data(audit.search),
-        "edge_slip": audit.edge_slip,
-        **(
-            {
-                "cut_card": {
-                    key: getattr(cut, key) for key in ("penetration", "change", "standard_error")
-                }
-            }
-            if cut
-            else {}
-        ),
-        **({"exact": {"computed": fraction(audit.evidence.rtp)}} if audit.evidence else {}),
-    }
     title = f"RTP audit: {audit.game.name}" if audit.game.name else "RTP audit"
     start = game_report(title, audit.game.rules, audit.shoe, words=not audit.evidence)
-    return start.extended(Report(blocks, data, audit.agrees))
+    return start.extended(Report(blocks, _data(audit), audit.agrees))
 
 
-def signed_report(audit: Audit, extension: str) -> Report:
-    """The verdict, a par sheet's sections, and what only an audit has."""
-    blocks: list[Block] = [Text("A figure fits if it rounds to the stated one.", "note")]
+def _data(audit: Audit) -> dict[str, Any]:
+    readings = [
+        as_data(reading, rtp=reading.figures[audit.splits], agrees=bool(reading.fits))
+        for reading in audit.readings
+    ]
+    data = as_data(audit, "stated computed bound agrees open basis", open=audit.game.open)
+    data |= {"readings": readings, **search_data(audit.search), "edge_slip": audit.edge_slip}
+    if audit.cut_card:
+        data["cut_card"] = as_data(audit.cut_card, "penetration change standard_error")
     if audit.evidence:
-        blocks += _evidence(audit, audit.evidence)
-    blocks += [
+        data["exact"] = {"computed": fraction(audit.evidence.rtp)}
+    return data
+
+
+def _signed_document(audit: Audit, extension: str) -> str | bytes:
+    """The verdict, a par sheet's sections, and what only an audit has."""
+    evidence = audit.evidence or (
+        bjcalc.audit(audit.game, shoe=audit.shoe, splits=audit.splits, evidence=True).evidence
+    )
+    assert evidence
+    evidence = replace(evidence, par=replace(evidence.par, game=audit.game))
+    blocks = [
+        Text("A figure fits if it rounds to the stated one.", "note"),
+        *_evidence(audit, evidence),
         Text("Reproducing this report", "heading"),
         Text(f"Computed by bjcalc {bjcalc.__version__} with:"),
         Text(_command(audit, extension), "code"),
     ]
-    return audit_report(audit).extended(Report(blocks, {}))
+    verdict = _verdict_report(replace(audit, evidence=evidence))
+    return verdict.extended(Report(blocks, {})).document(extension)
 
 
 def search_blocks(search: Search, values: Sequence[str]) -> list[Block]:
-    found, fits = search.explanations, search.explanations[0].fits
+    explanations, fits = search.explanations, search.explanations[0].fits
     title = (
         "Changes that would fit it"
         if fits
@@ -130,7 +122,7 @@ def search_blocks(search: Search, values: Sequence[str]) -> list[Block]:
             value,
             "; ".join(filter(None, (_meanings(e.changes), _in_words([e.figure])))),
         ]
-        for e, value in zip(found, values, strict=True)
+        for e, value in zip(explanations, values, strict=True)
     ]
     tried = f"Tried: {plural(search.singles, 'change')} of one rule"
     tried += f" and {search.pairs:,} of two" if search.pairs else ""
@@ -141,7 +133,7 @@ def search_blocks(search: Search, values: Sequence[str]) -> list[Block]:
     weak = ", so a fit is little evidence" if fits and search.chance_fit >= _WEAK else ""
     order = (
         " Rules that are often left unstated come first."
-        if fits and any(e.often_unstated for e in found)
+        if fits and any(e.often_unstated for e in explanations)
         else ""
     )
     return [
@@ -152,9 +144,10 @@ def search_blocks(search: Search, values: Sequence[str]) -> list[Block]:
 
 
 def search_data(search: Search | None) -> dict[str, object]:
-    found: Sequence[Explanation] = search.explanations if search else ()
-    counts = search and {key: getattr(search, key) for key in ("singles", "pairs", "chance_fit")}
-    return {"explanations": [{**asdict(e), "rules": str(e.rules)} for e in found], "search": counts}
+    if search is None:
+        return {"explanations": [], "search": None}
+    counts = as_data(search, "singles pairs chance_fit")
+    return {"explanations": search.explanations, "search": counts}
 
 
 def _meanings(words: Sequence[str]) -> str:
@@ -167,7 +160,8 @@ def _stated(audit: Audit) -> str:
 
 def _rtp(audit: Audit, value: float) -> str:
     """Two digits finer than the stated figure."""
-    return percent(value, min(max(-int(audit.stated.as_tuple().exponent), 4), 10))
+    places_as_a_fraction = -int(audit.stated.as_tuple().exponent)
+    return percent(value, min(max(places_as_a_fraction, 4), 10))
 
 
 def _marked(audit: Audit, reading: Reading, figure: str) -> str:
@@ -217,7 +211,7 @@ def _verdict(audit: Audit) -> str:
 
 def _evidence(audit: Audit, evidence: Evidence) -> list[Block]:
     rules = audit.game.rules
-    worth = [
+    changes = [
         [word.meaning, percent(change, 4, "+")]
         for text, change in evidence.rule_values.items()
         if (word := read_word(text)).rule not in idle_rules(rules)
@@ -226,7 +220,7 @@ def _evidence(audit: Audit, evidence: Evidence) -> list[Block]:
     return [
         *par_sections(evidence.par),
         Text("What each rule is worth", "heading"),
-        Table(worth, ["instead", "change in RTP"]),
+        Table(changes, ["instead", "change in RTP"]),
         Text("The exact RTP", "heading"),
         Text("Under best play, per initial bet and off the top, for the rules as given:"),
         Text(fraction(evidence.rtp), "code"),
@@ -246,8 +240,8 @@ def _command(audit: Audit, extension: str) -> str:
         "--splits": "" if splits == "cdp1" else splits,
         "-o": f"audit.{extension}",
     }
-    given = (word for option in options.items() if option[1] for word in option)
-    return shlex.join(["bjcalc", "audit", *given])
+    words = (word for option in options.items() if option[1] for word in option)
+    return shlex.join(["bjcalc", "audit", *words])
 
 
 def _shoe_options(rules: Rules, shoe: Shoe) -> dict[str, str]:

@@ -2,50 +2,30 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import asdict
+from typing import Any
 
 from bjcalc.analysis.audit.neighbours import Closest
-from bjcalc.check.check_chart import ChartCheck
+from bjcalc.check.check_chart import ChartCheck, Mistake
 from bjcalc.check.check_evs import EvsCheck
 from bjcalc.check.check_result import ALARM, ResultCheck, Suspect
 from bjcalc.game.cards import hand_name
 from bjcalc.game.charts.chart import code
 from bjcalc.game.charts.rows import column_name
 from bjcalc.game.dealer import as_shown, shown_name
-from bjcalc.render.blocks import (
-    Block,
-    Report,
-    Table,
-    Text,
-    decimal,
-    game_report,
-    percent,
-    plural,
-    sentence,
-    signed,
-)
+from bjcalc.render.backends.json_data import as_data
+from bjcalc.render.blocks import Block, Table, Text, sentence
+from bjcalc.render.numerals import decimal, percent, plural, signed
+from bjcalc.render.report import Report, game_report
 from bjcalc.render.reports.audit_report import search_blocks, search_data
 from bjcalc.render.reports.value_reports import STRATEGIES
 
 _ANYTHING_FITS = 0.95
 SHOWN = 10
-"""Long lists stop here for people. JSON has the rest."""
+"""How many entries of a long list are printed. JSON has them all."""
 _LONGER = "hands of three cards or more, or after a split"
 
 
 def chart_check_report(check: ChartCheck) -> Report:
-    mistakes = [
-        {
-            "hand": str(m.row),
-            "up": column_name(m.up),
-            "chart": code(m.chart),
-            "best": code(m.best),
-            "cost": m.cost,
-            "cost_per_hand": m.cost_per_hand,
-            "fallback_only": m.fallback_only,
-        }
-        for m in check.mistakes
-    ]
     blocks: list[Block] = [
         verdict(check.agrees, _chart_verdict(check)),
         Table(
@@ -55,7 +35,7 @@ def chart_check_report(check: ChartCheck) -> Report:
             ]
         ),
     ]
-    if mistakes:
+    if check.mistakes:
         rows = [
             [
                 str(m.row),
@@ -79,21 +59,28 @@ def chart_check_report(check: ChartCheck) -> Report:
                 "strong",
             )
         )
-    data = {
-        "agrees": check.agrees,
-        "ev": check.ev,
-        "house_edge": -check.ev,
-        "best_ev": check.best_ev,
-        "loss": check.loss,
-        "tolerance": check.tolerance,
-        "cell_tolerance": check.cell_tolerance,
-        "plainly_wrong": len(check.plainly_wrong),
-        "mistakes": mistakes,
-        "assumptions": check.assumptions,
-        "fits_better": _closest_data(check.fits_better),
-    }
+    data = as_data(
+        check,
+        "agrees ev house_edge best_ev loss tolerance cell_tolerance plainly_wrong mistakes "
+        "assumptions",
+        house_edge=-check.ev,
+        plainly_wrong=len(check.plainly_wrong),
+        mistakes=list(map(_mistake_data, check.mistakes)),
+        fits_better=_closest_data(check.fits_better),
+    )
     report = Report([*blocks, *assumed(check.assumptions)], data, check.agrees)
     return game_report("Chart check", check.rules, check.shoe).extended(report)
+
+
+def _mistake_data(mistake: Mistake) -> dict[str, Any]:
+    return as_data(
+        mistake,
+        "hand up chart best cost cost_per_hand fallback_only",
+        hand=str(mistake.row),
+        up=column_name(mistake.up),
+        chart=code(mistake.chart),
+        best=code(mistake.best),
+    )
 
 
 def _chart_verdict(check: ChartCheck) -> str:
@@ -134,8 +121,8 @@ def evs_check_report(check: EvsCheck) -> Report:
     blocks: list[Block] = [verdict(check.agrees, _evs_verdict(check))]
     if mismatches:
         header = ["line", "hand", "up", "action", "value", "expected"]
-        shown = (own | {"hand": own["total"] or own["hand"]} for own in mismatches[:SHOWN])
-        rows = [[_cell(own[name]) for name in header] for own in shown]
+        shown = (row | {"hand": row["total"] or row["hand"]} for row in mismatches[:SHOWN])
+        rows = [[_cell(row[name]) for name in header] for row in shown]
         blocks += [Table(rows, header, "><><>"), *more(len(mismatches))]
         blocks += [Text("Diagnosis", "heading"), *map(Text, map(sentence, check.diagnosis))]
         if closest := check.fits_better:
@@ -144,17 +131,13 @@ def evs_check_report(check: EvsCheck) -> Report:
             blocks.append(Text(f"Under {game}, {remain} would be off.", "strong"))
         elif not check.diagnosis:
             blocks.append(Text("None of the usual causes fits this pattern."))
-    data = {
-        "agrees": check.agrees,
-        "compared": check.compared,
-        "skipped": check.skipped,
-        "tolerance": check.tolerance,
-        "least_tolerance": check.least_tolerance,
-        "mismatches": mismatches,
-        "diagnosis": check.diagnosis,
-        "fits_better": _closest_data(check.fits_better),
-        "assumptions": check.assumptions,
-    }
+    data = as_data(
+        check,
+        "agrees compared skipped tolerance least_tolerance mismatches diagnosis fits_better "
+        "assumptions",
+        mismatches=mismatches,
+        fits_better=_closest_data(check.fits_better),
+    )
     report = Report([*blocks, *assumed(check.assumptions)], data, check.agrees)
     return game_report("EV table check", check.rules, check.shoe).extended(report)
 
@@ -169,8 +152,8 @@ def result_check_report(check: ResultCheck) -> Report:
         ["Standard error", decimal(check.standard_error, 8)],
     ]
     if cut:
-        own = math.sqrt(check.standard_error**2 - cut.standard_error**2)
-        rows.append(["  the simulator's", decimal(own, 8)])
+        simulators_error = math.sqrt(check.standard_error**2 - cut.standard_error**2)
+        rows.append(["  the simulator's", decimal(simulators_error, 8)])
         rows.append(["  the cut card's", decimal(cut.standard_error, 8)])
     blocks: list[Block] = [
         verdict(check.agrees, f"z is {signed(check.z, 2)}, so {cause}"),
@@ -192,9 +175,10 @@ def result_check_report(check: ResultCheck) -> Report:
         blocks += search_blocks(
             check.search, [signed(e.value, 8) for e in check.search.explanations]
         )
-    names = "agrees strategy measured rounds expected standard_error z rounds_needed slip"
-    data = {name: getattr(check, name) for name in names.split()}
-    data |= search_data(check.search) | {"suspects": list(map(asdict, check.suspects))}
+    data = as_data(
+        check, "agrees strategy measured rounds expected standard_error z rounds_needed slip"
+    )
+    data |= search_data(check.search) | as_data(check, "suspects")
     if cut:
         data |= {"penetration": cut.penetration, "cut_card_error": cut.standard_error}
     return game_report("Result check", check.rules, check.shoe).extended(
@@ -229,9 +213,4 @@ def assumed(assumptions: Sequence[str]) -> list[Text]:
 def _closest_data(closest: Closest | None) -> dict[str, object] | None:
     if closest is None:
         return None
-    return {
-        "changes": closest.changes,
-        "rules": str(closest.rules),
-        "splits": closest.splits,
-        "differences": closest.distance,
-    }
+    return as_data(closest, "changes rules splits", differences=closest.distance)

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator
-from dataclasses import asdict
+from functools import partial
 from typing import Any
 
 from bjcalc.analysis.counting.betting import Betting
@@ -11,20 +11,11 @@ from bjcalc.analysis.counting.by_count import AtCount
 from bjcalc.analysis.counting.count import Counting, Dealing
 from bjcalc.game.charts.indices import INSURANCE
 from bjcalc.game.charts.rows import column_name
-from bjcalc.render.blocks import (
-    Block,
-    Report,
-    Table,
-    Text,
-    decimal,
-    game_report,
-    margin,
-    percent,
-    plural,
-    short,
-    signed,
-)
-from bjcalc.render.chart.index_tags import count_name, named, plays_data
+from bjcalc.render.backends.json_data import as_data, if_present
+from bjcalc.render.blocks import Block, Table, Text
+from bjcalc.render.chart.index_tags import count_name, plays_data, plays_in_words
+from bjcalc.render.numerals import decimal, margin, percent, plural, short, signed
+from bjcalc.render.report import PICTURES, Report, game_report
 from bjcalc.render.reports.value_reports import STRATEGIES
 
 INDICES_SHOWN = 25
@@ -45,7 +36,14 @@ def count_report(counting: Counting, *, all_indices: bool = False) -> Report:
     blocks += _indices(counting, None if all_indices else INDICES_SHOWN)
     title = f"Counting with {counting.system}"
     heading = game_report(title, counting.rules, counting.shoe)
-    return heading.extended(Report(blocks, _data(counting)))
+    report = heading.extended(Report(blocks, _data(counting)))
+    return report.saved_as(PICTURES, partial(_plot, counting))
+
+
+def _plot(counting: Counting, extension: str) -> bytes:
+    from bjcalc.render.reports.plots import count_plot
+
+    return count_plot(counting, common_counts(counting), extension)
 
 
 def common_counts(counting: Counting) -> list[AtCount]:
@@ -110,7 +108,8 @@ def _left_out(dealing: Dealing) -> Iterator[Text]:
     if dealing.ignored:
         yield Text(f"This game lacks {len(dealing.ignored)} of the plays asked for.", "strong")
     if dealing.no_gain:
-        yield Text(f"Left out, as no gain was found at any count: {named(dealing.no_gain)}.")
+        plays = plays_in_words(dealing.no_gain)
+        yield Text(f"Left out, as no gain was found at any count: {plays}.")
 
 
 def _bet(units: float, betting: Betting) -> str:
@@ -202,7 +201,7 @@ def _indices(counting: Counting, most: int | None) -> list[Block]:
     header = ["hand", "up", *counts, "below", "at or above", "gain"]
     more = " (see --all-indices)" if len(shown) < len(counting.indices) else ""
     title = f"Where plays change (approximate): {len(shown)} of {len(counting.indices)}{more}"
-    index = (
+    about_indices = (
         " The index is the best count to act from, as you count and round it, over all the hands"
         " that use the cell. Plays whose gain could be noise are left out."
     )
@@ -215,21 +214,20 @@ def _indices(counting: Counting, most: int | None) -> list[Block]:
         Text(
             "The break-even count is the true count, with the tags balanced and the cards on the "
             "table counted, at which two plays of a two-card hand are equal; surrender is weighed "
-            f"on its own.{index if counting.dealing else ''} The gain is {gain}.",
+            f"on its own.{about_indices if counting.dealing else ''} The gain is {gain}.",
             "note",
         ),
     ]
 
 
 def _data(counting: Counting) -> dict[str, Any]:
-    names = "system tags removal betting_correlation insurance_correlation playing_efficiency"
-    data = {name: getattr(counting, name) for name in names.split()}
-    data["edges"] = list(map(asdict, counting.edges))
-    data["indices"] = [{**asdict(index), "up": column_name(index.up)} for index in counting.indices]
+    data = as_data(
+        counting,
+        "system tags removal betting_correlation insurance_correlation playing_efficiency edges",
+        indices=[as_data(index, up=column_name(index.up)) for index in counting.indices],
+    )
     if dealing := counting.dealing:
-        plays = {key: plays_data(getattr(dealing, key)) for key in ("plays", "ignored", "no_gain")}
-        data["dealing"] = vars(dealing) | plays
-        data["by_count"] = list(map(asdict, counting.by_count))
-    if counting.betting:
-        data["betting"] = asdict(counting.betting)
-    return data
+        lists = as_data(dealing, "plays ignored no_gain")
+        plays = {key: plays_data(plays) for key, plays in lists.items()}
+        data |= {"dealing": as_data(dealing, **plays), "by_count": counting.by_count}
+    return data | if_present(counting, "betting")

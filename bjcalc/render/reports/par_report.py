@@ -1,6 +1,6 @@
 """A par sheet, in sections that an audit's report shares."""
 
-from dataclasses import asdict
+from dataclasses import replace
 from typing import Any
 
 from bjcalc.analysis.audit.par_sheet import LEVELS, ROUNDS, ParSheet
@@ -8,34 +8,26 @@ from bjcalc.analysis.risk.round_outcomes import SPLIT
 from bjcalc.game.rules.game import Game
 from bjcalc.game.rules.pay_rows import conditions_in_words, result_in_words
 from bjcalc.game.rules.rules import SPLITS
-from bjcalc.render.blocks import (
-    Block,
-    Report,
-    Table,
-    Text,
-    decimal,
-    game_report,
-    numeral,
-    percent,
-    rtp_places,
-    sentence,
-    signed,
-)
-from bjcalc.render.chart.chart_formats import chart_blocks, chart_data
+from bjcalc.render.backends.json_data import as_data
+from bjcalc.render.blocks import Block, Table, Text, sentence
+from bjcalc.render.chart.chart_formats import chart_blocks, chart_codes
 from bjcalc.render.chart.printed_chart import sheet
+from bjcalc.render.numerals import decimal, numeral, percent, rtp_places, signed
+from bjcalc.render.report import DOCUMENTS, Report, game_report
 from bjcalc.render.reports.risk_report import distribution_blocks
 from bjcalc.render.reports.side_bet_report import bets_report
 from bjcalc.render.reports.value_reports import STRATEGIES, dealer_blocks, suits_note, switch_note
-from bjcalc.render.words import handle, rules_in_words
+from bjcalc.render.words import handle, named_game, rules_in_words
 
 _ONE_OF_TWO = Text("In Switch, this is for one of the round's two hands.", "note")
 
 
-def par_report(par: ParSheet) -> Report:
-    rules = par.game.rules
+def par_report(par: ParSheet, *, name: str | None = None) -> Report:
+    par, rules = replace(par, game=named_game(par.game, name)), par.game.rules
     name = par.game.name or handle(rules).title
     start = game_report(f"Par sheet: {name}" if name else "Par sheet", rules, par.shoe, words=False)
-    return start.extended(Report(par_sections(par), _data(par)))
+    report = start.extended(Report(par_sections(par), _data(par)))
+    return report.saved_as(DOCUMENTS, report.document)
 
 
 def par_sections(par: ParSheet) -> list[Block]:
@@ -54,7 +46,9 @@ def par_sections(par: ParSheet) -> list[Block]:
         "The dealer's outcomes": dealer_blocks(par.dealer),
         "The best chart": chart_blocks(printed),
     }
-    blocks = [block for title, own in sections.items() for block in (Text(title, "heading"), *own)]
+    blocks: list[Block] = []
+    for title, section in sections.items():
+        blocks += [Text(title, "heading"), *section]
     return [*blocks, *(bets_report(par.side).blocks if par.side else ())]
 
 
@@ -87,15 +81,13 @@ def _returns(par: ParSheet) -> list[Block]:
 
 
 def _outcomes(par: ParSheet) -> list[Block]:
-    rows = [
-        [outcome.event, decimal(outcome.probability, places), signed(outcome.contribution, places)]
-        for outcome in par.outcomes
-        for places in [6 if par.approximated and outcome.event.startswith(SPLIT) else 9]
-    ]
-    chance, share = (
-        sum(o.probability for o in par.outcomes),
-        sum(o.contribution for o in par.outcomes),
-    )
+    rows = []
+    for outcome in par.outcomes:
+        places = 6 if par.approximated and outcome.event.startswith(SPLIT) else 9
+        figures = decimal(outcome.probability, places), signed(outcome.contribution, places)
+        rows.append([outcome.event, *figures])
+    chance = sum(outcome.probability for outcome in par.outcomes)
+    share = sum(outcome.contribution for outcome in par.outcomes)
     rows.append(["all rounds", decimal(chance, 9), signed(share, 9)])
     rough = (
         " The splits' rows are approximate, as the net result's are." if par.approximated else ""
@@ -141,26 +133,14 @@ def _volatility(par: ParSheet) -> list[Block]:
 
 
 def _data(par: ParSheet) -> dict[str, Any]:
-    figures = ("ev", "house_edge", "rtp", "rtp_total_wagered", "average_wager")
-    own = (
-        "splits",
-        "ev",
-        "sd",
-        "hit_frequency",
-        "volatility_index",
-        "distribution",
-        "approximated",
+    returns = "ev house_edge rtp rtp_total_wagered average_wager"
+    return as_data(
+        par,
+        "name splits ev sd hit_frequency volatility_index distribution approximated outcomes "
+        "strategies actions most_staked most_won most_lost intervals",
+        name=par.game.name,
+        strategies={strategy: as_data(edge, returns) for strategy, edge in par.edges.items()},
+        dealer=par.dealer.upcards,
+        chart=chart_codes(par.chart.chart),
+        bets=bets_report(par.side).data["bets"] if par.side else {},
     )
-    return {
-        "name": par.game.name,
-        **{name: getattr(par, name) for name in own},
-        "outcomes": list(map(asdict, par.outcomes)),
-        "strategies": {name: {f: getattr(e, f) for f in figures} for name, e in par.edges.items()},
-        **{
-            name: getattr(par, name) for name in ("actions", "most_staked", "most_won", "most_lost")
-        },
-        "intervals": list(map(asdict, par.intervals)),
-        "dealer": par.dealer.upcards,
-        "chart": chart_data(par.chart, sheet(par.chart))["chart"],
-        "bets": bets_report(par.side).data["bets"] if par.side else {},
-    }

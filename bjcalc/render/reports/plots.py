@@ -1,4 +1,4 @@
-"""Plots."""
+"""The pictures that `risk` and `count` draw."""
 
 from itertools import pairwise
 
@@ -7,25 +7,29 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from bjcalc.analysis.counting.betting import Betting
+from bjcalc.analysis.counting.by_count import AtCount
 from bjcalc.analysis.counting.count import Counting, Dealing
 from bjcalc.analysis.risk.risk import Risk
 from bjcalc.game.rules.rules import Rules
 from bjcalc.render.backends.figure import figure_bytes, own_style
-from bjcalc.render.blocks import margin, percent, plural
 from bjcalc.render.chart.index_tags import count_name
-from bjcalc.render.reports.counting_report import common_counts
-from bjcalc.render.reports.risk_report import session_method
+from bjcalc.render.numerals import margin, percent, plural
 from bjcalc.render.words import handle
 
 _LOSS, _PUSH, _GAIN = "#3a2140", "#a9b1ba", "#56a5dd"
-_VISIBLE = 5e-5
+_LEAST_CHANCE_DRAWN = 5e-5
 
 
 @own_style()
-def risk_plot(risk: Risk, extension: str) -> bytes:
-    figure, panels = _panels(risk.rules, bool(risk.distribution) + bool(risk.session))
+def risk_plot(risk: Risk, extension: str, session_method: str) -> bytes:
+    """A panel for one round, one for the session, or both."""
+    figure, panels = _panels(risk.rules, 2 if risk.distribution and risk.session else 1)
     if risk.distribution:
-        likely = {net: chance for net, chance in risk.distribution.items() if chance >= _VISIBLE}
+        likely = {
+            net: chance
+            for net, chance in risk.distribution.items()
+            if chance >= _LEAST_CHANCE_DRAWN
+        }
         nets, chances = list(likely), list(likely.values())
         bars = panels[0].bar([f"{net:g}" for net in nets], chances, color=list(map(_colour, nets)))
         panels[0].bar_label(bars, [percent(chance, 2) for chance in chances], size=8, padding=2)
@@ -40,13 +44,14 @@ def risk_plot(risk: Risk, extension: str) -> bytes:
         panels[-1].bar(nets, density, nets[1] - nets[0], color=list(map(_colour, nets)), snap=False)
         ahead = percent(session.ahead, 1 if risk.distribution else 0)
         title = f"{plural(session.rounds, 'round')}: ahead {ahead} of the time"
-        label = f"Net result, in bets\n{session_method(risk, session)}"
+        label = f"Net result, in bets\n{session_method}"
         panels[-1].set(title=title, xlabel=label, ylabel="Chance per bet")
     return figure_bytes(figure, extension)
 
 
 @own_style()
-def count_plot(counting: Counting, extension: str) -> bytes:
+def count_plot(counting: Counting, rows: list[AtCount], extension: str) -> bytes:
+    """The effects of removal, the edge by count and, with bets, the win by count."""
     figure, (removal, edge, *more) = _panels(counting.rules, 3 if counting.betting else 2)
     effects = list(counting.removal.values())
     bars = removal.bar(list(counting.removal), effects, color=list(map(_colour, effects)))
@@ -54,14 +59,14 @@ def count_plot(counting: Counting, extension: str) -> bytes:
     removal.set(title="The exact effect of removing one card", ylabel="Change in the player's EV")
     removal.margins(y=0.1)
     if counting.dealing:
-        _edge_by_count(edge, counting, counting.dealing)
+        _edge_by_count(edge, counting, rows, counting.dealing)
     else:
         _edge_by_mix(edge, counting)
     for panel in (removal, edge):
         panel.axhline(0, color=_PUSH, linewidth=0.8)
         panel.yaxis.set_major_formatter(PercentFormatter(1))
     if counting.betting:
-        _win_by_count(more[0], counting, counting.betting)
+        _win_by_count(more[0], rows, counting.betting)
         more[0].set(xlabel=edge.get_xlabel(), xlim=edge.get_xlim())
     return figure_bytes(figure, extension)
 
@@ -75,8 +80,8 @@ def _edge_by_mix(panel: Axes, counting: Counting) -> None:
     panel.legend(frameon=False)
 
 
-def _edge_by_count(panel: Axes, counting: Counting, dealing: Dealing) -> None:
-    rows, behind = common_counts(counting), panel.twinx()
+def _edge_by_count(panel: Axes, counting: Counting, rows: list[AtCount], dealing: Dealing) -> None:
+    behind = panel.twinx()
     counts, errors = [row.count for row in rows], [row.ev_error for row in rows]
     panel.errorbar(counts, [row.ev for row in rows], errors, fmt="o-", color=_LOSS, markersize=4)
     behind.bar(counts, [row.frequency for row in rows], color=_PUSH, alpha=0.4)
@@ -90,8 +95,7 @@ def _edge_by_count(panel: Axes, counting: Counting, dealing: Dealing) -> None:
     panel.xaxis.set_major_locator(MaxNLocator(integer=True))
 
 
-def _win_by_count(panel: Axes, counting: Counting, betting: Betting) -> None:
-    rows = common_counts(counting)
+def _win_by_count(panel: Axes, rows: list[AtCount], betting: Betting) -> None:
     bets = [betting.bet_at(row.count) * betting.unit for row in rows]
     wins = [100 * bet * row.frequency * row.ev for bet, row in zip(bets, rows, strict=True)]
     bars = panel.bar([row.count for row in rows], wins, color=list(map(_colour, wins)))

@@ -1,17 +1,15 @@
 """Reports on risk."""
 
 from collections.abc import Mapping
-from dataclasses import asdict
+from functools import partial
 
 from bjcalc.analysis.risk.risk import Risk
 from bjcalc.analysis.risk.session import Session
-from bjcalc.render.blocks import (
-    Block,
-    Report,
-    Table,
-    Text,
+from bjcalc.errors import InputError
+from bjcalc.render.backends.json_data import as_data, if_present
+from bjcalc.render.blocks import Block, Table, Text
+from bjcalc.render.numerals import (
     decimal,
-    game_report,
     numeral,
     percent,
     plural,
@@ -20,6 +18,7 @@ from bjcalc.render.blocks import (
     short,
     signed,
 )
+from bjcalc.render.report import PICTURES, Report, game_report
 from bjcalc.render.reports.value_reports import STRATEGIES, strategy_note, switch_note
 
 
@@ -38,21 +37,25 @@ def risk_report(risk: Risk) -> Report:
         Text("In initial bets, off the top of the shoe, with no insurance taken.", "note")
     )
     blocks += [strategy_note(risk.strategy, risk.splits), *switch_note(risk.rules)]
-    data = {
-        **{name: getattr(risk, name) for name in ("strategy", "splits", "boxes", "ev", "sd")},
-        "box_variance": risk.box_variance,
-        "covariance": risk.covariance,
-        "distribution": risk.distribution,
-        "approximated": risk.approximated,
-    }
+    data = as_data(
+        risk, "strategy splits boxes ev sd box_variance covariance distribution approximated"
+    )
     if risk.session:
         blocks += _session_blocks(risk, risk.session)
-        data["session"] = {k: v for k, v in asdict(risk.session).items() if k != "curve"}
-    if risk.ruin:
-        data["ruin"] = asdict(risk.ruin)
+        data["session"] = as_data(risk.session, "rounds exact ahead percentiles rtp_band normal")
+    data |= if_present(risk, "ruin")
     boxes = f" at {risk.boxes} boxes" if risk.boxes > 1 else ""
     title = f"One round{boxes} under {STRATEGIES[risk.strategy]}"
-    return game_report(title, risk.rules, risk.shoe).extended(Report(blocks, data))
+    report = game_report(title, risk.rules, risk.shoe).extended(Report(blocks, data))
+    return report.saved_as(PICTURES, partial(_plot, risk))
+
+
+def _plot(risk: Risk, extension: str) -> bytes:
+    from bjcalc.render.reports.plots import risk_plot
+
+    if not (risk.distribution or risk.session):
+        raise InputError("for several boxes or Switch, only a session can be drawn; give rounds")
+    return risk_plot(risk, extension, session_method(risk, risk.session) if risk.session else "")
 
 
 def distribution_blocks(distribution: Mapping[float, float], approximated: float) -> list[Block]:
@@ -60,11 +63,11 @@ def distribution_blocks(distribution: Mapping[float, float], approximated: float
         [short(net), chance_text(chance, rough=bool(approximated))]
         for net, chance in distribution.items()
     ]
-    rough = (
+    caveat = (
         f"Not exact for {percent(approximated, 2)} of rounds, which have many hands: their nets "
         "are built from one hand's and two hands' exact chances. The mean and deviation are exact."
     )
-    return [Table(rows, ["net", "chance"], ">"), *([Text(rough, "note")] if approximated else [])]
+    return [Table(rows, ["net", "chance"], ">"), *([Text(caveat, "note")] if approximated else [])]
 
 
 def chance_text(chance: float, *, rough: bool) -> str:

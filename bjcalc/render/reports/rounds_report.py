@@ -1,23 +1,14 @@
 """The report on a log of rounds, and deals as a file."""
 
-import json
-from collections.abc import Iterable
-from dataclasses import asdict
+from collections.abc import Sequence
 
 from bjcalc.check.check_rounds import RoundsCheck
 from bjcalc.check.deals.deals import Deal
 from bjcalc.game.charts.rows import column_name
-from bjcalc.render.blocks import (
-    Block,
-    Report,
-    Table,
-    Text,
-    decimal,
-    game_report,
-    percent,
-    plural,
-    signed,
-)
+from bjcalc.render.backends.json_data import as_data, json_text
+from bjcalc.render.blocks import Block, Table, Text
+from bjcalc.render.numerals import decimal, percent, plural, signed
+from bjcalc.render.report import DEAL_FORMATS, Report, game_report
 from bjcalc.render.reports.check_reports import SHOWN, assumed, more, verdict
 
 _FEW_ROUNDS = 1000
@@ -31,45 +22,43 @@ _SHUFFLES = {
 
 
 def rounds_check_report(check: RoundsCheck) -> Report:
-    found = (
+    findings = (
         f"{plural(sum(check.fault_counts.values()), 'fault')} in {plural(check.rounds, 'round')}"
     )
     if not check.fair:
-        found += ", and the cards look unfair"
+        findings += ", and the cards look unfair"
     if check.untested:
-        found += f". Not tested: {'; '.join(check.untested)}"
+        findings += f". Not tested: {'; '.join(check.untested)}"
     blocks: list[Block] = [
-        verdict(check.agrees, found),
+        verdict(check.agrees, findings),
         Text(f"The mean net is {percent(check.mean_net, 3, '+')} of the initial bet."),
     ]
     for kind, count in check.fault_counts.items():
         rows = [[f"line {f.line}", f.message] for f in check.faults if f.kind == kind][:SHOWN]
         title = f"{kind.replace('_', ' ').capitalize()}: {count:,}"
         blocks += [Text(title, "heading"), Table(rows, align="<"), *more(count)]
-    data = {
-        "agrees": check.agrees,
-        "rounds": check.rounds,
-        "faults": list(map(asdict, check.faults)),
-        "fault_counts": check.fault_counts,
-        "fair": check.fair,
-        "false_alarms": check.false_alarms,
-        "frequencies": list(map(asdict, check.frequencies)),
-        "worths": list(map(asdict, check.worths)),
-        "shuffles": check.shuffles,
-        "left_out": check.left_out,
-        "untested": check.untested,
-        "mean_net": check.mean_net,
-        "misplay_cost": check.misplay_cost,
-        "misplays": [{**asdict(m), "up": column_name(m.up)} for m in check.misplays],
-        "assumptions": check.assumptions,
-    }
+    data = as_data(
+        check,
+        "agrees rounds faults fault_counts fair false_alarms frequencies worths shuffles left_out "
+        "untested mean_net misplay_cost misplays assumptions",
+        misplays=[as_data(misplay, up=column_name(misplay.up)) for misplay in check.misplays],
+    )
     blocks += [*_fairness(check), *_misplays(check), *assumed(check.assumptions)]
     report = Report(blocks, data, check.agrees)
     return game_report("Rounds check", check.rules, check.shoe).extended(report)
 
 
-def deals_text(deals: Iterable[Deal]) -> str:
-    return "".join(json.dumps(asdict(deal)) + "\n" for deal in deals)
+class DealsReport(Report):
+    """Stacked deals, as JSON with one to a line."""
+
+    def __init__(self, deals: Sequence[Deal]) -> None:
+        lines = [Text(json_text(deal, indent=None), "code") for deal in deals]
+        super().__init__(lines, {"deals": deals})
+        self._lines = "\n".join(line.text for line in lines)
+        self.saved_as(DEAL_FORMATS, lambda _: self._lines + "\n")
+
+    def text(self, *, colour: bool = False) -> str:
+        return self._lines
 
 
 def _fairness(check: RoundsCheck) -> list[Block]:
@@ -78,9 +67,10 @@ def _fairness(check: RoundsCheck) -> list[Block]:
     if not check.frequencies:
         return [Text("The cards were not tested", "heading"), *left_out]
     furthest = sorted(check.frequencies, key=lambda f: (not f.alarm, -abs(f.z)))
+    alarms = [frequency for frequency in furthest if frequency.alarm]
     counts = [
         [f.event, f"{f.observed:,}", decimal(f.expected, 1), signed(f.z, 1), _alarm(f.alarm)]
-        for f in furthest[: max(3, sum(f.alarm for f in furthest))]
+        for f in furthest[: max(3, len(alarms))]
     ]
     worths = [[w.cards, signed(w.luck, 1), signed(w.z, 1), _alarm(w.alarm)] for w in check.worths]
     bound = "at most about" if check.shuffles == "unplaced" else "at most"
@@ -102,7 +92,7 @@ def _on_the_cards(check: RoundsCheck) -> str:
         return "The cards look unfair"
     if check.rounds - sum(check.left_out.values()) < _FEW_ROUNDS:
         return "The cards raise no alarm, but so few rounds can show little"
-    with_dealer = any(found.event.startswith("dealer") for found in check.frequencies)
+    with_dealer = any(f.event.startswith("dealer") for f in check.frequencies)
     return "The cards look fair" if with_dealer else "The player's cards look fair"
 
 

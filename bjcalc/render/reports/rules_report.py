@@ -5,13 +5,16 @@ from bjcalc.game.rules.pay_rows import CONDITIONS, conditions_in_words, result_i
 from bjcalc.game.rules.registry import CLASSIC_RULES, RULES
 from bjcalc.game.rules.rule import Rule, Word
 from bjcalc.game.rules.rule_values import listed
-from bjcalc.game.rules.rules import Rules
+from bjcalc.game.rules.rules import DEFAULT_RULES, Rules
 from bjcalc.game.rules.rules_files import PLAIN, preset_names
-from bjcalc.render.blocks import Block, Report, Table, Text, assumed_data, assumed_lines
-from bjcalc.render.words import handle, words_in_force
+from bjcalc.render.blocks import Block, Table, Text
+from bjcalc.render.report import Report, assumed_data, assumed_lines
+from bjcalc.render.words import handle, named_game, words_in_force
 
 
-def rules_report(game: Game, *, with_lists: bool) -> Report:
+def rules_report(game: Game | Rules, *, name: str | None = None) -> Report:
+    """The default game comes with the lists of presets, shorthand and keys."""
+    game = named_game(game, name)
     rules = game.rules
     blocks: list[Block] = [
         Text(game.name or handle(rules).title or "The game in force", "heading"),
@@ -25,7 +28,7 @@ def rules_report(game: Game, *, with_lists: bool) -> Report:
             Text("An unbusted hand is settled by the first row that fits, or else as usual:"),
             Table(pays, align="<"),
         ]
-    if with_lists:
+    if rules == DEFAULT_RULES:
         blocks += _lists()
     else:
         blocks.append(Text("`bjcalc rules` lists the presets, the shorthand and the keys.", "note"))

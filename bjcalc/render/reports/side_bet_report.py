@@ -3,26 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import asdict
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any
 
 from bjcalc.game.side_bets.bet_files import pay_in_words
 from bjcalc.numeric import TIE
-from bjcalc.render.blocks import (
-    Block,
-    Report,
-    Table,
-    Text,
-    decimal,
-    exact_lines,
-    fraction,
-    game_report,
-    margin,
-    numeral,
-    percent,
-    with_exact,
-)
+from bjcalc.render.backends.json_data import as_data, if_present, with_exact
+from bjcalc.render.blocks import Block, Table, Text
+from bjcalc.render.numerals import decimal, fraction, margin, numeral, percent
+from bjcalc.render.report import Report, exact_lines, game_report
 
 if TYPE_CHECKING:
     from bjcalc.analysis.side_bets.pricing import SideBet, SideLine
@@ -35,7 +24,7 @@ _TITLES = {
     "perfect_pairs": "Perfect Pairs",
 }
 _LONGEST_FRACTION = 40
-"""People are spared longer ones, which JSON has."""
+"""In characters. Longer ones are only in JSON."""
 
 
 def side_report(side: SideBets) -> Report:
@@ -63,21 +52,12 @@ def bets_report(side: SideBets) -> Report:
 
 
 def _figures(bet: SideBet) -> dict[str, Any]:
-    figures = {"probability": bet.probability, "ev": bet.ev}
-    return figures | ({"break_even": bet.break_even} if bet.break_even else {})
+    return as_data(bet, "probability ev") | if_present(bet, "break_even")
 
 
 def _details(bet: SideBet) -> dict[str, Any]:
-    lines = [with_exact({**asdict(line), "contribution": line.contribution}) for line in bet.lines]
-    optional = {
-        "formulas": bet.formulas,
-        "removal": bet.removal,
-        "counter": bet.counter and asdict(bet.counter),
-        "tables": bet.tables and list(map(asdict, bet.tables)),
-    }
-    return {"pays": bet.pays, "sd": bet.sd, "lines": lines} | {
-        k: v for k, v in optional.items() if v
-    }
+    lines = [with_exact(as_data(line, contribution=line.contribution)) for line in bet.lines]
+    return as_data(bet, "pays sd", lines=lines) | if_present(bet, "formulas removal counter tables")
 
 
 def _short_fraction(value: Fraction) -> str:
@@ -133,17 +113,17 @@ def _count_blocks(bet: SideBet) -> list[Block]:
         blocks.append(Text("Removing one card, of any rank, does not change its value."))
     elif bet.removal:
         blocks += [Text("Removing one card changes its value by:"), _by_rank(bet.removal)]
-    if found := bet.counter:
-        wins = f"{decimal(found.win_per_100, 3)} {margin(found.standard_error, 3)}"
-        share = percent(found.bet_share, 1)
+    if counter := bet.counter:
+        wins = f"{decimal(counter.win_per_100, 3)} {margin(counter.standard_error, 3)}"
+        share = percent(counter.bet_share, 1)
         blocks += [
             Text(
                 f"A perfect counter wins {wins} stakes per 100 rounds, and bets on {share}.",
                 "strong",
             ),
             Text(
-                f"Sampled, not exact: ± is one standard error, over {found.samples:,} shoes (seed "
-                f"{found.seed}) dealt to any depth up to {found.penetration} cards.",
+                f"Sampled, not exact: ± is one standard error, over {counter.samples:,} shoes "
+                f"(seed {counter.seed}) dealt to any depth up to {counter.penetration} cards.",
                 "note",
             ),
         ]

@@ -2,31 +2,21 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
-from bjcalc.game.cards import SUITS, hand_name
+import bjcalc
+from bjcalc.game.cards import ACE, SUITS, hand_name
 from bjcalc.game.dealer import shown_name
 from bjcalc.game.hand import orders
 from bjcalc.game.rules.rules import SPLITS, Rules, Splits
 from bjcalc.numeric import TIE
-from bjcalc.render.blocks import (
-    Block,
-    Report,
-    Table,
-    Text,
-    decimal,
-    exact_lines,
-    fraction,
-    game_report,
-    percent,
-    plural,
-    sentence,
-    signed,
-    with_exact,
-)
+from bjcalc.render.backends.json_data import as_data, if_present, with_exact
+from bjcalc.render.blocks import Block, Table, Text, sentence
+from bjcalc.render.numerals import decimal, fraction, margin, percent, plural, signed
+from bjcalc.render.report import Report, exact_lines, game_report
 
 if TYPE_CHECKING:
-    from bjcalc.analysis.side_bets.insurance import Wager
+    from bjcalc.analysis.counting.cut_card import CutCardEdge
     from bjcalc.analysis.values.dealer_outcomes import DealerOutcomes
     from bjcalc.analysis.values.edge import Edge
     from bjcalc.analysis.values.verify import Verification
@@ -34,11 +24,14 @@ if TYPE_CHECKING:
     from bjcalc.game.situation import Situation
 
 
-_VARIANT_KEYS = ("suit", "stake", "free", "doubles")
 _ROUGH_PLACES = 2
 _ROUGH_SPLIT = (
     "A split is valued over all suits and faces of the pair, and not for these very cards."
 )
+_CUT_CARD_METHODS = {
+    "covariance": "from the covariance of a shoe's rounds with the exact EV of the cards left",
+    "round starts": "from the exact EV at each round's start",
+}
 STRATEGIES = {
     "optimal": "best play",
     "basic": "the best chart",
@@ -48,9 +41,17 @@ STRATEGIES = {
 }
 
 
-def hand_report(values: HandValues) -> Report:
-    rules, shoe, splits, situation = values.rules, values.shoe, values.splits, values.situation
-    cards, up = hand_name(situation.cards), shown_name(situation.shown)
+def hand_report(values: HandValues, *, verification: Verification | None = None) -> Report:
+    report = game_report(_hand_title(values.situation), values.rules, values.shoe)
+    report = report.extended(Report(_hand_blocks(values), _hand_data(values)))
+    dealt = values.situation
+    if dealt.up == ACE and len(dealt.cards) == 2 and not dealt.after_split:
+        report = report.extended(_insurance_report(values))
+    return _with_verification(report, verification)
+
+
+def _hand_blocks(values: HandValues) -> list[Block]:
+    rules, situation = values.rules, values.situation
     rows = [
         [
             action,
@@ -69,8 +70,8 @@ def hand_report(values: HandValues) -> Report:
     best = "Best as dealt" if values.switch else "Best"
     blocks.append(Text(f"{best}: {values.best}, {lead}.", "plain" if values.switch else "strong"))
     blocks += _switch_blocks(values, rules)
-    given = ", given that the peek found no natural" if values.after_peek else ""
-    blocks.append(Text(f"Values are per initial bet{given}.", "note"))
+    condition = ", given that the peek found no natural" if values.after_peek else ""
+    blocks.append(Text(f"Values are per initial bet{condition}.", "note"))
     if values.approximate:
         blocks.append(Text(_ROUGH_SPLIT, "note"))
     if _taken_as_mixed(situation, rules):
@@ -79,30 +80,27 @@ def hand_report(values: HandValues) -> Report:
             Text(f"The hand is taken as of mixed suits{but}. Give suits as in 7s8s.", "note")
         )
     if "split" in values.ev or situation.after_split:
-        blocks.append(strategy_note("optimal", splits))
-    figures: dict[str, object] = {"ev": values.ev, "margin": values.margin}
-    figures |= {"before_peek": early} if early else {}
-    figures |= {"switch": values.switch} if values.switch else {}
-    data = {
-        "splits": splits,
-        "hand": cards,
-        "up": up if situation.shown else None,
-        "after_split": situation.after_split,
-        **({key: getattr(situation, key) for key in _VARIANT_KEYS} if rules.variant_rules else {}),
-        **({"other": hand_name(situation.other)} if situation.other else {}),
-        "after_peek": values.after_peek,
-        "best": values.best,
-        "approximate": values.approximate,
-        **({"switch_plays": values.switch_plays} if values.switch_plays else {}),
-        **with_exact(figures),
-    }
-    fractions = {
+        blocks.append(strategy_note("optimal", values.splits))
+    labelled = {
         f"{action} (approximate)" if action in values.approximate else action: value
         for action, value in values.ev.items()
-    } | dict(values.switch or {})
-    return game_report(_hand_title(situation), rules, shoe).extended(
-        Report([*blocks, *exact_lines(fractions)], data)
-    )
+    }
+    return [*blocks, *exact_lines({**labelled, **(values.switch or {})})]
+
+
+def _hand_data(values: HandValues) -> dict[str, Any]:
+    situation = values.situation
+    return {
+        "splits": values.splits,
+        "hand": hand_name(situation.cards),
+        "up": shown_name(situation.shown) if situation.shown else None,
+        "after_split": situation.after_split,
+        **(as_data(situation, "suit stake free doubles") if values.rules.variant_rules else {}),
+        **({"other": hand_name(situation.other)} if situation.other else {}),
+        **as_data(values, "after_peek best approximate"),
+        **if_present(values, "switch_plays"),
+        **with_exact(as_data(values, "ev margin") | if_present(values, "before_peek switch")),
+    }
 
 
 def _remark(values: HandValues, action: str) -> str:
@@ -157,11 +155,11 @@ def dealer_blocks(dealer: DealerOutcomes) -> list[Block]:
     header = ["up", *next(iter(upcards.values()))]
     rows = [[up, *map(decimal, chances.values())] for up, chances in upcards.items()]
     when = "after the peek found no natural" if dealer.after_peek else "before any peek"
-    out = ("no card", "only the upcard", "only those two cards")[dealer.rules.dealer_shows]
+    cards_out = ("no card", "only the upcard", "only those two cards")[dealer.rules.dealer_shows]
     overlap = " The columns after bust overlap the others." if dealer.paid_apart else ""
     return [
         Table(rows, header, ">"),
-        Text(f"Chances {when}, with {out} out of the shoe.{overlap}", "note"),
+        Text(f"Chances {when}, with {cards_out} out of the shoe.{overlap}", "note"),
         *exact_lines(
             {f"{name} with {up} up": p for up in upcards for name, p in upcards[up].items()}
         ),
@@ -169,22 +167,21 @@ def dealer_blocks(dealer: DealerOutcomes) -> list[Block]:
 
 
 def dealer_report(dealer: DealerOutcomes) -> Report:
-    figures = {"upcards": dealer.upcards}
-    figures |= {"paid_apart": dealer.paid_apart} if dealer.paid_apart else {}
+    figures = as_data(dealer, "upcards") | if_present(dealer, "paid_apart")
     data = {"after_peek": dealer.after_peek, **with_exact(figures)}
     return game_report("The dealer's outcomes", dealer.rules, dealer.shoe).extended(
         Report(dealer_blocks(dealer), data)
     )
 
 
-def insurance_report(wager: Wager) -> Report:
+def _insurance_report(values: HandValues) -> Report:
+    wager = bjcalc.insurance(values.shoe, values.situation.cards + values.situation.other)
     advice = "take it" if wager.ev > 0 else "decline it"
     value = f"{percent(wager.ev, 4, '+')} of its stake ({fraction(wager.ev)})"
-    data = {"insurance": {"probability": wager.probability, "ev": wager.ev}}
-    return Report([Text(f"Insurance returns {value}: {advice}.")], data)
+    return Report([Text(f"Insurance returns {value}: {advice}.")], {"insurance": wager})
 
 
-def edge_report(edge: Edge) -> Report:
+def edge_report(edge: Edge, *, verification: Verification | None = None) -> Report:
     headline = [
         ["House edge", percent(edge.house_edge, 6)],
         ["RTP per initial bet", percent(edge.rtp, 6)],
@@ -198,8 +195,7 @@ def edge_report(edge: Edge) -> Report:
     ]
     shows = "upcard" if edge.rules.dealer_shows == 1 else "dealer"
     header = [shows, "chance", "player's EV", "share of EV"]
-    names = ("ev", "house_edge", "rtp", "average_wager", "rtp_total_wagered")
-    figures = {name: getattr(edge, name) for name in names}
+    figures = as_data(edge, "ev house_edge rtp average_wager rtp_total_wagered")
     blocks: list[Block] = [
         Table(headline, strong=0),
         *suits_note(edge),
@@ -209,15 +205,42 @@ def edge_report(edge: Edge) -> Report:
         *switch_note(edge.rules),
         *exact_lines(figures),
     ]
+    data = as_data(edge, "strategy splits approximate")
+    data |= with_exact(figures | as_data(edge, "by_upcard"))
+    heading = game_report(f"House edge under {STRATEGIES[edge.strategy]}", edge.rules, edge.shoe)
+    return _with_verification(heading.extended(Report(blocks, data)), verification)
+
+
+def cut_card_report(edge: CutCardEdge) -> Report:
+    top, error = edge.top, margin(edge.standard_error, 4, in_percent=True)
+    method = _CUT_CARD_METHODS[edge.method]
+    rows = [
+        ["House edge per round", percent(-edge.ev), error],
+        ["Off the top (exact)", percent(top.house_edge), ""],
+        ["The cut card adds", percent(-edge.change, 4, "+"), error],
+        ["RTP per initial bet", percent(1 + edge.ev), error],
+    ]
+    blocks: list[Block] = [
+        Table(rows, strong=0),
+        Text(
+            f"Sampled, not exact: ± is one standard error. It comes {method}, "
+            f"over {edge.samples:,} shoes (seed {edge.seed}) of {edge.rounds_per_shoe:.1f} rounds."
+        ),
+        Text("One box, no burn card; a round starts while the cut card is undealt.", "note"),
+    ]
     data = {
-        "strategy": edge.strategy,
-        "splits": edge.splits,
-        "approximate": edge.approximate,
-        **with_exact({**figures, "by_upcard": edge.by_upcard}),
+        "strategy": top.strategy,
+        "ev": edge.ev,
+        "house_edge": -edge.ev,
+        "rtp": 1 + edge.ev,
+        "average_wager": top.average_wager,
+        "rtp_total_wagered": 1 + edge.ev / top.average_wager,
+        "off_the_top": top.ev,
+        **as_data(edge, "penetration change standard_error method samples seed rounds_per_shoe"),
     }
-    return game_report(
-        f"House edge under {STRATEGIES[edge.strategy]}", edge.rules, edge.shoe
-    ).extended(Report(blocks, data))
+    dealing = f"dealing {edge.penetration} of {top.shoe.size} cards"
+    title = f"House edge under {STRATEGIES[top.strategy]}, {dealing}"
+    return game_report(title, top.rules, top.shoe).extended(Report(blocks, data))
 
 
 def verification_report(check: Verification) -> Report:
@@ -230,8 +253,12 @@ def verification_report(check: Verification) -> Report:
             "good" if check.agrees else "bad",
         ),
     ]
-    data = {"recursion": check.recursion, "difference": check.difference, "agrees": check.agrees}
+    data = as_data(check, "recursion difference agrees")
     return Report(blocks, {"verify": data}, check.agrees)
+
+
+def _with_verification(report: Report, verification: Verification | None) -> Report:
+    return report.extended(verification_report(verification)) if verification else report
 
 
 def suits_note(edge: Edge) -> list[Text]:
