@@ -45,7 +45,7 @@ def _run() -> int:
 
 
 def _leave(status: int) -> None:
-    """Without Python's taking every module apart, which is a twentieth of a short command."""
+    """Exit without tearing down the modules, which would be a twentieth of a short command."""
     with suppress(OSError):  # stdout may be closed or full, which `status` already says
         sys.stdout.flush()
     os._exit(status)

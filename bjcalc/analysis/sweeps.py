@@ -65,8 +65,8 @@ def sweep_rules(
 ) -> Generator[Swept, None, None]:
     """One result for each game, in order. `basic` is each game's own best chart."""
     strategy_name(strategy)
-    own_shoe = None if shoe is None else Shoe.of(Rules(), shoe)
-    work = partial(_games, strategy, own_shoe, parse_splits(splits))
+    fixed_shoe = None if shoe is None else Shoe.of(Rules(), shoe)
+    work = partial(_value_games, strategy, fixed_shoe, parse_splits(splits))
     return in_batches(work, games, 1, jobs=jobs, scheduler=scheduler)
 
 
@@ -82,12 +82,12 @@ def sweep_shoes(
 ) -> Generator[Swept, None, None]:
     """One result for each shoe, in order. `basic` is the full shoe's best chart, held fixed."""
     chart = chart_for(rules, Shoe.of(rules), strategy)
-    work = partial(_shoes, rules, chart, splits_for(rules, splits))
+    work = partial(_value_shoes, rules, chart, splits_for(rules, splits))
     size = _SHOES_A_BATCH if chart else _SOLVES_A_BATCH
     return in_batches(work, shoes, size, jobs=jobs, scheduler=scheduler)
 
 
-def _games(
+def _value_games(
     strategy: Strategy, shoe: Shoe | None, splits: Splits, games: list[Rules | InputError]
 ) -> list[Swept]:
     def swept(rules: Rules | InputError) -> Swept:
@@ -102,8 +102,10 @@ def _games(
     return list(map(swept, games))
 
 
-def _shoes(rules: Rules, chart: Chart | None, splits: Splits, rows: list[Counts]) -> list[Swept]:
-    checked = [_checked(rules, row) for row in rows]
+def _value_shoes(
+    rules: Rules, chart: Chart | None, splits: Splits, rows: list[Counts]
+) -> list[Swept]:
+    checked = [_shoe_or_error(rules, row) for row in rows]
     shoes = [shoe for shoe in checked if isinstance(shoe, Shoe)]
     if chart and shoes:
         evs = iter(CompiledChart(rules, chart).ev([shoe.counts for shoe in shoes]).tolist())
@@ -112,7 +114,7 @@ def _shoes(rules: Rules, chart: Chart | None, splits: Splits, rows: list[Counts]
     return [Swept(ev=next(evs)) if isinstance(s, Shoe) else Swept(error=str(s)) for s in checked]
 
 
-def _checked(rules: Rules, row: Counts) -> Shoe | InputError:
+def _shoe_or_error(rules: Rules, row: Counts) -> Shoe | InputError:
     if isinstance(row, InputError):
         return row
     try:

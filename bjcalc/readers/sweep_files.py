@@ -25,23 +25,24 @@ _LONGEST_ROW = 8 * MAX_LINE
 class RowCount(NamedTuple):
     rows: int = 0
     bad: int = 0
-    """Those that have an error in place of an EV."""
+    """The rows that have an error in place of an EV."""
 
 
 def job_mark(*settings: object, source: FileName | None = None) -> str:
-    """These digests are stored with results, so the way they are made must not change."""
-    parts = [
-        " ".join(f"{row}:{'/'.join(map(code, s.line(row)))}" for row in s.rows)
-        if isinstance(s, Chart)
-        else str(s)
-        for s in settings
-    ]
+    """A digest of a sweep's settings and input file. It is stored, so it must never change."""
+    parts = list(map(_setting_as_text, settings))
     if source:
         with naming(source):
             _require_plain_file(source)
             with Path(source).open("rb") as file:
                 parts.append(hashlib.file_digest(file, "sha256").hexdigest())
     return f"v{FORMAT}-{hashlib.sha256('|'.join(parts).encode()).hexdigest()[:12]}"
+
+
+def _setting_as_text(setting: object) -> str:
+    if isinstance(setting, Chart):
+        return " ".join(f"{row}:{'/'.join(map(code, setting.line(row)))}" for row in setting.rows)
+    return str(setting)
 
 
 def has_header(path: Path, header: str) -> bool:
@@ -67,9 +68,9 @@ def resumed(
             file = path.open("a+b")
         try:
             with naming(path):
-                held = _whole_rows(file, header, starts, mark)
+                count = _whole_rows(file, header, starts, mark)
             try:
-                yield file, held
+                yield file, count
             finally:
                 with suppress(OSError):  # each row was flushed, so any fault is reported already
                     file.close()
@@ -103,20 +104,25 @@ def _locked(path: Path) -> Iterator[None]:
 
 
 def _whole_rows(file: BinaryIO, header: str, starts: Iterator[str], mark: str) -> RowCount:
+    """Check that the file is this sweep's, cut off a half-written row, and count the rest."""
     file.seek(0)
     expected, ending = chain([header], starts), f",{mark}\n".encode()
     lines = bad = end = 0
     for line in iter(lambda: file.readline(_LONGEST_ROW), b""):
-        whole = line.endswith(b"\n") or len(line) == _LONGEST_ROW
+        is_header = lines == 0
+        is_whole = line.endswith(b"\n") or len(line) == _LONGEST_ROW
         start = next(expected, "").encode()
-        begins = start and (line.startswith(start) or start.startswith(line))
-        if not begins or (lines and whole and not line.endswith(ending)):
+        begins_right = start and (line.startswith(start) or start.startswith(line))
+        ends_right = is_header or not is_whole or line.endswith(ending)
+        if not (begins_right and ends_right):
             raise InputError(
                 f"line {lines + 1} is something other than this sweep (other rules, strategy or "
                 "input, or an edit); choose another file"
             )
-        if whole:
-            bad += bool(lines) and not line.endswith(b"," + ending)
+        if is_whole:
+            error_is_empty = line.endswith(b"," + ending)
+            if not (is_header or error_is_empty):
+                bad += 1
             lines, end = lines + 1, end + len(line)
     file.truncate(end)
     if not lines:

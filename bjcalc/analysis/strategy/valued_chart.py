@@ -35,7 +35,7 @@ class ChartException:
     chart: Action
     best: Action
     gain: float
-    """The EV a round that the better play is worth, at the rate that the chart meets the hand."""
+    """The EV that the better play adds to a round, given how often the chart reaches the hand."""
     suit: str
     """Where the game pays for it: a suit, or `suited` for any that it does not name."""
 
@@ -61,7 +61,7 @@ class ValuedChart:
     best_ev: float
     """A round's value under best play."""
     switch_table: SwitchTable | None
-    """In Switch. `ev` is for the best switches, and this has its own."""
+    """In Switch. `ev` assumes the best switches; the table has the EV of using its points."""
     insurance_count: float | None
     """The true count that `insurance` is for, with the dealer's ace counted."""
     insurance_break_even: float | None
@@ -79,35 +79,35 @@ def value_chart(
     system: SystemLike = "hi-lo",
 ) -> ValuedChart:
     """`true_count` is the count at each decision, with the hand and the upcard counted."""
-    shoe, counter = Shoe.of(rules, shoe), System.of(system)
-    mix = () if true_count is None else counter.counts_at(true_count, shoe, rules.deck)
+    shoe, count_system = Shoe.of(rules, shoe), System.of(system)
+    mix = () if true_count is None else count_system.counts_at(true_count, shoe, rules.deck)
     best = solve_mix(rules, shoe, mix)
-    at_count = None if true_count is None else AtDecision(best, counter, true_count)
+    at_count = None if true_count is None else AtDecision(best, count_system, true_count)
     if strategy_name(strategy) != "basic":
         chart = chart_for(rules, shoe, strategy)
     else:
         chart = chart_from(rules, at_count.tallied()) if at_count else improved_chart(best)
     if chart is None:
         raise InputError("optimal play fits no chart; ask for basic, with its exceptions")
-    played, longest = under_strategy(best, chart), max(row.cards for row in chart.rows)
+    played, most_cards = under_strategy(best, chart), max(row.cards for row in chart.rows)
     alone = without_switch(played)
-    counted = at_count.tallied(chart, longest) if at_count else tallied(alone, longest)
+    tally = at_count.tallied(chart, most_cards) if at_count else tallied(alone, most_cards)
     listed = None
     if exceptions and at_count:
         listed = _exceptions(alone, at_count.unsplit_hands())
     elif exceptions:
         listed = _exceptions(played, unsplit_hands(best))
-    insured, break_even = _insurance(rules, shoe, counter, true_count)
+    insured, break_even = _insurance(rules, shoe, count_system, true_count)
     return ValuedChart(
         rules=rules,
         shoe=shoe,
         strategy=strategy_name(strategy),
         true_count=true_count,
-        system=counter.name,
+        system=count_system.name,
         chart=chart,
         ev=played.ev,
         insurance=insured,
-        values=cell_values(rules, chart, counted),
+        values=cell_values(rules, chart, tally),
         exceptions=listed,
         best_ev=best.ev,
         switch_table=switch_table(played),
@@ -119,7 +119,7 @@ def value_chart(
 def _insurance(
     rules: Rules, shoe: Shoe, system: System, true_count: float | None
 ) -> tuple[Fraction | None, float | None]:
-    """Its EV per unit staked and, given a true count, its break-even count."""
+    """Insurance's EV per unit staked and, given a true count, its break-even count."""
     if not shoe.count(ACE) or rules.dealer_shows != 1:
         return None, None
     if true_count is None:
@@ -138,6 +138,11 @@ def _suit_in_words(suit: str, played: Solution) -> str:
 
 
 def _exceptions(played: Solution, optimal: Unsplit) -> tuple[ChartException, ...]:
+    """Where best play differs from the chart, and what each difference gains a round.
+
+    Arrays are [hand, upcard]. A mass is an EV times the chance of one order of the hand's cards,
+    so the gain is the lead in mass times the number of orders in which the chart reaches the hand.
+    """
     charted, rules = unsplit_hands(played), played.rules
     best_mass, chart_mass = (
         np.take_along_axis(optimal.masses.actions, hands.choice[None], 0)[0]
@@ -145,7 +150,7 @@ def _exceptions(played: Solution, optimal: Unsplit) -> tuple[ChartException, ...
     )
     lead = best_mass - chart_mass
     gain = np.where(lead > TIE * optimal.masses.dealt, lead * charted.orders, 0)
-    found = (
+    exceptions = (
         ChartException(
             cards=charted.hands[hand].ranks[::-1],
             up=as_up(rules.dealer.showings[column]),
@@ -157,4 +162,4 @@ def _exceptions(played: Solution, optimal: Unsplit) -> tuple[ChartException, ...
         for hand, column in np.argwhere(gain > 0)
         if not charted.hands[hand].doubles
     )
-    return tuple(sorted(found, key=lambda exception: -exception.gain))
+    return tuple(sorted(exceptions, key=lambda exception: -exception.gain))

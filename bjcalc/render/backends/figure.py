@@ -15,7 +15,7 @@ PLAIN_FONT, BOLD_FONT = "DejaVuSans", "DejaVuSans-Bold"
 
 
 @contextmanager
-def own_style() -> Iterator[None]:
+def default_style() -> Iterator[None]:
     """Draw with none of the user's matplotlib settings. Also a decorator."""
     ours = {"pdf.fonttype": 42, "svg.hashsalt": "bjcalc"}
     with style.context(["default", ours]), warnings.catch_warnings():
@@ -36,6 +36,6 @@ def font_file(font: str) -> str:
 
 
 def missing_letters(text: str) -> str:
-    """Those that a picture or a PDF shows as boxes."""
+    """The letters that the font lacks, which a picture or a PDF shows as boxes."""
     drawn = FT2Font(font_file(BOLD_FONT)).get_charmap()
     return "".join(dict.fromkeys(c for c in text if not (c.isascii() or ord(c) in drawn)))

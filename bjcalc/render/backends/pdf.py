@@ -1,7 +1,7 @@
 """A report as a PDF on A4. A heading stays with what follows it, and a table with its header."""
 
 import io
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from html import escape
 from typing import Any
 
@@ -24,11 +24,11 @@ def pdf(blocks: Sequence[Block]) -> bytes:
     for font in (PLAIN_FONT, BOLD_FONT):
         registerFont(TTFont(font, font_file(font)))
     story, waiting = [], []
-    for place, block in enumerate(blocks):
+    for index, block in enumerate(blocks):
         waiting.append(
-            _table(block) if isinstance(block, Table) else _paragraph(block, title=not place)
+            _table(block) if isinstance(block, Table) else _paragraph(block, title=index == 0)
         )
-        if isinstance(block, Table) or not (block.tone == "heading" or block.text.endswith(":")):
+        if not _introduces_the_next(block):
             story.append(KeepTogether(waiting))
             waiting = []
     saved, title = io.BytesIO(), blocks[0].text if isinstance(blocks[0], Text) else ""
@@ -36,11 +36,15 @@ def pdf(blocks: Sequence[Block]) -> bytes:
     pages = SimpleDocTemplate(
         saved, pagesize=A4, title=title, author="bjcalc", invariant=True, **margins
     )
-    pages.build([*story, *waiting], onFirstPage=_number, onLaterPages=_number)
+    pages.build([*story, *waiting], onFirstPage=_page_number, onLaterPages=_page_number)
     return saved.getvalue()
 
 
-def _number(canvas: Any, pages: Any) -> None:
+def _introduces_the_next(block: Block) -> bool:
+    return isinstance(block, Text) and (block.tone == "heading" or block.text.endswith(":"))
+
+
+def _page_number(canvas: Any, pages: Any) -> None:
     canvas.setFont(PLAIN_FONT, _SIZE)
     canvas.drawRightString(A4[0] - _MARGIN, _MARGIN / 2, str(pages.page))
 
@@ -61,61 +65,62 @@ def _paragraph(block: Text, *, title: bool) -> Any:
 
 def _table(table: Table) -> Any:
     """A table that is too wide first wraps its widest column of words, and then shrinks."""
-    lines = [
-        list(map(str, line)) for line in ([table.header] if table.header else []) + list(table.rows)
-    ]
-    widths = [
-        max(stringWidth(text, BOLD_FONT, _SIZE) for text in own) + 2 * _PADDING
-        for own in zip(*lines, strict=True)
-    ]
-    words = [column for column in range(len(widths)) if not table.right_aligned(column)]
-    wraps = (
-        max(words, key=widths.__getitem__)
-        if words and not table.fills and sum(widths) > _WIDTH
-        else None
-    )
-    if wraps is not None:
-        widths[wraps] = min(widths[wraps], max(_WIDTH - sum(widths) + widths[wraps], _WIDTH / 4))
-    if table.fills:
-        widths = [max(widths[0], 90), *[max(*widths[1:], 28)] * (len(widths) - 1)]
+    widths, wrapping = _column_widths(table)
     scale = min(_WIDTH / sum(widths), 1)
-    size, first = _SIZE * scale, 1 if table.header else 0
-    style: list[tuple[Any, ...]] = [
-        ("FONT", (0, 0), (-1, -1), PLAIN_FONT, size, size * 1.2),
-        ("VALIGN", (0, 0), (-1, -1), "TOP"),
-        *((f"{side}PADDING", (0, 0), (-1, -1), 1.5) for side in ("TOP", "BOTTOM")),
-        *((f"{side}PADDING", (0, 0), (-1, -1), _PADDING * scale) for side in ("LEFT", "RIGHT")),
-        ("LINEBELOW", (0, 0), (-1, -1), 0.3, "#dde1e5"),
-    ]
-    for row in [0] * first + ([] if table.strong is None else [table.strong + first]):
-        style.append(("FONT", (0, row), (-1, row), BOLD_FONT, size, size * 1.2))
-    for column in range(len(widths)):
-        side = (
-            "CENTER"
-            if table.fills and column
-            else "RIGHT"
-            if table.right_aligned(column)
-            else "LEFT"
-        )
-        style.append(("ALIGN", (column, 0), (column, -1), side))
-    for row, line in enumerate(lines[first:], first):
-        for column, text in enumerate(line[1:], 1) if table.fills else ():
-            fill, ink = (table.fills or {})[text]
-            style += [
-                (what, (column, row), (column, row), c)
-                for what, c in (("BACKGROUND", fill), ("TEXTCOLOR", ink))
-            ]
-        if wraps is not None:
-            line[wraps] = Paragraph(
-                escape(line[wraps]),
-                ParagraphStyle("cell", fontName=PLAIN_FONT, fontSize=size, leading=size * 1.2),
-            )
+    size, header_rows = _SIZE * scale, 1 if table.header else 0
+    lines: list[list[Any]] = [list(map(str, line)) for line in table.lines]
+    if wrapping is not None:
+        in_a_cell = ParagraphStyle("cell", fontName=PLAIN_FONT, fontSize=size, leading=size * 1.2)
+        for line in lines[header_rows:]:
+            line[wrapping] = Paragraph(escape(line[wrapping]), in_a_cell)
     return Grid(
         lines,
-        [w * scale for w in widths],
-        style=style,
-        repeatRows=first,
+        [width * scale for width in widths],
+        style=list(_table_style(table, scale, header_rows)),
+        repeatRows=header_rows,
         hAlign="LEFT",
         spaceBefore=2,
         spaceAfter=7,
     )
+
+
+def _column_widths(table: Table) -> tuple[list[float], int | None]:
+    """In points, and the column that must wrap, if one must."""
+    widths = [
+        max(stringWidth(text, BOLD_FONT, _SIZE) for text in column) + 2 * _PADDING
+        for column in zip(*table.lines, strict=True)
+    ]
+    if table.fills:  # a chart, whose cells are all as wide
+        labels, *cells = widths
+        return [max(labels, 90), *[max(*cells, 28)] * len(cells)], None
+    of_words = [column for column in range(len(widths)) if not table.right_aligned(column)]
+    if not of_words or sum(widths) <= _WIDTH:
+        return widths, None
+    wrapping = max(of_words, key=widths.__getitem__)
+    room = _WIDTH - sum(widths) + widths[wrapping]
+    widths[wrapping] = min(widths[wrapping], max(room, _WIDTH / 4))
+    return widths, wrapping
+
+
+def _table_style(table: Table, scale: float, header_rows: int) -> Iterator[tuple[Any, ...]]:
+    """reportlab's commands. Each names its first and last cell, as (column, row)."""
+    size, everywhere = _SIZE * scale, ((0, 0), (-1, -1))
+    yield "FONT", *everywhere, PLAIN_FONT, size, size * 1.2
+    yield "VALIGN", *everywhere, "TOP"
+    for side in ("TOP", "BOTTOM"):
+        yield f"{side}PADDING", *everywhere, 1.5
+    for side in ("LEFT", "RIGHT"):
+        yield f"{side}PADDING", *everywhere, _PADDING * scale
+    yield "LINEBELOW", *everywhere, 0.3, "#dde1e5"
+    strong_rows = [] if table.strong is None else [header_rows + table.strong]
+    for row in [*range(header_rows), *strong_rows]:
+        yield "FONT", (0, row), (-1, row), BOLD_FONT, size, size * 1.2
+    for column in range(len(table.rows[0])):
+        side = "RIGHT" if table.right_aligned(column) else "LEFT"
+        yield "ALIGN", (column, 0), (column, -1), "CENTER" if table.fills and column > 0 else side
+    if table.fills:
+        for row, line in enumerate(table.rows, header_rows):
+            for column, text in enumerate(line[1:], 1):
+                fill, ink = table.fills[text]
+                yield "BACKGROUND", (column, row), (column, row), fill
+                yield "TEXTCOLOR", (column, row), (column, row), ink

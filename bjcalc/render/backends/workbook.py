@@ -20,16 +20,11 @@ _TEXT_COLUMNS, _LETTERS_A_LINE, _LINE_POINTS = 12, 110, 15
 def workbook(blocks: Sequence[Block]) -> bytes:
     """The title shares the first section's sheet."""
     book = Workbook()
-    sheet, sections = book.worksheets[0], 0
-    for place, block in enumerate(blocks):
-        if place and isinstance(block, Text) and block.tone == "heading":
-            sheet, sections = book.create_sheet() if sections else sheet, sections + 1
-            sheet.title = (
-                re.sub(r"[^\w +,.()-]|(?<!\w)'", " ", block.text.replace("'s", ""))[
-                    :_LONGEST_TITLE
-                ].strip()
-                or "Sheet"
-            )
+    sheet, is_first_heading = book.worksheets[0], True
+    for index, block in enumerate(blocks):
+        if index > 0 and isinstance(block, Text) and block.tone == "heading":
+            sheet = sheet if is_first_heading else book.create_sheet()
+            sheet.title, is_first_heading = _sheet_title(block.text), False
         if isinstance(block, Table):
             _table(sheet, block)
         else:
@@ -39,8 +34,15 @@ def workbook(blocks: Sequence[Block]) -> bytes:
     return saved.getvalue()
 
 
+def _sheet_title(heading: str) -> str:
+    """Short, and without the signs that Excel refuses in a title."""
+    plain = re.sub(r"[^\w +,.()-]|(?<!\w)'", " ", heading.replace("'s", ""))
+    return plain[:_LONGEST_TITLE].strip() or "Sheet"
+
+
 def _next_row(sheet: Worksheet) -> int:
-    return sheet.max_row + 1 if sheet["A1"].value is not None or sheet.max_row > 1 else 1
+    is_empty = sheet["A1"].value is None and sheet.max_row == 1
+    return 1 if is_empty else sheet.max_row + 1
 
 
 def _write(sheet: Worksheet, row: int, column: int, text: str, *, bold: bool) -> None:
@@ -66,18 +68,20 @@ def _paragraph(sheet: Worksheet, block: Text) -> None:
 
 
 def _table(sheet: Worksheet, table: Table) -> None:
-    lines, top = [table.header, *table.rows] if table.header else table.rows, _next_row(sheet) + 1
+    lines, top = table.lines, _next_row(sheet) + 1
+    first_of_body = top + 1 if table.header else top
     for row, line in enumerate(lines, top):
-        place = row - top - (1 if table.header else 0)
+        is_header = bool(table.header) and row == top
+        is_strong = row - first_of_body == table.strong
         for column, text in enumerate(line, 1):
-            _write(sheet, row, column, text, bold=place in (-1, table.strong))
+            _write(sheet, row, column, text, bold=is_header or is_strong)
             cell, size = sheet.cell(row, column), sheet.column_dimensions[get_column_letter(column)]
             cell.alignment = Alignment(
                 horizontal="right" if table.right_aligned(column - 1) else "left"
             )
             size.width = max(size.width, len(text) + 2)
-            if table.fills and place >= 0 and column > 1:
+            if table.fills and not is_header and column > 1:
                 fill, ink = (colour.removeprefix("#") for colour in table.fills[text])
                 cell.fill = PatternFill("solid", fgColor=fill)
                 cell.font = Font(name="Calibri", color=ink)
-    sheet.cell(top + len(lines), 1)
+    sheet.cell(top + len(lines), 1)  # leaves an empty row below

@@ -15,6 +15,7 @@ from bjcalc.render.chart.sections import DASH, PrintedLine, Section, Spot, heigh
 from bjcalc.render.numerals import decimal, signed
 
 if TYPE_CHECKING:
+    from bjcalc.analysis.strategy.cell_values import CellValues
     from bjcalc.analysis.strategy.valued_chart import ValuedChart
 
 _MOST_LINES = 48
@@ -29,7 +30,7 @@ class _ActionValue(NamedTuple):
 
 
 def chart_page(valued: ValuedChart, sheet: PrintedChart, data: dict[str, Any]) -> str:
-    """It carries `data`, so that it can be read back."""
+    """A whole page. It embeds `data` as JSON, so that `read_chart` can open it."""
     return html("chart.html", **_parts(valued, sheet), data=data)
 
 
@@ -61,20 +62,22 @@ def _parts(valued: ValuedChart, sheet: PrintedChart) -> dict[str, Any]:
 def _values(valued: ValuedChart, spot: Spot) -> list[tuple[str, list[_ActionValue]]]:
     """For each total and kind of hand that a cell stands for: each action's value and cost."""
     return [
-        (
-            f"{row_label(valued.chart, row, DASH)}, {own.hands}",
-            [
-                _ActionValue(
-                    a,
-                    signed(own.ev[a], 4),
-                    "played" if a == own.played else _cost(own.ev[own.played] - own.ev[a]),
-                )
-                for a in ACTIONS
-                if a in own.ev
-            ],
-        )
+        (f"{row_label(valued.chart, row, DASH)}, {values.hands}", _action_values(values))
         for row, column in spot.places
-        for own in valued.values.get((row, column), ())
+        for values in valued.values.get((row, column), ())
+    ]
+
+
+def _action_values(values: CellValues) -> list[_ActionValue]:
+    ev, played = values.ev, values.played
+    return [
+        _ActionValue(
+            action,
+            signed(ev[action], 4),
+            "played" if action == played else _cost(ev[played] - ev[action]),
+        )
+        for action in ACTIONS
+        if action in ev
     ]
 
 

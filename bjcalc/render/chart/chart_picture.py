@@ -1,5 +1,6 @@
 """The one drawing of a chart, for PDF, SVG and PNG."""
 
+import math
 import textwrap
 from hashlib import sha256
 from itertools import accumulate
@@ -9,7 +10,7 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 
 from bjcalc.game.charts.chart import code
-from bjcalc.render.backends.figure import figure_bytes, own_style
+from bjcalc.render.backends.figure import default_style, figure_bytes
 from bjcalc.render.blocks import INK, MUTED, Table
 from bjcalc.render.chart.index_tags import tag
 from bjcalc.render.chart.printed_chart import PAPERS, PrintedChart, colours
@@ -28,7 +29,7 @@ _WORTH_A_PANEL = 1.15
 """Another panel must make the letters this much larger."""
 
 
-class _Scale(NamedTuple):
+class _Sizes(NamedTuple):
     """Sizes in points."""
 
     margin: float
@@ -46,17 +47,18 @@ class _Grid(NamedTuple):
     """Of a line."""
 
 
-@own_style()
+@default_style()
 def chart_picture(sheet: PrintedChart, extension: str, paper: str) -> bytes:
     pocket = paper == "pocket"
     wide = max(len(section.columns) for section in sheet.sections) > _UPRIGHT_COLUMNS
     size = (PAPERS[paper][1], PAPERS[paper][0]) if wide else PAPERS[paper]
-    scale = _Scale(9, 8.5, 4.1) if pocket else _Scale(40, 24, 9)
+    scale = _Sizes(9, 8.5, 4.1) if pocket else _Sizes(40, 24, 9)
     crowded = wide or height(sheet.sections) > _ROOMY_LINES
-    page = _Page(size, _Scale(*(side * _CROWDED for side in scale)) if crowded else scale)
+    page = _Page(size, _Sizes(*(side * _CROWDED for side in scale)) if crowded else scale)
     page.heading(sheet._replace(rules=sheet.shorthand) if pocket and sheet.indices else sheet)
     page.footer(sheet)
     page.grid(sheet)
+    # The digest says whether a stored PDF is up to date, without drawing it again.
     about = f"bjcalc chart {sha256(repr(sheet).encode()).hexdigest()[:16]}"
     return figure_bytes(page.figure, extension, dpi=400 if pocket else 150, about=about)
 
@@ -64,7 +66,7 @@ def chart_picture(sheet: PrintedChart, extension: str, paper: str) -> bytes:
 class _Page:
     """Fills from the top and from the bottom; the grid takes the room that is left between."""
 
-    def __init__(self, millimetres: tuple[float, float], scale: _Scale) -> None:
+    def __init__(self, millimetres: tuple[float, float], scale: _Sizes) -> None:
         width, height = (side * _POINTS for side in millimetres)
         self.figure = Figure((width / 72, height / 72))
         self.axes = self.figure.add_axes((0, 0, 1, 1), xlim=(0, width), ylim=(height, 0))
@@ -89,14 +91,14 @@ class _Page:
     def cell(
         self, x: float, y: float, width: float, height: float, spot: Spot, size: float
     ) -> None:
-        """Indices stand to the right of the code, each framed in the colour of its own play."""
+        """Indices stand to the right of the code, each framed in the colour of its label play."""
         tags = [Spot(tag(index), index.cell) for index in spot.indices]
         scale = min(width / _letters(spot), size * 1.1)
         x_tags = x + width - scale * sum(map(_letters, tags))
         self.box(x, y, x_tags - x, height, spot, size)
-        for own in tags:
-            self.box(x_tags, y, scale * _letters(own), height, own, size)
-            x_tags += scale * _letters(own)
+        for label in tags:
+            self.box(x_tags, y, scale * _letters(label), height, label, size)
+            x_tags += scale * _letters(label)
         if tags:
             gap = self.scale.text / 10
             corner, sides = (x + gap, y + gap), (width - 2 * gap, height - 2 * gap)
@@ -117,7 +119,7 @@ class _Page:
         self.top += self.line / 3
 
     def rise(self, lines: float) -> float:
-        """Claim room above the footer so far, and give its middle."""
+        """Take this many lines from the bottom of the free room, and return their middle."""
         self.bottom -= lines * self.line
         return self.bottom + lines * self.line / 2
 
@@ -151,7 +153,7 @@ class _Page:
         swatch, height = self.scale.text * 2.7, self.line * 1.25
         longest = max(len(meaning) for _, meaning in sheet.legend)
         columns = max(int(self.width / (swatch * 1.3 + longest * self.scale.text * _LETTER)), 1)
-        rows = -(-len(sheet.legend) // columns)
+        rows = math.ceil(len(sheet.legend) / columns)
         top = self.rise(rows * 1.25) - rows * height / 2
         for index, (cell, meaning) in enumerate(sheet.legend):
             column, row = divmod(index, rows)
@@ -179,16 +181,16 @@ class _Page:
         return _Grid(laid_out, size, (room - labels * size) / columns, min(line, size * 2.4))
 
     def panel(self, panel: list[Section], left: float, grid: _Grid) -> float:
-        """Gives its right edge."""
+        """Draw one panel, and return its right edge."""
         _, size, stretch, line_height = grid
         widths = [stretch * letters for letters in _column_letters(panel)]
         edges = list(accumulate(widths, initial=left + _label_letters(panel) * size))
         y = self.top
         for title, columns, lines, indent in panel:
-            places = list(zip(edges, widths, strict=False))[indent:]
+            slots = list(zip(edges, widths, strict=False))[indent:]
             y += line_height * (HEADER_LINES - 1)
             self.text(left, y + line_height / 2, title, size, weight="bold")
-            for name, (x, width) in zip(columns, places, strict=False):
+            for name, (x, width) in zip(columns, slots, strict=False):
                 self.text(
                     x + width / 2, y + line_height / 2, name, size, ha="center", weight="bold"
                 )
@@ -198,20 +200,20 @@ class _Page:
             )
             for line in lines:
                 self.text(left, y + line_height / 2, line.label, size)
-                for spot, (x, width) in zip(line.spots, places, strict=False):
+                for spot, (x, width) in zip(line.spots, slots, strict=False):
                     self.cell(x, y, width, line_height, spot, size)
                 y += line_height
         return edges[-1]
 
 
 def _letters(spot: Spot) -> float:
-    """The width of a cell's words, in sizes of its font."""
+    """The width of a cell's code and indices, in ems."""
     texts = [spot.text, *map(tag, spot.indices)]
     return sum(0.72 * len(text) - 0.3 * text.count("-") + 0.3 for text in texts)
 
 
 def _column_letters(panel: list[Section]) -> list[float]:
-    """All are alike, but for those that indices widen."""
+    """Each column's width in ems. They are equal, except where indices need more room."""
     heading = max(len(name) for section in panel for name in section.columns)
     widths = [max(2.2, heading * 0.7)] * max(s.indent + len(s.columns) for s in panel)
     for section in panel:
@@ -222,6 +224,6 @@ def _column_letters(panel: list[Section]) -> list[float]:
 
 
 def _label_letters(panel: list[Section]) -> float:
-    """The width of a panel's labels, in sizes of its font."""
+    """The width of a panel's labels, in ems."""
     widths = [len(line.label) * 0.58 for section in panel for line in section.lines]
     return max(*widths, *(len(section.title) * 0.66 for section in panel), 3.5) + 0.6

@@ -27,7 +27,7 @@ if TYPE_CHECKING:
     from bjcalc.analysis.strategy.valued_chart import ChartException, ValuedChart
 
 PAPERS = {"a4": (210.0, 297.0), "letter": (215.9, 279.4), "pocket": (74.0, 105.0)}
-"""In millimetres."""
+"""Width and height, in millimetres."""
 MOST_EXCEPTIONS = 12
 """How many fit on a page."""
 
@@ -88,7 +88,7 @@ def sheet(valued: ValuedChart, name: str = "", indices: CountedPlays | None = No
         kind += f" at true count {valued.true_count:+g}"
     absent = [r for r in RANKS if not (rules.deck.faces_of(r) or valued.shoe.count(r))]
     tags = departures(chart, indices.plays) if indices else {}
-    cells = {*chart.cells.values(), *(tag.cell for own in tags.values() for tag in own)}
+    cells = {*chart.cells.values(), *(tag.cell for in_cell in tags.values() for tag in in_cell)}
     kind += " with indices" if indices else ""
     return PrintedChart(
         title=name or f"Blackjack: {kind[0].lower()}{kind[1:]}",
@@ -107,15 +107,15 @@ def sheet(valued: ValuedChart, name: str = "", indices: CountedPlays | None = No
 
 
 def switch_points(valued: ValuedChart) -> list[Section]:
+    """In Switch, one section: each hand's points, by which the player decides to switch."""
     if valued.switch_table is None:
         return []
-    points = {hand: by for hand, by in valued.switch_table.points.items() if by}
-    showings = [
-        s for s in in_print_order(valued.rules.dealer) if any(s in by for by in points.values())
-    ]
-    hands = sorted(
-        points, key=lambda h: (h.pair and UPCARDS.index(h.pair) + 1, h.soft, h.total, h.natural)
-    )
+    points = {
+        hand: by_upcard for hand, by_upcard in valued.switch_table.points.items() if by_upcard
+    }
+    possible = {shown for by_upcard in points.values() for shown in by_upcard}
+    showings = [shown for shown in in_print_order(valued.rules.dealer) if shown in possible]
+    hands = sorted(points, key=_hand_order)
     lines = [
         PrintedLine(
             _two_cards(hand), tuple(Spot(str(points[hand].get(s, "-")), None) for s in showings)
@@ -123,6 +123,12 @@ def switch_points(valued: ValuedChart) -> list[Section]:
         for hand in hands
     ]
     return [Section(POINTS_TITLE, tuple(map(shown_name, showings)), lines)]
+
+
+def _hand_order(hand: Hand) -> tuple[int, bool, int, bool]:
+    """Hard totals, soft totals, and then pairs."""
+    pair = UPCARDS.index(hand.pair) if hand.pair else -1
+    return pair, hand.soft, hand.total, hand.natural
 
 
 def _two_cards(hand: Hand) -> str:
@@ -213,9 +219,8 @@ def _insurance(valued: ValuedChart) -> str:
         return "Insurance cannot arise: the shoe has no ace."
     amount = percent(abs(valued.insurance), 1 if valued.true_count is None else 2)
     worth = f"{'gains' if valued.insurance > 0 else 'loses'} {amount}"
-    advice = "Take" if valued.insurance > 0 else "Decline"
-    if valued.true_count is None:
-        return f"{advice.replace('Decline', 'Never take')} insurance: it {worth} of its stake."
+    decline = "Never take" if valued.true_count is None else "Decline"
+    advice = "Take" if valued.insurance > 0 else decline
     verdict = f"{advice} insurance: it {worth} of its stake."
     if valued.insurance_break_even is None:
         return verdict

@@ -21,11 +21,13 @@ _MID_SECTION = 1.25
 
 
 class Spot(NamedTuple):
+    """One printed cell."""
+
     text: str
     cell: Cell | None
     """None in a table of figures."""
     places: tuple[tuple[Row, Column], ...] = ()
-    """The chart's cells that it stands for."""
+    """The row and column of each of the chart's cells that it stands for."""
     indices: tuple[Departure, ...] = ()
 
     def __str__(self) -> str:
@@ -36,7 +38,7 @@ class PrintedLine(NamedTuple):
     label: str
     spots: tuple[Spot, ...]
     continues: bool = False
-    """Whether it is for more cards of the total above."""
+    """Whether it has the total of the line above, with more cards."""
 
 
 class Section(NamedTuple):
@@ -74,7 +76,7 @@ def sections(
     rows = [row for row in sorted(chart.rows, key=row_order) if not _pair_of(row, absent)]
     columns = [column for column in chart.columns if column not in absent]
     printer = _Printer(chart, columns, indices, highest=highest_choice(play_21))
-    return [printer.section(title, list(own)) for title, own in groupby(rows, _title)]
+    return [printer.section(title, list(alike)) for title, alike in groupby(rows, _title)]
 
 
 def _pair_of(row: Row, ranks: Sequence[int]) -> bool:
@@ -91,33 +93,44 @@ def _fewest_cards(row: Row) -> int:
     return 3 if Family.of(row.kind).doubled else 2
 
 
+def _overridden_cells(chart: Chart) -> Iterator[tuple[Row, Column]]:
+    """The cells of ordinary rows that a row for exact cards overrides."""
+    for (row, column), cell in chart.cells.items():
+        if cell and Family.of(row.kind).special:
+            ordinary = [r for r in chart.rows_for(example_of(row)) if _title(r) != SPECIAL]
+            if ordinary:
+                yield ordinary[0], column
+
+
 class _Printer:
+    """Lays out a chart's rows as sections. `highest` is the highest total with a choice."""
+
     def __init__(
         self, chart: Chart, columns: Sequence[Column], indices: Departures, highest: int
     ) -> None:
         self.chart, self.columns, self.indices, self.highest = chart, columns, indices, highest
         self.longest = max(row.cards for row in chart.rows)
-        self.marked = {
-            (usual, column)
-            for (row, column), cell in chart.cells.items()
-            if cell and Family.of(row.kind).special
-            for usual in [r for r in chart.rows_for(example_of(row)) if _title(r) != SPECIAL][:1]
-        }
+        self.marked = set(_overridden_cells(chart))
 
     def section(self, title: str, rows: list[Row]) -> Section:
+        if self.columns == [None]:
+            return self._section_by_cards(title, rows)
+        totals = [self._by_length(list(total)) for _, total in groupby(rows, lambda row: row[:2])]
+        return Section(title, tuple(map(column_name, self.columns)), list(self._merged(totals)))
+
+    def _section_by_cards(self, title: str, rows: list[Row]) -> Section:
         """With no dealer's card to go by, the columns are the player's numbers of cards."""
-        if self.columns != [None]:
-            names = tuple(map(column_name, self.columns))
-            totals = [self._by_length(list(own)) for _, own in groupby(rows, lambda row: row[:2])]
-        else:
-            fewest = _fewest_cards(rows[0])
-            most = 2 if title in ("Pairs", SPECIAL) else max(self.longest, fewest)
-            lengths = range(fewest, most + 1)
-            names = tuple(f"{n}{'+' if n == most > 2 else ''} cards" for n in lengths)
-            names = ("any cards",) if self.longest <= fewest else names
-            totals = [self._across(row, lengths) for row in rows if row.cards == 2]
-        indent = _fewest_cards(rows[0]) - 2 if self.columns == [None] and self.longest > 2 else 0
-        return Section(title, names, list(self._merged(totals)), indent)
+        fewest = _fewest_cards(rows[0])
+        most = 2 if title in ("Pairs", SPECIAL) else max(self.longest, fewest)
+        lengths = range(fewest, most + 1)
+        names = [f"{cards} cards" for cards in lengths]
+        if self.longest <= fewest:
+            names = ["any cards"]
+        elif most > 2:
+            names[-1] = f"{most}+ cards"
+        totals = [self._across(row, lengths) for row in rows if row.cards == 2]
+        indent = fewest - 2 if self.longest > 2 else 0
+        return Section(title, tuple(names), list(self._merged(totals)), indent)
 
     def _spot(self, row: Row, column: Column) -> Spot:
         cell = self.chart.cells[row, column]
@@ -134,7 +147,7 @@ class _Printer:
 
     def _across(self, row: Row, lengths: range) -> list[PrintedLine]:
         rows = (self.chart.covering(row._replace(cards=cards)) for cards in lengths)
-        return [PrintedLine("", tuple(self._spot(own, None) for own in rows))]
+        return [PrintedLine("", tuple(self._spot(covering, None) for covering in rows))]
 
     def _merged(self, totals: list[list[PrintedLine]]) -> Iterator[PrintedLine]:
         """Neighbouring totals whose lines are all alike become one."""
@@ -146,12 +159,10 @@ class _Printer:
                 runs.append([lines])
         for run in runs:
             name = self._name(_row(run[0]), _row(run[-1]), run[0])
-            for place, alike in enumerate(zip(*run, strict=True)):
+            for index, alike in enumerate(zip(*run, strict=True)):
                 columns = zip(*(line.spots for line in alike), strict=True)
-                spots = (
-                    own[0]._replace(places=sum((s.places for s in own), ())) for own in columns
-                )
-                yield PrintedLine(name + alike[0].label, tuple(spots), continues=place > 0)
+                spots = tuple(map(_as_one, columns))
+                yield PrintedLine(name + alike[0].label, spots, continues=index > 0)
 
     def _name(self, first: Row, last: Row, lines: list[PrintedLine]) -> str:
         family = Family.of(first.kind)
@@ -165,13 +176,20 @@ class _Printer:
         return str(first.value) if first == last else f"{first.value}{DASH}{last.value}"
 
 
+def _as_one(spots: Sequence[Spot]) -> Spot:
+    """One spot for the cells of all of these, which read the same."""
+    return spots[0]._replace(places=tuple(cell for spot in spots for cell in spot.places))
+
+
 def _row(lines: list[PrintedLine]) -> Row:
     return lines[0].spots[0].places[0][0]._replace(cards=2)
 
 
 def _follows(before: list[PrintedLine], lines: list[PrintedLine]) -> bool:
-    def shown(own: list[PrintedLine]) -> list[object]:
-        return [(line.label, list(map(str, line.spots))) for line in own]
+    """Whether these lines are for the next total up, and read the same as those before."""
+
+    def shown(total: list[PrintedLine]) -> list[object]:
+        return [(line.label, list(map(str, line.spots))) for line in total]
 
     row = _row(lines)
     in_order = _row(before) == row._replace(value=row.value - 1)
@@ -179,7 +197,7 @@ def _follows(before: list[PrintedLine], lines: list[PrintedLine]) -> bool:
 
 
 def height(panel: Sequence[Section]) -> float:
-    """In lines."""
+    """A panel's height, in lines."""
     return sum(len(section.lines) + HEADER_LINES for section in panel)
 
 
@@ -190,15 +208,15 @@ def panels(whole: Sequence[Section], count: int) -> list[list[Section]]:
     def cut(at: Sequence[int]) -> list[list[Section]]:
         return [
             [
-                section._replace(lines=[line for _, line in own])
-                for section, own in groupby(lines[start:stop], lambda entry: entry[0])
+                section._replace(lines=[line for _, line in entries])
+                for section, entries in groupby(lines[start:stop], lambda entry: entry[0])
             ]
             for start, stop in pairwise([0, *at, len(lines)])
         ]
 
     def cost(at: Sequence[int]) -> float:
-        breaks = sum(lines[place][0] is lines[place - 1][0] for place in at)
+        breaks = len([start for start in at if lines[start][0] is lines[start - 1][0]])
         return max(map(height, cut(at))) * _MID_SECTION**breaks
 
-    places = [place for place in range(1, len(lines)) if not lines[place][1].continues]
-    return cut(min(combinations(places, count - 1), key=cost))
+    starts = [start for start in range(1, len(lines)) if not lines[start][1].continues]
+    return cut(min(combinations(starts, count - 1), key=cost))

@@ -11,7 +11,7 @@ from bjcalc.analysis.counting.by_count import AtCount
 from bjcalc.analysis.counting.count import Counting, Dealing
 from bjcalc.analysis.risk.risk import Risk
 from bjcalc.game.rules.rules import Rules
-from bjcalc.render.backends.figure import figure_bytes, own_style
+from bjcalc.render.backends.figure import default_style, figure_bytes
 from bjcalc.render.chart.index_tags import count_name
 from bjcalc.render.numerals import margin, percent, plural
 from bjcalc.render.words import handle
@@ -20,7 +20,7 @@ _LOSS, _PUSH, _GAIN = "#3a2140", "#a9b1ba", "#56a5dd"
 _LEAST_CHANCE_DRAWN = 5e-5
 
 
-@own_style()
+@default_style()
 def risk_plot(risk: Risk, extension: str, session_method: str) -> bytes:
     """A panel for one round, one for the session, or both."""
     figure, panels = _panels(risk.rules, 2 if risk.distribution and risk.session else 1)
@@ -49,7 +49,7 @@ def risk_plot(risk: Risk, extension: str, session_method: str) -> bytes:
     return figure_bytes(figure, extension)
 
 
-@own_style()
+@default_style()
 def count_plot(counting: Counting, rows: list[AtCount], extension: str) -> bytes:
     """The effects of removal, the edge by count and, with bets, the win by count."""
     figure, (removal, edge, *more) = _panels(counting.rules, 3 if counting.betting else 2)

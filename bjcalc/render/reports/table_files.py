@@ -1,4 +1,4 @@
-"""The reference tables, as files."""
+"""The reference tables, as a folder of files."""
 
 from collections.abc import Iterable, Sequence
 from os import PathLike
