@@ -12,7 +12,7 @@ from tests.support import ROOT
 
 SHOE = "--shoe '3 0 2 0 3 3 0 4 0 14'"
 SMALL = f"{SHOE} -r '1D SPL1 DAS LS'"
-STORED, SAMPLES = ROOT / "tests/release/stored", ROOT / "tests/samples"
+STORED, LOG = ROOT / "tests/release/stored", ROOT / "tests/samples/log-lists.csv"
 FIGURE = re.compile(r"[+-]?\d[\d,]*(?:\.\d+(?:e[+-]\d+)?%?|e-\d+|%)")
 """Whole numbers and fractions are held to the JSON as parts of labels."""
 
@@ -237,7 +237,7 @@ def rounds_check(d):
     for worth in d["worths"]:
         yield from (worth["cards"], worth["luck"], worth["z"])
     yield from ("alarm with chance", d["false_alarms"], "Misplays cost", d["misplay_cost"])
-    yield d["misplay_cost"] / d["rounds"]  # each round of this log bets 1
+    yield d["misplay_cost"] / bjcalc.check_rounds(LOG).wagered  # which JSON lacks
     for m in d["misplays"][:5]:
         yield from (f"{m['hand']} {m['up']} {m['played']} {m['best']} {m['times']}", m["cost"])
 
@@ -258,7 +258,7 @@ CASES = [
     (chart_check, f"check chart {STORED}/chart-1.csv -r '1D SPL0'"),
     (evs_check, f"check evs {STORED}/two-card-hands-1.csv -r '1D SPL1 DAS LS'"),
     (result_check, "check result -r '1D SPL0' --ev -0.005 --rounds 1e4"),
-    (rounds_check, f"check rounds {SAMPLES}/log-lists.csv -r '6D S17 DAS'"),
+    (rounds_check, f"check rounds {LOG} -r '2D H17 DAS LS'"),
 ]
 
 

@@ -186,6 +186,13 @@ def test_one_hand_loads_no_other_report(cli):
         "import sys, bjcalc.cli.app as a; a.run('ev --hand A7 --up 9'.split()); print(*sys.modules)"
     )
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
-    heavy = ("jinja2", "matplotlib", "rich", "bjcalc.render.chart", "bjcalc.analysis.counting")
+    heavy = (
+        "json",
+        "jinja2",
+        "matplotlib",
+        "rich",
+        "bjcalc.render.chart",
+        "bjcalc.analysis.counting",
+    )
     assert "bjcalc.render.reports.value_reports" in loaded
     assert not set(heavy) & set(loaded)
