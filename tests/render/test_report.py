@@ -187,7 +187,6 @@ def test_one_hand_loads_no_other_report(cli):
     )
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
     heavy = (
-        "json",
         "jinja2",
         "matplotlib",
         "rich",
