@@ -55,7 +55,6 @@ from .check.check_chart import ChartCheck as ChartCheck
 from .check.check_chart import Mistake as Mistake
 from .check.check_chart import check_chart as check_chart
 from .check.check_evs import EvsCheck as EvsCheck
-from .check.check_evs import Mismatch as Mismatch
 from .check.check_evs import check_evs as check_evs
 from .check.check_result import ResultCheck as ResultCheck
 from .check.check_result import check_result as check_result
@@ -63,6 +62,7 @@ from .check.check_rounds import RoundsCheck as RoundsCheck
 from .check.check_rounds import check_rounds as check_rounds
 from .check.deals.deals import Deal as Deal
 from .check.deals.deals import deals as deals
+from .check.evs.comparison import Mismatch as Mismatch
 from .check.logs.judge import Fault as Fault
 from .check.logs.settle import Settlement as Settlement
 from .check.logs.settle import legal_actions as legal_actions

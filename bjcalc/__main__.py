@@ -7,14 +7,14 @@ import signal
 import sys
 from contextlib import suppress
 
+from bjcalc.blas import start_with_one_thread
 from bjcalc.parallel.worker_process import keep_freed_memory
 
 _OUR_FAULT, _INTERRUPTED, _TERMINATED = 4, 130, 143
 
 
 def main() -> None:
-    # The engine's matrices are small: more BLAS threads only cost time, to start and to run.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    start_with_one_thread()
     # Pictures go to files and look the same everywhere, whatever a notebook or the user has set.
     os.environ.update(MPLBACKEND="agg", MATPLOTLIBRC=os.devnull)
     keep_freed_memory()

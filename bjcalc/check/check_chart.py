@@ -9,7 +9,7 @@ from bjcalc.analysis.audit.neighbours import Closest, descend
 from bjcalc.analysis.strategy.best_chart import best_chart, improved_chart
 from bjcalc.analysis.strategy.candidate_cells import column_members
 from bjcalc.arguments import public
-from bjcalc.engine.questions import Tally, tallied
+from bjcalc.engine.results.tally import Tally, tallied
 from bjcalc.engine.solution import Solution, solve, under_strategy, without_switch
 from bjcalc.errors import AmbiguousError, InputError
 from bjcalc.game.charts.chart import Cell, Chart

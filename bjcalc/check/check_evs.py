@@ -6,15 +6,14 @@ from pathlib import Path
 
 from bjcalc.analysis.audit.neighbours import Closest
 from bjcalc.arguments import public
-from bjcalc.check.evs.comparison import ROUNDING, compare, mismatches_in, with_tolerances
-from bjcalc.check.evs.comparison import Mismatch as Mismatch
+from bjcalc.check.evs.comparison import ROUNDING, Mismatch, compare, mismatches_in, with_tolerances
 from bjcalc.check.evs.diagnosis import action_that_fits, diagnose, question_the_guesses
 from bjcalc.errors import InputError
 from bjcalc.game.rules.rules import DEFAULT_RULES, Rules, Splits, refuse_full
 from bjcalc.game.shoe import Shoe, ShoeLike
 from bjcalc.readers.charts import labels
+from bjcalc.readers.charts.layouts.sources import Source
 from bjcalc.readers.charts.read_evs import read_evs
-from bjcalc.readers.charts.shapes import Source
 from bjcalc.readers.files import name_of, naming
 
 

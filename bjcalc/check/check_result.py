@@ -9,7 +9,7 @@ from bjcalc.analysis.counting.cut_card import CutCardEdge, cut_card_edge
 from bjcalc.analysis.risk.risk import NO_DEVIATION, whole_rounds
 from bjcalc.analysis.strategy.strategies import Strategy, solve_for, strategy_name
 from bjcalc.arguments import public
-from bjcalc.engine.questions import variance
+from bjcalc.engine.results.moments import variance
 from bjcalc.engine.solution import Solution, solve
 from bjcalc.errors import InputError
 from bjcalc.game.rules.rules import DEFAULT_RULES, Rules, Splits, refuse_full

@@ -20,9 +20,9 @@ from bjcalc.game.rules.rules import DEFAULT_RULES, Rules
 from bjcalc.game.shoe import Shoe, ShoeLike
 from bjcalc.progress import track
 from bjcalc.readers.files import name_of, naming
-from bjcalc.readers.logs.log_columns import ColumnNames, Columns, column_option
+from bjcalc.readers.logs.log_columns import ColumnNames, LogColumns, column_option
 from bjcalc.readers.logs.log_records import Log
-from bjcalc.readers.logs.logged import LoggedRound
+from bjcalc.readers.logs.logged_round import LoggedRound
 from bjcalc.readers.logs.read_rounds import LogReader, read_rounds
 
 T = TypeVar("T")
@@ -160,7 +160,7 @@ def _replayed_deals(deals: Log, judge: Judge) -> Iterator[tuple[int, LoggedRound
         yield line, deal, judge.replays(deal)[0]
 
 
-def _refuse_misread_columns(judge: Judge, columns: Columns) -> None:
+def _refuse_misread_columns(judge: Judge, columns: LogColumns) -> None:
     """If most rounds fail under columns that bjcalc chose, the choice is the likelier fault.
 
     The same goes if doubles and splits fail just as they would if the bet were the total staked.

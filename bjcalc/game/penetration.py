@@ -7,6 +7,8 @@ from bjcalc.errors import AmbiguousError, InputError, quote
 from bjcalc.game.shoe import Shoe
 from bjcalc.written import figure_in, read_amount
 
+PENETRATION = 0.75
+"""How deep a counter's shoe is dealt, unless the user says."""
 MAX_SAMPLES = 10**7
 
 

@@ -19,7 +19,7 @@ class Pool(NamedTuple):
 
 
 def cores() -> int:
-    from joblib import cpu_count
+    from loky import cpu_count
 
     return int(cpu_count())
 
@@ -27,7 +27,7 @@ def cores() -> int:
 @contextmanager
 def processes(count: int) -> Iterator[Pool]:
     """loky's, as the standard library's would run the caller's script again in each worker."""
-    from joblib.externals.loky import ProcessPoolExecutor
+    from loky import ProcessPoolExecutor
 
     executor = ProcessPoolExecutor(
         count, initializer=_begin, initargs=(os.getpid(),), env={"OPENBLAS_NUM_THREADS": "1"}

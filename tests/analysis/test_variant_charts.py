@@ -28,7 +28,7 @@ from bjcalc import (
 )
 from bjcalc.render.backends.terminal import terminal_text
 from bjcalc.render.chart.chart_formats import chart_file, chart_report
-from bjcalc.render.chart.printed_chart import sheet
+from bjcalc.render.chart.printed_chart import printed_chart
 from tests.brute_force import chart_player, every_round, mean
 from tests.mixes import mixed_games, mixed_rules
 from tests.support import close, variant
@@ -38,7 +38,7 @@ valued = cache(lambda words: value_chart(Rules.parse(words)))
 
 
 def reads_back(found, folder):
-    printed = sheet(found)
+    printed = printed_chart(found)
     texts = {kind: chart_file(found, printed, kind) for kind in ("csv", "json", "md", "html")}
     texts["txt"] = re.sub(r"\x1b\[[\d;]*m", "", terminal_text(chart_report(found, printed).blocks))
     one_hand = found.rules.amend(switch=False)
@@ -99,7 +99,9 @@ def test_a_compiled_chart_equals_the_engine(words):
     ],
 )
 def test_a_printed_cell_is_that_hands_best_play(words, section, label, column, hand, up, state):
-    (printed,) = (found for found in sheet(valued(words)).sections if found.title == section)
+    (printed,) = (
+        found for found in printed_chart(valued(words)).sections if found.title == section
+    )
     (line,) = (line for line in printed.lines if line.label == label)
     best = solve_hand(Rules.parse(words), hand, up, **state).best
     assert best != "stand"
@@ -109,7 +111,9 @@ def test_a_printed_cell_is_that_hands_best_play(words, section, label, column, h
 @pytest.mark.parametrize("words", ["CHARLIE6", "spanish-21", "super-fun-21"])
 def test_a_totals_rows_are_together_and_do_not_overlap(words):
     found = valued(words)
-    labels = [line.split(",")[0] for line in chart_file(found, sheet(found), "csv").splitlines()]
+    labels = [
+        line.split(",")[0] for line in chart_file(found, printed_chart(found), "csv").splitlines()
+    ]
     rows = [re.fullmatch(r"(.*) \((\d+)(\+|-\d+|) cards\)", label) for label in labels]
     assert any(rows)
     for row, after in pairwise(rows):
@@ -142,7 +146,7 @@ def test_a_range_of_cards_ends_where_it_says(cli):
 def test_each_prints_on_one_page(words, tmp_path):
     for paper in ("a4", "pocket"):
         (tmp_path / "chart.pdf").write_bytes(
-            chart_file(valued(words), sheet(valued(words)), "pdf", paper)
+            chart_file(valued(words), printed_chart(valued(words)), "pdf", paper)
         )
         (page,) = PdfReader(tmp_path / "chart.pdf").pages
         assert "against best play" in page.extract_text()
@@ -176,5 +180,5 @@ def test_every_cell_shows_only_its_own_legal_plays():
 
 
 def test_the_note_on_pairs_is_true():
-    assert not any("pair" in note for note in sheet(valued("1D SPL0 LS H17")).notes)
-    assert any("split again" in note for note in sheet(valued("CHARLIE6")).notes)
+    assert not any("pair" in note for note in printed_chart(valued("1D SPL0 LS H17")).notes)
+    assert any("split again" in note for note in printed_chart(valued("CHARLIE6")).notes)

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from bjcalc import Rules, check_rounds
-from bjcalc.engine.questions import dealer_totals
+from bjcalc.engine.results.dealer_chances import dealer_totals
 from tests.check.small_engine import total
 from tests.check.small_table import GAME, saying, table_log
 from tests.support import close

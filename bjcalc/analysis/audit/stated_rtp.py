@@ -171,7 +171,7 @@ def audit(
         computed=computed,
         bound=bound,
         readings=readings,
-        evidence=_evidence(game, shoe, splits) if evidence else None,
+        evidence=evidence_for(game, shoe, splits) if evidence else None,
         basis=named,
         search=search,
         cut_card=cut_card,
@@ -208,8 +208,9 @@ def _figures(rules: Rules, shoe: Shoe, cut_card_change: float) -> Mapping[str, f
 def _readings(
     game: Game, shoe: Shoe, change: float, fit: Callable[[str, float], bool]
 ) -> tuple[Reading, ...]:
-    as_stated = {word.rule: word for word in (*map(game.rules.word, RULES), *game.rules.words)}
-    choices = [dict.fromkeys((as_stated[name], *RULES[name].usual)) for name in game.open]
+    choices = [
+        dict.fromkeys((game.rules.word_as_written(name), *RULES[name].usual)) for name in game.open
+    ]
     if (count := math.prod(map(len, choices))) > MAX_READINGS:
         raise InputError(f"the open rules have {count:,} readings; the limit is {MAX_READINGS}")
     readings = []
@@ -225,7 +226,7 @@ def _readings(
     return tuple(readings)
 
 
-def _evidence(game: Game, shoe: Shoe, splits: Splits) -> Evidence:
+def evidence_for(game: Game, shoe: Shoe, splits: Splits) -> Evidence:
     rules, par = game.rules, par_sheet(game, shoe=shoe, splits=splits)
     ev = solve(rules, shoe=shoe, splits=splits, exact=True).ev
     others = measure_changes(

@@ -20,9 +20,6 @@ from bjcalc.game.rules.rules import Rules
 from bjcalc.game.shoe import Shoe
 from bjcalc.numeric import ratio_or_zero
 
-PENETRATION = 0.75
-"""How deep a shoe is dealt, unless the user says."""
-
 
 @dataclass(frozen=True, kw_only=True)
 class Index:
@@ -44,7 +41,7 @@ class Index:
     """Where shoes were dealt: the best count to act from, as the player counts and rounds it."""
 
 
-class _Decision(NamedTuple):
+class _TwoCardCell(NamedTuple):
     row: Row
     up: Column
     on_surrender: bool
@@ -58,7 +55,7 @@ class _Options(NamedTuple):
     """What the hand's cards and the upcard add to the running count, on average."""
 
 
-TwoCardChoices = dict[_Decision, _Options]
+TwoCardChoices = dict[_TwoCardCell, _Options]
 
 
 def two_card_choices(best: Solution, system: System, before_deal: float) -> TwoCardChoices:
@@ -89,8 +86,8 @@ def two_card_choices(best: Solution, system: System, before_deal: float) -> TwoC
         seen = float(tags_seen[row_number, column_number])
         if (surrender := plays.pop("surrender", None)) is not None:
             either = {"play": max(plays.values()), "surrender": surrender}
-            choices[_Decision(row, up, on_surrender=True)] = _Options(either, seen)
-        choices[_Decision(row, up, on_surrender=False)] = _Options(plays, seen)
+            choices[_TwoCardCell(row, up, on_surrender=True)] = _Options(either, seen)
+        choices[_TwoCardCell(row, up, on_surrender=False)] = _Options(plays, seen)
     return choices | _insurance(rules, best.shoe, system, before_deal)
 
 
@@ -100,7 +97,7 @@ def _insurance(rules: Rules, shoe: Shoe, system: System, before_deal: float) -> 
     ace_tag = system.balanced(shoe)[ACE - 1]
     true_count = (before_deal * shoe.size + ace_tag * rules.deck.size) / (shoe.size - 1)
     ev = insurance_ev(system.ten_under_ace(true_count, shoe, rules.deck))
-    decision = _Decision(INSURANCE, ACE, on_surrender=False)
+    decision = _TwoCardCell(INSURANCE, ACE, on_surrender=False)
     return {decision: _Options({"decline": 0, "insure": ev}, ace_tag)}
 
 

@@ -10,14 +10,13 @@ import numpy as np
 
 from bjcalc.analysis.counting.best_indices import Ranking
 from bjcalc.analysis.counting.betting import Bets, bets_by_count
-from bjcalc.analysis.counting.break_even import PENETRATION
 from bjcalc.analysis.counting.by_count import GROUPS, ByCount
 from bjcalc.analysis.counting.cut_card import require_last_round
 from bjcalc.analysis.counting.dealt_shoes import Player
 from bjcalc.analysis.counting.fitted_ev import FittedEv
 from bjcalc.errors import ImpossibleError, InputError, quote
 from bjcalc.game.charts.indices import IndexPlay
-from bjcalc.game.penetration import cards_to_cut, require_sampling
+from bjcalc.game.penetration import PENETRATION, cards_to_cut, require_sampling
 from bjcalc.game.rules.rules import Rules
 from bjcalc.game.shoe import Shoe
 from bjcalc.numeric import Array

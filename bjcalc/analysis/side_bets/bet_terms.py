@@ -208,7 +208,7 @@ def _dealer_terms(bet: SideBetDefinition, dealer: Dealer) -> BetTerms:
     The pools are nested, as a hand of one suit is also of one colour. So each pool adds its hands
     to the row that pays them, and subtracts them from the row that the next wider pool gave them.
     """
-    from bjcalc.engine.questions import dealer_hands
+    from bjcalc.engine.results.dealer_chances import dealer_hands
 
     counts, orderings = dealer_hands(dealer)  # [hand, rank - 1] and [hand, upcard - 1]
     hand, up = np.nonzero(orderings)

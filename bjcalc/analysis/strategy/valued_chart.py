@@ -12,7 +12,8 @@ from bjcalc.analysis.strategy.best_chart import chart_from, improved_chart
 from bjcalc.analysis.strategy.cell_values import CellValues, cell_values
 from bjcalc.analysis.strategy.strategies import Strategy, chart_for, strategy_name
 from bjcalc.arguments import public
-from bjcalc.engine.questions import SwitchTable, Unsplit, switch_table, tallied, unsplit_hands
+from bjcalc.engine.results.switching import SwitchTable, switch_table
+from bjcalc.engine.results.tally import Unsplit, tallied, unsplit_hands
 from bjcalc.engine.solution import Solution, solve_mix, under_strategy, without_switch
 from bjcalc.errors import InputError
 from bjcalc.game.cards import ACE

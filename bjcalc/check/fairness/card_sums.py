@@ -12,7 +12,7 @@ import numpy as np
 
 from bjcalc.check.fairness.alarms import Luck
 from bjcalc.check.fairness.card_effects import DEALT, DOUBLED, CardValues
-from bjcalc.engine.questions import dealer_totals
+from bjcalc.engine.results.dealer_chances import dealer_totals
 from bjcalc.game.cards import RANKS, card_name
 from bjcalc.game.dealer import HIGHEST_TOTAL, Ending, as_shown, natural_holes, outcome_name
 from bjcalc.game.rules.rules import Rules

@@ -8,7 +8,7 @@ from bjcalc.check.logs.seating import Seat, cards_of, dealer_of
 from bjcalc.errors import ImpossibleError
 from bjcalc.game.cards import card_name
 from bjcalc.game.shoe import Shoe
-from bjcalc.readers.logs.logged import Marks
+from bjcalc.readers.logs.logged_round import TableMarks
 
 Shuffles = Literal["every round", "counted", "marked", "at the cut card", "unplaced"]
 Seats = Sequence[Seat]
@@ -31,7 +31,7 @@ class Follower:
         self._left: list[int] | None = list(shoe.counts)
         """None once a round has overdrawn the shoe, until the next shuffle."""
         self._dealt = self.most_dealt = 0
-        self._last_marks: Marks | None = None
+        self._last_marks: TableMarks | None = None
 
     def start_of(self, table: Seats) -> tuple[int, ...] | None:
         """The counts as this round begins, if they are known. Takes each round once, in turn."""
@@ -51,7 +51,7 @@ class Follower:
         self.most_dealt = max(self.most_dealt, self._dealt)
         return None if self._left is None else self._take(self._left, cards)
 
-    def _was_shuffled(self, marks: Marks) -> bool:
+    def _was_shuffled(self, marks: TableMarks) -> bool:
         if self.cut:
             return self._dealt >= self.cut
         last = self._last_marks or marks

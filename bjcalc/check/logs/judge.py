@@ -29,7 +29,7 @@ from bjcalc.game.dealer import natural_holes
 from bjcalc.game.round import SWITCH_STEPS, Bet
 from bjcalc.game.rules.rules import Rules
 from bjcalc.game.shoe import Shoe
-from bjcalc.readers.logs.logged import LoggedRound, NumberedRound
+from bjcalc.readers.logs.logged_round import LoggedRound, NumberedRound
 
 MOST_LISTED = 1000
 """Of each kind of fault; the rest are only counted, so that memory does not grow."""

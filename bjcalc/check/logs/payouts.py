@@ -5,7 +5,7 @@ import math
 from bjcalc.game.moves import net
 from bjcalc.game.round import INSURANCE_STAKE, PlayedRound, insurance_net
 from bjcalc.game.rules.rules import Rules
-from bjcalc.readers.logs.logged import LoggedRound
+from bjcalc.readers.logs.logged_round import LoggedRound
 from bjcalc.readers.logs.round_results import sign_of
 
 _FLOAT_ERROR = 1e-6

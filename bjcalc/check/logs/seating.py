@@ -6,7 +6,7 @@ from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from bjcalc.check.logs.replay import Replay
-from bjcalc.readers.logs.logged import LoggedRound
+from bjcalc.readers.logs.logged_round import LoggedRound
 
 _MOST_SEATS = 12
 _BY_CHANCE = 0.05

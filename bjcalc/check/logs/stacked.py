@@ -7,7 +7,7 @@ from typing import NamedTuple
 from bjcalc.check.logs.dealing_orders import ORDERS
 from bjcalc.check.logs.replay import FaultKind, Replay
 from bjcalc.game.cards import hand_name
-from bjcalc.readers.logs.logged import LoggedRound
+from bjcalc.readers.logs.logged_round import LoggedRound
 
 _MOST_UNMATCHED = 10_000
 _NOT_LOGGED = 0

@@ -10,7 +10,7 @@ from itertools import chain, islice
 from statistics import fmean
 
 from bjcalc.errors import InputError
-from bjcalc.readers.logs.logged import LoggedRound, NumberedRound
+from bjcalc.readers.logs.logged_round import LoggedRound, NumberedRound
 
 _BATCH = 50
 _FEW_ROUNDS = 100

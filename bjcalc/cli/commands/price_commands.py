@@ -187,9 +187,8 @@ def count(
 
 def _usual_penetration(game: Game, shoe: Shoe) -> float | None:
     """None for a shoe that is too short to deal so deep."""
-    from bjcalc.analysis.counting.break_even import PENETRATION
     from bjcalc.analysis.counting.cut_card import require_last_round
-    from bjcalc.game.penetration import cards_to_cut
+    from bjcalc.game.penetration import PENETRATION, cards_to_cut
 
     with suppress(InputError):
         require_last_round(cards_to_cut(PENETRATION, shoe), game.rules, shoe)

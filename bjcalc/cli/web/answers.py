@@ -13,7 +13,7 @@ from bjcalc.errors import InputError, quote, unknown
 from bjcalc.game.rules.game import Game
 from bjcalc.readers.charts.labels import truth
 from bjcalc.render.chart.chart_page import chart_fragment
-from bjcalc.render.chart.printed_chart import parse_paper, sheet
+from bjcalc.render.chart.printed_chart import parse_paper, printed_chart
 from bjcalc.written import one_line
 
 Query = Sequence[tuple[str, str]]
@@ -106,4 +106,4 @@ def _chart_pdf(game: Game, paper: str) -> Answer:
 def _chart_html(game: Game, shorthand: str) -> Answer:
     valued = bjcalc.value_chart(game.rules)
     command = shlex.join(["bjcalc", "chart", *(["--rules", shorthand] if shorthand else [])])
-    return Answer(chart_fragment(valued, sheet(valued, game.name)), "text/html", command)
+    return Answer(chart_fragment(valued, printed_chart(valued, game.name)), "text/html", command)

@@ -24,6 +24,7 @@ def entry_point(loop: Callable[P, R]) -> Callable[P, R]:
     """For a loop that Python calls."""
     cached: Any = _njit(cache=True, nogil=True)(loop)
     in_use: Callable[P, R] = cached
+    uncached: Callable[P, R] = _njit(nogil=True)(loop)
 
     @wraps(loop)
     def call(*args: P.args, **kwargs: P.kwargs) -> R:
@@ -35,7 +36,7 @@ def entry_point(loop: Callable[P, R]) -> Callable[P, R]:
         except Exception:  # a damaged file in the cache may raise anything, as may a full disk
             with suppress(Exception):
                 cached.recompile()  # which empties the cache, so that the next run fills it anew
-            in_use = _njit(nogil=True)(loop)
+            in_use = uncached
         return in_use(*args, **kwargs)
 
     return call

@@ -15,10 +15,10 @@ from bjcalc.game.hand import highest_choice
 from bjcalc.game.rules.rules import DEFAULT_RULES, Rules
 from bjcalc.readers.charts import labels
 from bjcalc.readers.charts.labelled import LabelledCell, Wanted
+from bjcalc.readers.charts.layouts.sources import Source, labelled_cells
 from bjcalc.readers.charts.meanings.chart_gaps import whole_chart
 from bjcalc.readers.charts.meanings.codes import Codes
 from bjcalc.readers.charts.meanings.hand_labels import with_rows
-from bjcalc.readers.charts.shapes import Source, labelled_cells
 from bjcalc.readers.files import name_of, naming
 
 _Key = tuple[Row, Column]

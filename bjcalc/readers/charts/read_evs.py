@@ -15,9 +15,9 @@ from bjcalc.game.dealer import Up, as_shown
 from bjcalc.game.moves import ACTIONS, Action
 from bjcalc.readers.charts import labels, row_labels
 from bjcalc.readers.charts.labelled import BLANK, LabelledCell, Wanted
+from bjcalc.readers.charts.layouts.sources import Source, labelled_cells
 from bjcalc.readers.charts.meanings.codes import GYM_GUESS, GYM_NOTE
 from bjcalc.readers.charts.meanings.hand_labels import with_rows
-from bjcalc.readers.charts.shapes import Source, labelled_cells
 from bjcalc.readers.files import naming
 from bjcalc.readers.tables.sheets import SAVE_THE_WORKBOOK
 from bjcalc.written import figure_in, plain

@@ -5,7 +5,7 @@ from itertools import groupby
 
 from bjcalc.errors import InputError
 from bjcalc.game.round import Step
-from bjcalc.readers.logs.logged import LoggedRound, NumberedRound
+from bjcalc.readers.logs.logged_round import LoggedRound, NumberedRound
 from bjcalc.readers.logs.split_hands import orders_of_play
 
 _MOST_NON_SPLITS = 0.1

@@ -82,7 +82,7 @@ def is_header(named: Mapping[str, list[str]], cells: list[str]) -> bool:
     return all(map(has_column, _SIDES))
 
 
-class Columns:
+class LogColumns:
     """The columns that hold each field, chosen by the headings and values of the first records.
 
     A column that first appears later is chosen by its heading alone. A `key` is a `heading_key`.

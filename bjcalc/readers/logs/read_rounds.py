@@ -14,17 +14,17 @@ from bjcalc.game.round import SWITCH_STEPS, Step
 from bjcalc.readers.charts import labels
 from bjcalc.readers.files import naming
 from bjcalc.readers.logs.hand_rows import has_row_per_hand, with_splits_joined
-from bjcalc.readers.logs.log_columns import ColumnNames, Columns, is_header, named_columns
+from bjcalc.readers.logs.log_columns import ColumnNames, LogColumns, is_header, named_columns
 from bjcalc.readers.logs.log_records import Log, Records, read_records
-from bjcalc.readers.logs.logged import LoggedRound, Marks, NumberedRound
+from bjcalc.readers.logs.logged_round import LoggedRound, NumberedRound, TableMarks
 from bjcalc.readers.logs.round_results import amount, sign_in_words
 from bjcalc.readers.logs.split_hands import LIST_MARKS, Hands, cards_in, orders_of_play, split_hands
 
 _ROUNDS_SAMPLED = 200
 _LONGEST_FIELD = 1000
 _SWITCH_STEPS = {str(step): step for step in SWITCH_STEPS}
-_NO_MARKS = Marks()
-_MARK_FIELDS = frozenset({"shoe", *Marks._fields})
+_NO_MARKS = TableMarks()
+_MARK_FIELDS = frozenset({"shoe", *TableMarks._fields})
 
 
 class LogReader:
@@ -37,7 +37,7 @@ class LogReader:
             records = read_records(log, partial(is_header, named), notes)
             head = list(islice(records, _ROUNDS_SAMPLED))
             readable = [record for _, record in head if not isinstance(record, InputError)]
-            self.columns = Columns(readable, named)
+            self.columns = LogColumns(readable, named)
         self._records: Records = chain(head, records)
 
     def __iter__(self) -> Iterator[NumberedRound]:
@@ -79,7 +79,7 @@ def _tells_of_a_shuffle(record: Mapping[Any, Any]) -> bool:
     return "shuffl" in str(filled).lower()
 
 
-def _round(fields: Mapping[str, Any], columns: Columns) -> LoggedRound:
+def _round(fields: Mapping[str, Any], columns: LogColumns) -> LoggedRound:
     for name in ("player", "dealer", "net"):
         if name not in fields:
             raise InputError(f"it has no {name} (--column {name}=NAME names one)")
@@ -106,7 +106,7 @@ def _round(fields: Mapping[str, Any], columns: Columns) -> LoggedRound:
     )
 
 
-def _bet(value: object, columns: Columns) -> float:
+def _bet(value: object, columns: LogColumns) -> float:
     if value == "":
         if columns.has_bets:
             raise InputError("its bet is empty, while other rounds give theirs")
@@ -173,11 +173,11 @@ def _truth(name: str, value: object) -> bool:
     return truth
 
 
-def _marks(fields: Mapping[str, Any], cards: tuple[int, ...]) -> Marks:
+def _marks(fields: Mapping[str, Any], cards: tuple[int, ...]) -> TableMarks:
     left, shuffled = fields.get("cards_left"), fields.get("shuffled")
     stack, counts = _shoe(fields.get("shoe", ""), cards)
     shoe_id = fields.get("shoe_id", None if stack or counts else fields.get("shoe"))
-    return Marks(
+    return TableMarks(
         stack,
         counts,
         shoe_id,

@@ -79,7 +79,9 @@ def colours(cell: Cell | None) -> tuple[str, str]:
     return _COLOURS[cell[0] if cell else None]
 
 
-def sheet(valued: ValuedChart, name: str = "", indices: CountedPlays | None = None) -> PrintedChart:
+def printed_chart(
+    valued: ValuedChart, name: str = "", indices: CountedPlays | None = None
+) -> PrintedChart:
     rules, chart = valued.rules, valued.chart
     name = named_game(rules, name).name or handle(rules).title
     kind = _SUBTITLES.get(valued.strategy, "Strategy chart")

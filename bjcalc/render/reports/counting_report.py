@@ -6,11 +6,11 @@ from functools import partial
 from typing import Any
 
 from bjcalc.analysis.counting.betting import Betting
-from bjcalc.analysis.counting.break_even import PENETRATION
 from bjcalc.analysis.counting.by_count import AtCount
 from bjcalc.analysis.counting.count import Counting, Dealing
 from bjcalc.game.charts.indices import INSURANCE
 from bjcalc.game.charts.rows import column_name
+from bjcalc.game.penetration import PENETRATION
 from bjcalc.render.backends.json_data import as_data, if_present
 from bjcalc.render.blocks import Block, Table, Text
 from bjcalc.render.chart.index_tags import count_name, plays_data, plays_in_words

@@ -11,7 +11,7 @@ from bjcalc.game.rules.rules import SPLITS
 from bjcalc.render.backends.json_data import as_data
 from bjcalc.render.blocks import Block, Table, Text, sentence
 from bjcalc.render.chart.chart_formats import chart_blocks, chart_codes
-from bjcalc.render.chart.printed_chart import sheet
+from bjcalc.render.chart.printed_chart import printed_chart
 from bjcalc.render.numerals import decimal, numeral, percent, rtp_places, signed
 from bjcalc.render.report import DOCUMENTS, Report, game_report
 from bjcalc.render.reports.risk_report import distribution_blocks
@@ -32,7 +32,7 @@ def par_report(par: ParSheet, *, name: str | None = None) -> Report:
 
 def par_sections(par: ParSheet) -> list[Block]:
     one_hand = [_ONE_OF_TWO] if par.game.rules.switch else []
-    printed = sheet(par.chart, par.game.name)
+    printed = printed_chart(par.chart, par.game.name)
     sections = {
         "The rules": _rules(par.game),
         "Return to player": _returns(par),

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from bjcalc.render.chart.chart_formats import chart_file, chart_report
 from bjcalc.render.chart.index_tags import plays_in_words
-from bjcalc.render.chart.printed_chart import parse_paper, sheet
+from bjcalc.render.chart.printed_chart import parse_paper, printed_chart
 from bjcalc.render.report import CHART_FORMATS, Report
 
 if TYPE_CHECKING:
@@ -33,7 +33,7 @@ def strategy_report(
 
         system = valued.system if system is None else system
         counted = index_plays(valued.rules, valued.shoe, valued.chart, indices, system, irc, spread)
-    printed = sheet(valued, name or "", counted if counted and counted.plays else None)
+    printed = printed_chart(valued, name or "", counted if counted and counted.plays else None)
     report = chart_report(valued, printed)
     if counted and counted.left_out:
         left_out = plays_in_words(counted.left_out)

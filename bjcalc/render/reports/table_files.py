@@ -22,7 +22,7 @@ from bjcalc.render.backends.folder import require_replaceable, write_folder
 from bjcalc.render.backends.output import csv_text, require_output
 from bjcalc.render.blocks import Table
 from bjcalc.render.chart.chart_formats import chart_file
-from bjcalc.render.chart.printed_chart import sheet
+from bjcalc.render.chart.printed_chart import printed_chart
 from bjcalc.render.numerals import decimal
 from bjcalc.render.report import CHART_FORMATS, DOCUMENTS, Report, game_report
 from bjcalc.render.reports.rounds_report import DealsReport
@@ -139,7 +139,8 @@ def _preset_files(names: Sequence[str]) -> Files:
 
 def _chart_files(stem: str, chart: ValuedChart, name: str) -> Files:
     return {
-        f"{stem}.{kind}": chart_file(chart, sheet(chart, name), kind) for kind in ("csv", "pdf")
+        f"{stem}.{kind}": chart_file(chart, printed_chart(chart, name), kind)
+        for kind in ("csv", "pdf")
     }
 
 

@@ -8,7 +8,7 @@ from bjcalc.game.round import Step
 from bjcalc.readers.logs.split_hands import Hands
 
 
-class Marks(NamedTuple):
+class TableMarks(NamedTuple):
     """Whatever a log says of the shoe and the table."""
 
     stack: tuple[int, ...] = ()
@@ -39,7 +39,7 @@ class LoggedRound(NamedTuple):
     """The player's cards and then the dealer's, with any faces and suits."""
     hands: Hands
     """The hands of a split, if the log lists them apart."""
-    marks: Marks
+    marks: TableMarks
 
     def with_player(self, cards: tuple[Card, ...]) -> "LoggedRound":
         """The same round with other cards, or another order of them, for the player."""
