@@ -54,6 +54,8 @@ class Kinds:
         bits = 1 << np.arange(len(ACTIONS))[:, None, None]
         self.legal = (np.array(legal) & bits) > 0
         """[action, kind, column]"""
+        self.offered = self.legal.any(2)
+        """[action, kind]: whether it is legal in some column."""
         self.stake = np.array([hand.stake for hand in self.hands])
         self.added = np.zeros(self.legal.shape[:2], int)
         """[action, kind]: the real stake that a draw adds."""

@@ -44,7 +44,7 @@ class LoopTables(NamedTuple):
     @staticmethod
     def of(graph: Graph, payoffs: Payoffs) -> "LoopTables":
         kinds, actions = graph.kinds, np.arange(len(ACTIONS))
-        offers = kinds.legal.any(2).T & (actions != SPLIT)
+        offers = kinds.offered.T & (actions != SPLIT)
         slots = np.arange(1, kinds.children.shape[-1] + 1) * (kinds.children != BUST)
         return LoopTables(
             levels=_unsigned([*(level.states.start for level in graph.levels), graph.count]),

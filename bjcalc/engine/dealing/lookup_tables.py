@@ -57,7 +57,7 @@ class LookupTables:
         self.waits = (self.net[..., :NATURAL] != self.net[..., [REMAINDER]]).any(2)
         """[settlement, column]: whether the dealer must draw to settle it."""
 
-        legal = kinds.legal.any(2)
+        legal = kinds.offered.copy()
         self._splittable, legal[SPLIT] = legal[SPLIT, graph.kind], False
         self.only_action, self.chooses = legal.argmax(0)[graph.kind], legal.sum(0)[graph.kind] > 1
         """By state, splitting apart: its first legal action, and whether it has another."""

@@ -60,10 +60,11 @@ class DealerHands:
         self.keys, self.orderings = keys[hand], orderings[hand, column]
         self._group = outcome[hand] * len(columns) + column
         self.parts = Factored(self.keys)
-        shape_codes = self.parts.low * (MOST_CARDS + 1) + self.parts.size
+        shape_codes = self.parts.size * len(self.parts.lows) + self.parts.low
         shapes, shape = np.unique(shape_codes, return_inverse=True)
-        self.shape_low, self.shape_size = np.divmod(shapes, MOST_CARDS + 1)
+        shape_size, self.shape_low = np.divmod(shapes, max(len(self.parts.lows), 1))
         """An entry's shape is its low part and its size."""
+        self.shapes_by_size = runs(shape_size)
         self.by_outcome = []
         """The entries of each outcome, and for each column its run of those and their shapes."""
         for entries in runs(outcome[hand], made):
@@ -171,9 +172,9 @@ def _fill_made(made: Array, weights: Weights, dealer: DealerHands, removals: Rem
     )
     orderings, columns = dealer.orderings.astype(weights.dtype)[:, None], len(dealer.columns)
     for block in track(removals.blocks, "Dealer's hands"):
-        scale = weights.scale[np.arange(MOST_CARDS + 1)[:, None] + block.sizes]
         low = lows.take(block.lows, 1).take(dealer.shape_low, 0)  # [dealer's shape, low part]
-        low *= scale.take(dealer.shape_size, 0)
+        for size, shapes in enumerate(dealer.shapes_by_size):
+            low[shapes] *= weights.scale[size + block.sizes]
         high = highs.take(block.highs, 1)  # [dealer's high part, high part]
         for plane, layout, (entries, groups) in zip(
             made, block.grids, dealer.by_outcome, strict=False
@@ -182,6 +183,6 @@ def _fill_made(made: Array, weights: Weights, dealer: DealerHands, removals: Rem
             weighted = high[dealer.parts.high[entries], :high_count]
             weighted *= orderings[entries]
             grids = np.empty((columns, high_count, low_count), weights.dtype)
-            for grid, (hands, shapes) in zip(grids, groups, strict=True):
-                np.matmul(weighted[hands].T, low[shapes, :low_count], out=grid)
+            for grid, (hands, hand_shapes) in zip(grids, groups, strict=True):
+                np.matmul(weighted[hands].T, low[hand_shapes, :low_count], out=grid)
             plane[rows] = grids.reshape(columns, -1).take(cells, 1).T

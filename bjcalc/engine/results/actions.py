@@ -68,7 +68,7 @@ def _most_of_a_hand(game: CompiledGame, states: Array) -> Array:
     reachable, known = np.unique(game.graph.kind[states]), 0
     while len(reachable) > known:
         known = len(reachable)
-        children = kinds.children[:, reachable][kinds.legal[:, reachable].any(2)]
+        children = kinds.children[:, reachable][kinds.offered[:, reachable]]
         reachable = np.union1d(reachable, children[children != BUST])
     stake = (kinds.stake + kinds.added)[:, reachable].max()
     settlements = payoffs.ends[:, reachable]

@@ -8,6 +8,9 @@ from bjcalc.engine.solve.masses import Masses
 from bjcalc.game.moves import ACTIONS
 from bjcalc.numeric import Array
 
+_SPARE_ROWS = 8
+"""Rows of zeros after the last state. Busts lead to the first, and vectors may read the rest."""
+
 
 def work_back(
     masses: Masses, extra: int = 0, *, given: Array | None = None, models: Array | None = None
@@ -19,16 +22,19 @@ def work_back(
     game, dtype = masses.game, masses.weights.dtype
     count, columns = game.graph.count, len(game.showings)
     choice = np.zeros((count, columns), np.int8) if given is None else given
-    options = np.zeros((len(ACTIONS), count, columns), dtype)
-    payout = np.zeros((count + 1, columns), dtype)  # the last row is for busted hands
+    options = np.empty((len(ACTIONS), count, columns), dtype)  # most games use half of its pages
+    payout = np.zeros((count + _SPARE_ROWS, columns), dtype)
+    choices = Choices(choice, options, payout)
     if masses.by_loops:
-        from bjcalc.engine.fast import backward_loops as loops
+        from bjcalc.engine.fast import backward_loops
 
-        choices, rows = Choices(choice, options, payout[:-1]), masses.rows(slice(None), extra)
         judged = (np.arange(count) if models is None else models).astype(np.uint32)
-        loops.work_back(choices, game.loop_tables, masses.planes, rows, judged, given is None)
+        rows, chooses = masses.rows(slice(None), extra), given is None
+        backward_loops.work_back(choices, game.loop_tables, masses.planes, rows, judged, chooses)
         return choices
 
+    for action in {action for action, _, _ in game.ends}:
+        options[action] = 0
     for action, settlement, ending in game.ends:
         options[action, ending] = masses.payout(masses.rows(ending, extra), settlement)
 
@@ -40,7 +46,7 @@ def work_back(
             slack = masses.weights.slack(masses.dealt(masses.rows(judged)))
             choice[states] = first_best({a: options[a, judged] for a in legal}, legal, slack)
         payout[states] = pick({action: options[action, states] for action in legal}, choice[states])
-    return Choices(choice, options, payout[:-1])
+    return choices
 
 
 def _draw(masses: Masses, payout: Array, edges: Edges, rows: Array, out: Array) -> None:

@@ -12,9 +12,9 @@ class Choices(NamedTuple):
     choice: Array
     """[state, column]: the action taken."""
     options: Array
-    """[action, state, column]: each action's payout; meaningless where it is not legal."""
+    """[action, state, column]: each action's payout; never set where no column offers it."""
     payout: Array
-    """[state, column]: that of the action taken."""
+    """[state, column]: that of the action taken, with rows of zeros after the last state."""
 
 
 def first_best(options: Mapping[int, Array], legal: Mapping[int, Array], slack: Array) -> Array:

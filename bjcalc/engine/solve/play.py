@@ -49,7 +49,8 @@ class Play:
         masses, game = self.masses, self.game
         policy = work_back(masses, extra, given=self.policy.choice) if extra else self.policy
         staked = game.graph.stake[states, None] * masses.contested(masses.rows(states, extra))
-        net: Array = policy.options[:, states] - staked
+        offered = game.kinds.offered[:, game.graph.kind[states], None]
+        net: Array = np.where(offered, policy.options[:, states], 0) - staked
         net[SPLIT] = self.split.mass[game.pair_index[states]]
         return net
 
