@@ -28,6 +28,8 @@ MADE + n  the part in which the dealer has outcome n
 
 The last outcome has no plane. It is the remainder of LIVE.
 """
+_FEW_HIGHS = 12
+"""Up to this many high parts, fetching the low factors costs more than multiplying them."""
 
 
 class ShownCards(NamedTuple):
@@ -35,6 +37,20 @@ class ShownCards(NamedTuple):
     orders: int
     """In how many orders those cards can come."""
     natural_holes: tuple[tuple[int, ...], ...]
+
+
+class OutcomeHands:
+    """The entries of `DealerHands` that have one outcome."""
+
+    def __init__(self, entries: slice, shape: Array, column: Array, columns: int) -> None:
+        self.entries, self.shape, self._column = entries, shape, column
+        self.by_column = runs(column, columns)
+
+    @cached_property
+    def distinct_shapes(self) -> tuple[Array, Array]:
+        """Those shapes, and each entry's cell in a table of them by column."""
+        shapes, which = np.unique(self.shape, return_inverse=True)
+        return shapes, which * len(self.by_column) + self._column
 
 
 class DealerHands:
@@ -65,11 +81,10 @@ class DealerHands:
         shape_size, self.shape_low = np.divmod(shapes, max(len(self.parts.lows), 1))
         """An entry's shape is its low part and its size."""
         self.shapes_by_size = runs(shape_size)
-        self.by_outcome = []
-        """The entries of each outcome, and for each column its run of those and their shapes."""
-        for entries in runs(outcome[hand], made):
-            groups = [(run, shape[entries][run]) for run in runs(column[entries], len(columns))]
-            self.by_outcome.append((entries, groups))
+        self.by_outcome = [
+            OutcomeHands(entries, shape[entries], column[entries], len(columns))
+            for entries in runs(outcome[hand], made)
+        ]
         self.in_columns = lru_cache(maxsize=None)(self._in_columns)
         self.within = lru_cache(maxsize=4)(self._within)
 
@@ -170,19 +185,34 @@ def _fill_made(made: Array, weights: Weights, dealer: DealerHands, removals: Rem
     highs = joint(
         weights.draws[high_ranks], dealer.parts.highs[:, high_ranks], removals.highs[:, high_ranks]
     )
-    orderings, columns = dealer.orderings.astype(weights.dtype)[:, None], len(dealer.columns)
+    orderings = dealer.orderings.astype(weights.dtype)[:, None]
     for block in track(removals.blocks, "Dealer's hands"):
         low = lows.take(block.lows, 1).take(dealer.shape_low, 0)  # [dealer's shape, low part]
         for size, shapes in enumerate(dealer.shapes_by_size):
             low[shapes] *= weights.scale[size + block.sizes]
         high = highs.take(block.highs, 1)  # [dealer's high part, high part]
-        for plane, layout, (entries, groups) in zip(
-            made, block.grids, dealer.by_outcome, strict=False
-        ):
-            rows, low_count, high_count, cells = layout
-            weighted = high[dealer.parts.high[entries], :high_count]
-            weighted *= orderings[entries]
-            grids = np.empty((columns, high_count, low_count), weights.dtype)
-            for grid, (hands, hand_shapes) in zip(grids, groups, strict=True):
-                np.matmul(weighted[hands].T, low[hand_shapes, :low_count], out=grid)
-            plane[rows] = grids.reshape(columns, -1).take(cells, 1).T
+        for plane, grid, hands in zip(made, block.grids, dealer.by_outcome, strict=False):
+            weighted = high[:, : grid.high_count].take(dealer.parts.high[hands.entries], 0)
+            weighted *= orderings[hands.entries]
+            few_highs = grid.high_count <= _FEW_HIGHS and len(hands.by_column) > 1 and len(weighted)
+            product = _all_columns_at_once if few_highs else _column_by_column
+            by_column = product(weighted, low[:, : grid.low_count], hands)
+            plane[grid.rows] = by_column.reshape(len(hands.by_column), -1).take(grid.cells, 1).T
+
+
+def _column_by_column(weighted: Array, low: Array, hands: OutcomeHands) -> Array:
+    """[column, high part, low part], from [hand, high part] and [shape, low part]."""
+    grids = np.empty((len(hands.by_column), weighted.shape[1], low.shape[1]))
+    for grid, run in zip(grids, hands.by_column, strict=True):
+        np.matmul(weighted[run].T, low[hands.shape[run]], out=grid)
+    return grids
+
+
+def _all_columns_at_once(weighted: Array, low: Array, hands: OutcomeHands) -> Array:
+    """The same in one product. It has twice the multiplications, but fetches each shape once."""
+    shapes, cell = hands.distinct_shapes
+    columns, highs = len(hands.by_column), weighted.shape[1]
+    cells = cell[:, None] * highs + np.arange(highs)
+    by_shape = np.bincount(cells.ravel(), weighted.ravel(), len(shapes) * columns * highs)
+    grids: Array = by_shape.reshape(len(shapes), columns * highs).T @ low[shapes]
+    return grids

@@ -80,7 +80,7 @@ def _terms(game: CompiledGame, column: int, box: FinalHands) -> tuple[Array, Arr
     # Each of the dealer's hands beside each of the player's whose net it changes.
     unions = Unions(dealer.parts, Factored(box.keys))
     grid = np.zeros(unions.size)
-    for outcome, (hands, _) in enumerate(dealer.by_outcome):
+    for outcome, hands in enumerate(outcome.entries for outcome in dealer.by_outcome):
         rows = np.flatnonzero(otherwise[:, outcome])
         factors = np.outer(dealer.orderings[hands], otherwise[rows, outcome])
         np.add.at(grid, unions.cells(hands, rows).ravel(), factors.ravel())

@@ -13,11 +13,17 @@ _SPARE_ROWS = 8
 
 
 def work_back(
-    masses: Masses, extra: int = 0, *, given: Array | None = None, models: Array | None = None
+    masses: Masses,
+    extra: int = 0,
+    *,
+    given: Array | None = None,
+    models: Array | None = None,
+    wanted: Array | None = None,
 ) -> Choices:
     """Follow the `given` choices, or else choose the best.
 
     With `models`, each state chooses by the payouts of another state with the same cards.
+    `wanted` is [action, state], where only some payouts of ending a hand will be read.
     """
     game, dtype = masses.game, masses.weights.dtype
     count, columns = game.graph.count, len(game.showings)
@@ -36,16 +42,18 @@ def work_back(
     for action in {action for action, _, _ in game.ends}:
         options[action] = 0
     for action, settlement, ending in game.ends:
-        options[action, ending] = masses.payout(masses.rows(ending, extra), settlement)
+        states = ending if wanted is None else ending[wanted[action, ending]]
+        if len(states):
+            options[action, states] = masses.payout(masses.rows(states, extra), settlement)
 
-    for states, legal, draws in reversed(game.graph.levels):
+    for level, legal, draws in reversed(game.graph.levels):
         for action, edges in draws.items():
-            _draw(masses, payout, edges, masses.rows(states, extra), options[action, states])
+            _draw(masses, payout, edges, masses.rows(level, extra), options[action, level])
         if given is None:
-            judged = states if models is None else models[states]
+            judged = level if models is None else models[level]
             slack = masses.weights.slack(masses.dealt(masses.rows(judged)))
-            choice[states] = first_best({a: options[a, judged] for a in legal}, legal, slack)
-        payout[states] = pick({action: options[action, states] for action in legal}, choice[states])
+            choice[level] = first_best({a: options[a, judged] for a in legal}, legal, slack)
+        payout[level] = pick({action: options[action, level] for action in legal}, choice[level])
     return choices
 
 

@@ -7,6 +7,7 @@ import numpy as np
 from bjcalc.engine.solve.backward import work_back
 from bjcalc.engine.solve.choices import Choices, first_best, pick
 from bjcalc.engine.solve.masses import Masses
+from bjcalc.game.moves import ACTIONS
 from bjcalc.numeric import Array
 
 
@@ -35,8 +36,14 @@ def split_hands(masses: Masses, policy: Choices) -> Array:
 def _payouts_with_extras(masses: Masses, choice: Array) -> list[Array]:
     """[start state, column] under the same choices, with each number of extra pair cards out."""
     extras, starts = masses.game.extras[1:], masses.game.splits.state
-    if not (masses.by_loops and extras):
-        return [work_back(masses, extra, given=choice).payout[starts] for extra in extras]
+    if not extras:
+        return []
+    if not masses.by_loops:
+        chosen = np.zeros((len(ACTIONS), len(choice)), bool)
+        chosen[choice.T, np.arange(len(choice))] = masses.game.graph.split_from > 0
+        return [
+            work_back(masses, extra, given=choice, wanted=chosen).payout[starts] for extra in extras
+        ]
     from bjcalc.engine.fast.backward_loops import payouts
 
     rows = np.array([masses.rows(slice(None), extra) for extra in extras])
