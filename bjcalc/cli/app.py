@@ -33,7 +33,8 @@ def run(arguments: list[str]) -> int:
     try:
         command = command_line(arguments[0] if arguments and arguments[0] in COMMANDS else "")
         # Not `command.main`, which would report a closed pipe as 1, a disagreement.
-        with progress_bar(), command.make_context("bjcalc", arguments or ["--help"]) as context:
+        bar = progress_bar(wanted=arguments[:1] != ["serve"])
+        with bar, command.make_context("bjcalc", arguments or ["--help"]) as context:
             printout = command.invoke(context)
         if printout is None:
             return 0

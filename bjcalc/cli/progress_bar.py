@@ -1,10 +1,9 @@
 """A progress bar on stderr, for work that turns out to be long."""
 
 import sys
-import time
 from collections.abc import Iterator
-from contextlib import contextmanager
-from threading import Timer
+from contextlib import closing, contextmanager
+from threading import Lock, Timer
 from typing import TYPE_CHECKING
 
 from bjcalc.cli.streams import show_notes
@@ -15,32 +14,42 @@ if TYPE_CHECKING:
 
 _PATIENCE = 0.7
 """Seconds before a bar appears."""
+_NO_TASK = "Working"
 
 
 class _Bar:
-    """Shows the outermost task that is running. A timer opens it, as one step may take long."""
+    """Shows the outermost task that is running, or else that work goes on.
+
+    A timer opens it, as one step may take long.
+    """
 
     def __init__(self) -> None:
-        self.due = time.monotonic() + _PATIENCE
-        self.task = ""
-        self.steps: tuple[int, int | None] = (0, None)
-        self.timer: Timer | None = None
-        self.display: Progress | None = None
+        self._task, self._done = _NO_TASK, 0
+        self._total: int | None = None
+        self._display: Progress | None = None
+        self._lock = Lock()
+        self._timer = Timer(_PATIENCE, self._open)
+        self._timer.start()
 
     def __call__(self, task: str, done: int, total: int | None) -> None:
-        self.task = self.task or task
-        if task != self.task:
+        if self._task not in (task, _NO_TASK):
             return
-        self.steps = done, total
-        if done == total:
-            self.close()
-        elif self.display:
-            self.display.update(self.display.task_ids[0], completed=done)
-        elif not self.timer:
-            self.timer = Timer(max(self.due - time.monotonic(), 0.1), self.open)
-            self.timer.start()
+        with self._lock:
+            self._task, self._done, self._total = (
+                (_NO_TASK, 0, None) if done == total else (task, done, total)
+            )
+            if self._display:
+                self._show(self._display)
 
-    def open(self) -> None:
+    def _show(self, display: "Progress") -> None:
+        for shown in display.tasks:
+            if shown.description == self._task:
+                display.update(shown.id, completed=self._done)
+                return
+            display.remove_task(shown.id)
+        display.add_task(self._task, completed=self._done, total=self._total)
+
+    def _open(self) -> None:
         from rich.console import Console
         from rich.progress import Progress, TimeElapsedColumn
 
@@ -52,24 +61,22 @@ class _Bar:
             transient=True,
             redirect_stdout=False,
         )
-        display.add_task(self.task, completed=self.steps[0], total=self.steps[1])
-        display.start()
-        self.display = display
+        with self._lock:
+            self._show(display)
+            display.start()
+            self._display = display
 
     def close(self) -> None:
-        if self.timer:
-            self.timer.cancel()
-            self.timer.join()
-        if self.display:
-            self.display.stop()
-        self.task, self.timer, self.display = "", None, None
+        self._timer.cancel()
+        self._timer.join()
+        if self._display:
+            self._display.stop()
 
 
 @contextmanager
-def progress_bar() -> Iterator[None]:
-    bar = _Bar()
-    try:
-        with listening(bar if sys.stderr.isatty() else None):
-            yield
-    finally:
-        bar.close()
+def progress_bar(*, wanted: bool) -> Iterator[None]:
+    if not (wanted and sys.stderr.isatty()):
+        yield
+        return
+    with closing(_Bar()) as bar, listening(bar):
+        yield

@@ -6,6 +6,7 @@ from fractions import Fraction
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+import bjcalc  # for `Chart`, whose module one hand need not load
 from bjcalc.arguments import public
 from bjcalc.engine.compile.compiled_game import compile_game, compile_hand
 from bjcalc.engine.fast import loading as fast
@@ -18,7 +19,6 @@ from bjcalc.engine.solve.wager import average_wager
 from bjcalc.errors import InputError
 from bjcalc.frozen import FrozenDict
 from bjcalc.game.cards import Cards
-from bjcalc.game.charts.chart import Chart
 from bjcalc.game.dealer import shown_name
 from bjcalc.game.hand import orders
 from bjcalc.game.moves import ACTIONS
@@ -49,7 +49,7 @@ class Solution:
     """The player's expected gain on a round, with no insurance taken."""
     by_upcard: Mapping[str, Number]
     """The same, given each thing that the dealer can show, before any peek."""
-    chart: Chart | None = field(default=None, repr=False)
+    chart: "bjcalc.Chart | None" = field(default=None, repr=False)
     """The chart that is played; None for best play."""
 
     @cached_property
@@ -110,7 +110,7 @@ def solve(
     *,
     shoe: ShoeLike = None,
     splits: Splits = "cdp1",
-    chart: Chart | None = None,
+    chart: "bjcalc.Chart | None" = None,
     exact: bool = False,
 ) -> Solution:
     """Value every hand against every upcard, under best play or under `chart`."""
@@ -133,7 +133,7 @@ def expect_solves(rules: Rules, count: int) -> None:
 
 
 def under_strategy(
-    solved: Solution, chart: Chart | None = None, splits: Splits = "cdp1"
+    solved: Solution, chart: "bjcalc.Chart | None" = None, splits: Splits = "cdp1"
 ) -> Solution:
     """The same game and cards under another strategy, which takes a quarter of the time."""
     return _solution(solved.rules, solved._play.masses, splits_for(solved.rules, splits), chart)
@@ -180,7 +180,7 @@ def _solve_situation(
     shoe: Shoe,
     situation: Situation,
     splits: Splits,
-    chart: Chart | None,
+    chart: "bjcalc.Chart | None",
     *,
     exact: bool,
 ) -> HandValues:
@@ -235,7 +235,9 @@ def _masses(rules: Rules, shoe: Shoe, *, exact: bool) -> Masses:
     return Masses(game, Weights(shoe, exact=exact, depth=game.depth))
 
 
-def _solution(rules: Rules, masses: Masses, splits: Splits, chart: Chart | None) -> Solution:
+def _solution(
+    rules: Rules, masses: Masses, splits: Splits, chart: "bjcalc.Chart | None"
+) -> Solution:
     if chart:
         chart.require_game(rules)
     play, weights = _player(rules)(masses, splits, chart), masses.weights

@@ -1,22 +1,27 @@
 """Seen cards whose suits or faces matter to the game."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import lru_cache
 
 from bjcalc.errors import InputError
 from bjcalc.game.cards import TEN, Card, card_name
-from bjcalc.game.deck import Deck
 from bjcalc.game.rules.rules import Rules
 
 
-@dataclass(frozen=True, kw_only=True)
 class _RulesWithSeen(Rules):
-    seen: tuple[Card, ...]
+    """Rules with another deck. They key the engine's caches, so their decks must be equal too."""
 
-    @cached_property
-    def deck(self) -> Deck:
-        return super().deck._replace(seen=self.seen)
+    def __init__(self, rules: Rules, seen: tuple[Card, ...]) -> None:
+        super().__init__(**rules.settings)
+        object.__setattr__(self, "deck", rules.deck._replace(seen=seen))
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, _RulesWithSeen) and (self.settings, self.deck) == (
+            other.settings,
+            other.deck,
+        )
+
+    __hash__ = Rules.__hash__
 
 
 def with_seen(rules: Rules, seen: Iterable[Card]) -> Rules:
@@ -41,6 +46,6 @@ def telling_cards(rules: Rules, seen: Iterable[Card]) -> tuple[Card, ...]:
 
 @lru_cache(maxsize=16)
 def _with_seen(rules: Rules, seen: tuple[Card, ...]) -> Rules:
-    depleted = _RulesWithSeen(**rules.settings, seen=seen)
+    depleted = _RulesWithSeen(rules, seen)
     depleted.deck.require_seen()
     return depleted

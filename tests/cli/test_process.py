@@ -1,6 +1,7 @@
 """The command as a process: pipes, terminals and signals."""
 
 import os
+import select
 import shlex
 import signal
 import subprocess
@@ -52,6 +53,21 @@ def test_a_long_step_shows_progress_and_ctrl_c_ends_it():
     shown = b""
     while b"Recursion" not in shown:
         shown += os.read(screen, 1000)
+    assert b"takes minutes" in shown
     process.send_signal(signal.SIGINT)
     assert (process.communicate(timeout=60)[0], process.returncode) == (b"", 130)
     os.close(screen)
+
+
+@linux
+def test_work_with_no_steps_shows_progress_too():
+    """It waits for a chart that never comes."""
+    screen, terminal = os.openpty()
+    with start("check chart /dev/stdin", stdin=subprocess.PIPE, stderr=terminal) as process:
+        shown = b""
+        while b"Working" not in shown and select.select([screen], [], [], 30)[0]:
+            shown += os.read(screen, 1000)
+        process.kill()
+    os.close(terminal)
+    os.close(screen)
+    assert b"Working" in shown

@@ -23,6 +23,7 @@ from bjcalc.cli.options import (
     share_option,
     whole_option,
 )
+from bjcalc.cli.streams import note, show_notes
 from bjcalc.errors import InputError
 from bjcalc.game.rules.game import Game
 from bjcalc.game.rules.rules import Splits
@@ -80,6 +81,9 @@ def edge(
     result = bjcalc.house_edge(
         rules, strategy=strategy or "optimal", shoe=shoe, splits=splits, exact=exact
     )
+    if verify and splits != "full":
+        note("the recursion that --verify runs takes minutes on a full shoe")
+        show_notes()
     return bjcalc.report(result, verification=bjcalc.verify_edge(result) if verify else None)
 
 

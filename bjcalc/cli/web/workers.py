@@ -54,6 +54,7 @@ class Worker:
 def _work(pipe: Connection, parent: int) -> None:
     serve_parent(parent)
     refuse_files()
+    os.environ["BJCALC_FAST"] = "0"  # compiling on a cold cache would outlast a request's time
     try:
         while True:
             pipe.send(answer(*pipe.recv()))

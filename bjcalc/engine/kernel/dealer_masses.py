@@ -194,8 +194,8 @@ def _fill_made(made: Array, weights: Weights, dealer: DealerHands, removals: Rem
         for plane, grid, hands in zip(made, block.grids, dealer.by_outcome, strict=False):
             weighted = high[:, : grid.high_count].take(dealer.parts.high[hands.entries], 0)
             weighted *= orderings[hands.entries]
-            few_highs = grid.high_count <= _FEW_HIGHS and len(hands.by_column) > 1 and len(weighted)
-            product = _all_columns_at_once if few_highs else _column_by_column
+            at_once = grid.high_count <= _FEW_HIGHS and len(hands.by_column) > 1
+            product = _all_columns_at_once if at_once else _column_by_column
             by_column = product(weighted, low[:, : grid.low_count], hands)
             plane[grid.rows] = by_column.reshape(len(hands.by_column), -1).take(grid.cells, 1).T
 

@@ -28,6 +28,10 @@ class RowBlock(NamedTuple):
     rows: slice
     lows: Array
     highs: Array
+    """Its parts, among all the removals' parts."""
+    low: Array
+    high: Array
+    """By row: its parts among those."""
     sizes: Array
     """The cards in a set, by its low part."""
     grids: list[OutcomeGrid]
@@ -57,8 +61,9 @@ class Removals:
     """
 
     def __init__(self, keys: Array, needs: Array | int) -> None:
-        sets = distinct(keys)
-        row = np.searchsorted(sets, keys.ravel())
+        sets, row = distinct(keys), np.arange(keys.size)
+        if not np.array_equal(sets, keys.ravel()):
+            row = np.searchsorted(sets, keys.ravel())
         most_needed = np.zeros(len(sets), np.int8)
         np.maximum.at(most_needed, row, np.broadcast_to(np.int8(needs), keys.shape).ravel())
         parts = Factored(sets)
@@ -79,13 +84,11 @@ class Removals:
 
     @cached_property
     def layout(self) -> Layout:
-        lows, highs, low, high = [], [], [], []
+        lows, highs = [], []
         spans = np.zeros((len(self.blocks), 2 + max(len(b.grids) for b in self.blocks), 4), int)
         for block_spans, block in zip(spans, self.blocks, strict=True):
             lows.append(np.column_stack([self.lows[block.lows, :LOW_RANKS], block.sizes]))
             highs.append(self.highs[block.highs, LOW_RANKS:])
-            low.append(_in_order_of_use(self.low[block.rows])[1])
-            high.append(_in_order_of_use(self.high[block.rows])[1])
             block_spans[:2] = block.rows.start, block.rows.stop, len(block.lows), len(block.highs)
             for span, (rows, low_count, high_count, _) in zip(
                 block_spans[2:], block.grids, strict=False
@@ -95,7 +98,8 @@ class Removals:
         tables = (
             *map(np.concatenate, (lows, highs)),
             *firsts,
-            *map(np.concatenate, (low, high)),
+            np.concatenate([block.low for block in self.blocks]),
+            np.concatenate([block.high for block in self.blocks]),
             spans,
         )
         return Layout(*(table.astype(np.uint32) for table in tables))
@@ -104,21 +108,27 @@ class Removals:
         """The neediest rows come first, so each outcome takes the first rows and first parts."""
         lows, low = _in_order_of_use(self.low[rows])
         highs, high = _in_order_of_use(self.high[rows])
-        needs, grids = self._needs[rows], []
+        needs, grids = self._needs[rows], list[OutcomeGrid]()
         for outcome in range(needs[0]):
             count = np.count_nonzero(needs > outcome)
+            if grids and grids[-1].rows.stop == rows.start + count:
+                grids.append(grids[-1])
+                continue
             low_count, high_count = int(low[:count].max()) + 1, int(high[:count].max()) + 1
             cells = high[:count] * low_count + low[:count]
             grids.append(
                 OutcomeGrid(slice(rows.start, rows.start + count), low_count, high_count, cells)
             )
         sizes = self.lows[lows].sum(1) + self.highs[highs[0]].sum()
-        return RowBlock(rows, lows, highs, sizes, grids)
+        return RowBlock(rows, lows, highs, low, high, sizes, grids)
 
 
 def _in_order_of_use(parts: Array) -> tuple[Array, Array]:
-    """The distinct parts in order of first use, and each entry's place among them."""
-    first = np.full(parts.max() + 1, len(parts))
-    np.minimum.at(first, parts, np.arange(len(parts)))
-    order = np.argsort(first)
-    return order[: (first < len(parts)).sum()], np.argsort(order)[parts]
+    """The distinct parts in order of first use, and which of them each entry is."""
+    first_use = np.full(parts.max() + 1, len(parts))
+    np.minimum.at(first_use, parts, np.arange(len(parts)))
+    used = np.flatnonzero(first_use < len(parts))
+    in_order = used[np.argsort(first_use[used])]
+    number = np.empty(len(first_use), int)
+    number[in_order] = np.arange(len(in_order))
+    return in_order, number[parts]

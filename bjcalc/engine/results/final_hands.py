@@ -21,6 +21,7 @@ from bjcalc.numeric import Array
 
 _ROUNDING = 1e-13
 """Counts with shares of suits cancel only to this."""
+_PARTS_AT_ONCE = 12
 
 
 class FinalHands(NamedTuple):
@@ -39,16 +40,49 @@ class FinalHands(NamedTuple):
 
 
 def merged(parts: Iterable[FinalHands]) -> FinalHands:
+    """The sum of these, without the sets whose counts all cancel."""
     keys, ways = map(np.concatenate, zip(*parts, strict=True))
-    row, label = np.nonzero(ways)
-    return _collected(keys[row], label, ways[row, label], ways.shape[1])
+    return _collected(keys[:, None], np.arange(ways.shape[1]), ways, ways.shape[1])
+
+
+class _RunningSum:
+    """Merges final hands as they come, so that many of them take little memory."""
+
+    def __init__(self) -> None:
+        self._parts: list[FinalHands] = []
+
+    def add(self, hands: FinalHands) -> None:
+        self._parts.append(hands)
+        if len(self._parts) > _PARTS_AT_ONCE:
+            self._parts = [self.total()]
+
+    def total(self) -> FinalHands:
+        return merged(self._parts)
+
+
+class ProductSum:
+    """A sum of products, each of every first hand beside every second one.
+
+    Products with the same first factor become one, whose second has fewer sets than all of theirs.
+    """
+
+    def __init__(self) -> None:
+        self._by_first: dict[bytes, tuple[FinalHands, _RunningSum]] = {}
+
+    def add(self, first: FinalHands, seconds: Iterable[FinalHands]) -> None:
+        digest = sha256(first.keys.tobytes() + first.ways.tobytes()).digest()
+        for second in seconds:
+            self._by_first.setdefault(digest, (first, _RunningSum()))[1].add(second)
+
+    def products(self) -> list[tuple[FinalHands, FinalHands]]:
+        return [(first, seconds.total()) for first, seconds in self._by_first.values()]
 
 
 def _collected(keys: Array, label: Array, ways: Array, labels: int) -> FinalHands:
-    """Like entries added together, without the sets whose counts all cancel."""
+    """The counts `ways` summed by key and label. The three arrays are broadcast together."""
     sets = distinct(keys)
     cells = np.searchsorted(sets, keys) * labels + label
-    table = np.bincount(cells, ways, len(sets) * labels).reshape(len(sets), labels)
+    table = np.bincount(cells.ravel(), ways.ravel(), len(sets) * labels).reshape(len(sets), labels)
     used = (abs(table) > _ROUNDING).any(1)
     return FinalHands(sets[used], table[used])
 
@@ -102,7 +136,7 @@ class FollowedHands:
 
     def __init__(self, plan: Plan, begun: Array) -> None:
         self.plan, self.begun, self.reached = plan, begun, plan.follow(begun)
-        self.met = np.ascontiguousarray(((self.reached != 0) | (begun != 0)).T)
+        self.met = np.ascontiguousarray((self.reached != 0).T | (begun != 0).T)
 
     def labelled(self, labels: Labels, column: int, among: Array | bool = True) -> LabelledHands:
         """Each hand counts under its action's label. One that came by a draw takes back a bust."""
@@ -144,17 +178,22 @@ def played_hands(plan: Plan) -> list[FinalHands]:
     ]
 
 
-def box_hands(plans: Sequence[Plan]) -> list[FinalHands]:
-    """The same over all plans, with their other cards, and with the box that is settled as one."""
+def box_hands(plans: Sequence[Plan], power: int = 1) -> list[FinalHands]:
+    """The same over all plans, with their other cards, and with the box that is settled as one.
+
+    They are `paid`, each its net to this `power`.
+    """
     game = plans[0].masses.game
     labels = Labels.by_settlement(game)
-    by_column: list[list[FinalHands]] = [[] for _ in game.showings]
+    nets = [settling(game, column).net ** power for column in range(len(game.showings))]
+    by_column = [_RunningSum() for _ in game.showings]
     for plan in plans:
         other_hand = key_of(plan.masses.other)
         for column, played in enumerate(played_hands(plan)):
             boxes = _final_hands(game, [(game.graph.keys, labelled_boxes(plan, labels, column))])
-            by_column[column] += [hands.times(1, other_hand) for hands in (boxes, played)]
-    return list(map(merged, by_column))
+            for hands in (boxes, played):
+                by_column[column].add(hands.paid(nets[column]).times(1, other_hand))
+    return [hands.total() for hands in by_column]
 
 
 class SplitHands:
@@ -174,34 +213,23 @@ class SplitHands:
         ]
 
 
-def split_pairings(plans: Sequence[Plan]) -> dict[int, list[tuple[FinalHands, FinalHands]]]:
-    """By column, two factors whose products, summed, count each pair of split hands once.
-
-    Plans that play a hand alike have the same first factor, so they share one product.
-    """
-    game = plans[0].masses.game
-    firsts: dict[tuple[int, bytes], FinalHands] = {}
-    seconds: dict[tuple[int, bytes], list[FinalHands]] = defaultdict(list)
+def split_pairings(plans: Sequence[Plan]) -> dict[int, ProductSum]:
+    """By column, products of `paid` hands that together count each pair of split hands once."""
+    game, pairings = plans[0].masses.game, defaultdict[int, ProductSum](ProductSum)
+    nets = [settling(game, column).net for column in range(len(game.showings))]
     for plan in plans:
         times_split, other_hand = plan.times_split(), key_of(plan.masses.other)
         split_hands = SplitHands(plan)
         for pair_index, column in np.argwhere(times_split):
-            hands = split_hands.by_start(pair_index, column)
+            hands = [start.paid(nets[column]) for start in split_hands.by_start(pair_index, column)]
             pair_card = UNIT[game.pairs[pair_index] - 1]
             # [first hand's start, second hand's start, extra]. It counts each pair in both orders.
             terms = game.split_terms(plan.limit[pair_index, column], 2)[pair_index].astype(float)
             terms *= times_split[pair_index, column] / 2
             for first, coefficients in zip(hands, terms, strict=True):
-                name = (column, sha256(first.keys.tobytes() + first.ways.tobytes()).digest())
-                firsts.setdefault(name, first)
-                partners = [
+                partners = (
                     hands[start].times(coefficients[start, extra], other_hand + extra * pair_card)
                     for start, extra in np.argwhere(coefficients)
-                ]
-                if partners:
-                    seconds[name] = [merged([*seconds[name], *partners])]
-    pairings = defaultdict(list)
-    for name, (second,) in seconds.items():
-        column, _ = name
-        pairings[column].append((firsts[name], second))
+                )
+                pairings[column].add(first, partners)
     return pairings

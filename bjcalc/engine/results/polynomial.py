@@ -6,7 +6,7 @@ from bjcalc.blas import one_thread
 from bjcalc.engine.compile.compiled_game import CompiledGame
 from bjcalc.engine.compile.payoffs import NATURAL, REMAINDER
 from bjcalc.engine.kernel.multisets import LOW_RANKS, Factored, Unions, distinct, key_of
-from bjcalc.engine.results.final_hands import FinalHands, box_hands, settling
+from bjcalc.engine.results.final_hands import FinalHands, box_hands
 from bjcalc.engine.solution import Solution
 from bjcalc.numeric import Array, ordered_draws
 from bjcalc.progress import track
@@ -72,7 +72,7 @@ def _terms(game: CompiledGame, column: int, box: FinalHands) -> tuple[Array, Arr
     """Settle all as the dealer's commonest outcome, then correct that for each other hand."""
     dealer = game.payoffs.dealer.in_columns((column,))
     ((shown, orders, natural_holes),) = dealer.columns
-    net = box.ways @ settling(game, column).net
+    net = box.ways  # [set, outcome]
     otherwise = net - net[:, REMAINDER, None]
     terms = [(box.keys + key_of(shown), orders * net[:, REMAINDER])]
     for hole in natural_holes:

@@ -7,7 +7,7 @@ each two of them depend on each other. That keeps the mean exact.
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from functools import cache, reduce
+from functools import cache, cached_property, reduce
 from itertools import combinations
 from typing import NamedTuple
 
@@ -87,7 +87,7 @@ class _PairSplit:
         self.steps = np.rint(net * STEPS_A_BET).astype(np.int64)
         """[settlement, outcome]"""
         self.outcomes = np.flatnonzero(settles[0]).tolist()
-        self.one_hand, self.two_hands = cache(self._one_hand), cache(self._two_hands)
+        self.two_hands = cache(self._two_hands)
         self.dependence = cache(self._dependence)
 
     def distribution(self) -> tuple[list[Distribution], float]:
@@ -115,33 +115,38 @@ class _PairSplit:
         """Both arrays have the outcome as their last axis."""
         distributions = []
         for outcome in self.outcomes:
-            nets, which = np.unique(steps[..., outcome], return_inverse=True)
-            sums = np.bincount(which.ravel(), chance[..., outcome].ravel())
+            arises = chance[..., outcome] != 0
+            nets, which = np.unique(steps[..., outcome][arises], return_inverse=True)
+            sums = np.bincount(which, chance[..., outcome][arises])
             distributions.append(
                 {net: p for net, p in zip(nets.tolist(), sums.tolist(), strict=True) if p}
             )
         return distributions
 
-    def _one_hand(self, start: int, extra: int) -> list[Distribution]:
-        """With so many `extra` pair cards out."""
-        hands = merged(
-            split.by_start[start].times(split.times, split.other_hand + extra * self.pair_card)
-            for split in self.played
-        )
-        return self._by_net(self.steps, chances(self.masses, self.column, hands))
+    @cached_property
+    def one_hand(self) -> dict[tuple[int, int], list[Distribution]]:
+        """By a hand's start, and the number of other pair cards that are out."""
+        wanted = sorted({hand for starts in self.products for hand in _with_others_out(starts)})
+        groups = [
+            merged(
+                split.by_start[start].times(split.times, split.other_hand + others * self.pair_card)
+                for split in self.played
+            )
+            for start, others in wanted
+        ]
+        by_group = chances(self.masses, self.column, groups)
+        return {
+            hand: self._by_net(self.steps, its) for hand, its in zip(wanted, by_group, strict=True)
+        }
 
     def _two_hands(self, starts: Starts) -> list[Distribution]:
         first, second = (self.played[0].by_start[start] for start in starts)
-        joint = joint_chances(self.masses, self.column, [(first, second)])
+        joint = joint_chances(self.masses, self.column, first, second)
         return self._by_net(self.steps[:, None] + self.steps, joint)
 
     def _each_hand(self, starts: Starts) -> list[list[Distribution]]:
         """[hand][outcome]: each hand on its own, with the pair cards of the others out."""
-        pair_cards = [2 if is_paired(start) else 1 for start in starts]
-        return [
-            self.one_hand(start, sum(pair_cards) - its_own)
-            for start, its_own in zip(starts, pair_cards, strict=True)
-        ]
+        return [self.one_hand[hand] for hand in _with_others_out(starts)]
 
     def _weights(self, starts: Starts) -> list[float]:
         """The chance of these starts together with each outcome."""
@@ -149,8 +154,8 @@ class _PairSplit:
 
     def _dependence(self, starts: Starts) -> list[Distribution]:
         """Two hands' distribution given the outcome, less what independence would make it."""
-        lone = (self.played[0].by_start[start].times(1, self.pair_card) for start in starts)
-        apart = [self._by_net(self.steps, chances(self.masses, self.column, hand)) for hand in lone]
+        lone = [self.played[0].by_start[start].times(1, self.pair_card) for start in starts]
+        apart = [self._by_net(self.steps, each) for each in chances(self.masses, self.column, lone)]
         differences = []
         for joint, first, second in zip(self.two_hands(starts), *apart, strict=True):
             difference = _normalised(joint)
@@ -175,6 +180,12 @@ class _PairSplit:
                 _add(total, beside, weight * times)
             by_outcome.append(total)
         return by_outcome
+
+
+def _with_others_out(starts: Starts) -> list[tuple[int, int]]:
+    """Each hand's start, and the pair cards that the other hands hold."""
+    pair_cards = [2 if is_paired(start) else 1 for start in starts]
+    return [(start, sum(pair_cards) - its) for start, its in zip(starts, pair_cards, strict=True)]
 
 
 def _add(total: Distribution, part: Distribution, times: float = 1) -> None:

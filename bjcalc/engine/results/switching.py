@@ -1,13 +1,13 @@
 """What only Switch has: the product of its two hands, and a table for when to switch."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
 
 from bjcalc.engine.compile.payoffs import NATURAL
-from bjcalc.engine.results.final_hands import played_hands, settling
-from bjcalc.engine.results.joint import Product, joint_chances, same_outcome
+from bjcalc.engine.results.final_hands import ProductSum, played_hands, settling
+from bjcalc.engine.results.joint import Product, mean_product
 from bjcalc.engine.solution import Solution
 from bjcalc.engine.solve.plan import Plan
 from bjcalc.engine.solve.switch import CARDS_OF, KEPT, SWITCHED, Pairing, SwitchPlay
@@ -23,8 +23,8 @@ def product_of_both_hands(play: SwitchPlay) -> float:
     """The mean of the first hand's net times the second's."""
     total = _peeked_product(play)
     for column in track(range(len(play.game.showings)), "Both hands"):
-        if products := list(_products(play, column)):
-            total += same_outcome(joint_chances(play.masses, column, products))
+        if products := _products(play, column):
+            total += mean_product(play.masses, column, products)
     return float(total)
 
 
@@ -40,7 +40,7 @@ def _peeked_product(play: SwitchPlay) -> float:
     return total
 
 
-def _products(play: SwitchPlay, column: int) -> Iterator[Product]:
+def _products(play: SwitchPlay, column: int) -> list[Product]:
     """Each two hands that are played together, with nets by outcome in place of settlements."""
     counts, net = play.pairs(play.switches)[..., column], settling(play.game, column).net
     # With one column of each plan side by side, a single pass follows a deal beside all others.
@@ -48,13 +48,20 @@ def _products(play: SwitchPlay, column: int) -> Iterator[Product]:
     limit = np.stack([plan.limit[:, column] for plan in play.plans], axis=1)
     finals = {}
     for deal in np.flatnonzero(counts.any(1)):
-        played = np.zeros((len(CARDS_OF), len(DEALS)))
-        played[deal, CARDS_OF[counts[deal] > 0]] = 1
-        by_other = played_hands(Plan(play.masses, choice, limit, played, played))
-        finals[deal] = [hands.paid(net) for hands in by_other]
+        others = np.unique(CARDS_OF[counts[deal] > 0])
+        played = np.zeros((len(CARDS_OF), len(others)))
+        played[deal] = 1
+        by_other = played_hands(
+            Plan(play.masses, choice.take(others, 1), limit[:, others], played, played)
+        )
+        finals[deal] = {
+            other: hands.paid(net) for other, hands in zip(others, by_other, strict=True)
+        }
+    pairs = ProductSum()
     for first, second in np.argwhere(np.triu(counts)):
         times = counts[first, second] * (1 if first == second else 2)
-        yield finals[first][CARDS_OF[second]].times(times), finals[second][CARDS_OF[first]]
+        pairs.add(finals[first][CARDS_OF[second]], [finals[second][CARDS_OF[first]].times(times)])
+    return pairs.products()
 
 
 def switch_rate(play: SwitchPlay) -> float:

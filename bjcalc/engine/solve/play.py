@@ -1,6 +1,7 @@
 """A strategy played out against a shoe: every action's mass, and the choices made."""
 
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -8,24 +9,29 @@ from bjcalc.engine.compile.kinds import SPLIT
 from bjcalc.engine.compile.payoffs import NATURAL
 from bjcalc.engine.compile.split_terms import FREE_LONE, FREE_PAIRED
 from bjcalc.engine.solve.backward import work_back
-from bjcalc.engine.solve.chart_choices import chart_choices
 from bjcalc.engine.solve.choices import first_best, pick
 from bjcalc.engine.solve.masses import Masses, States
 from bjcalc.engine.solve.plan import Plan
 from bjcalc.engine.solve.splitting import Splitting, best_split, split_hands
-from bjcalc.game.charts.chart import Chart
 from bjcalc.game.rules.rules import Splits
 from bjcalc.numeric import Array, Number
+
+if TYPE_CHECKING:
+    from bjcalc.game.charts.chart import Chart
 
 
 class Play:
     """Play by a chart or, without one, best play with split hands played by `splits`."""
 
-    def __init__(self, masses: Masses, splits: Splits = "cdp1", chart: Chart | None = None) -> None:
+    def __init__(
+        self, masses: Masses, splits: Splits = "cdp1", chart: "Chart | None" = None
+    ) -> None:
         self.masses, self.game, self.chart = masses, masses.game, chart
         self.splits = splits
         self.full = splits == "full" and not chart
         if chart:
+            from bjcalc.engine.solve.chart_choices import chart_choices
+
             self._charted, choice = chart_choices(self.game, chart)
             self.policy = work_back(masses, given=choice)
         else:

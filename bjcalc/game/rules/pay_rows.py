@@ -1,13 +1,19 @@
 """The rows of `pays` as they are written: reading them, writing them, and saying them."""
 
-import json
 from typing import Any
 
 from bjcalc.errors import InputError
 from bjcalc.game.pays import LOSE, NO_END, PUSH, Pay, Ratio
 from bjcalc.game.rules.conditions import describe, read_fields, read_rows, vocabulary
 from bjcalc.game.rules.row_reach import require_reach
-from bjcalc.game.rules.rule_values import Unreadable, Value, ratio_text, read_ratio, spelling
+from bjcalc.game.rules.rule_values import (
+    Unreadable,
+    Value,
+    ratio_text,
+    read_ratio,
+    spelling,
+    toml_text,
+)
 
 CONDITIONS = vocabulary(
     "natural ranks suit total cards doubled split "
@@ -56,7 +62,7 @@ def row_text(row: Pay) -> str:
     """The row as an inline table of TOML."""
     fields = {name: CONDITIONS[name].write(wanted) for name, wanted in _conditions(row).items()}
     fields["pays"] = _WRITTEN.get(row.pays, ratio_text(row.pays))
-    return "{" + ",".join(f"{name}={json.dumps(value)}" for name, value in fields.items()) + "}"
+    return "{" + ",".join(f"{name}={toml_text(value)}" for name, value in fields.items()) + "}"
 
 
 def conditions_in_words(row: Pay) -> str:

@@ -1,13 +1,12 @@
 """One rule: its values, its shorthand and its flag."""
 
-import json
 from collections.abc import Sequence
 from dataclasses import field
 from typing import Any, NamedTuple
 
 from bjcalc.errors import unknown
 from bjcalc.game.rules.pay_rows import row_text
-from bjcalc.game.rules.rule_values import Reader, Unreadable, Value, spelling
+from bjcalc.game.rules.rule_values import Reader, Unreadable, Value, spelling, toml_text
 
 
 class Word(NamedTuple):
@@ -96,4 +95,4 @@ def rule(
 def _toml(value: object) -> str:
     if isinstance(value, tuple):
         return f"[{','.join(map(row_text, value))}]"
-    return json.dumps("none" if value is None else value)
+    return toml_text("none" if value is None else value)

@@ -165,3 +165,8 @@ def removed_faces(written: object) -> Value:
 def free_pairs(written: object) -> Value:
     names = [card_name(rank) for rank in sorted({RANK_OF[face] for face in faces_named(written)})]
     return Value(" ".join(names), f"free splits of {listed(map(_plural, names))}")
+
+
+def toml_text(value: object) -> str:
+    """A rule's word, number or truth as TOML. No such word needs escapes."""
+    return f'"{value}"' if isinstance(value, str) else str(value).lower()

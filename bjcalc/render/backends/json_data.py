@@ -1,6 +1,5 @@
 """Results as JSON. A key is the name of a result's field or property, unless a report says not."""
 
-import json
 from collections.abc import Mapping
 from dataclasses import fields, is_dataclass
 from fractions import Fraction
@@ -32,6 +31,8 @@ def with_exact(values: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def json_text(data: object, *, indent: int | None = 2) -> str:
+    import json  # which most commands need not load
+
     return json.dumps(data, indent=indent, default=_encoded, allow_nan=False)
 
 

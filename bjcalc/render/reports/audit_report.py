@@ -8,7 +8,15 @@ from typing import Any
 
 import bjcalc
 from bjcalc.analysis.audit.explanations import NEARBY, Search
-from bjcalc.analysis.audit.stated_rtp import FIGURES, PLAYS, TOTAL, Audit, Evidence, Reading
+from bjcalc.analysis.audit.stated_rtp import (
+    FIGURES,
+    PLAYS,
+    TOTAL,
+    Audit,
+    Evidence,
+    Reading,
+    evidence_for,
+)
 from bjcalc.game.rules.idle_rules import idle_rules
 from bjcalc.game.rules.rule_values import listed
 from bjcalc.game.rules.rules import SPLITS, Rules
@@ -93,10 +101,7 @@ def _data(audit: Audit) -> dict[str, Any]:
 
 def _signed_document(audit: Audit, extension: str) -> str | bytes:
     """The verdict, a par sheet's sections, and what only an audit has."""
-    evidence = audit.evidence or (
-        bjcalc.audit(audit.game, shoe=audit.shoe, splits=audit.splits, evidence=True).evidence
-    )
-    assert evidence
+    evidence = audit.evidence or evidence_for(audit.game, audit.shoe, audit.splits)
     evidence = replace(evidence, par=replace(evidence.par, game=audit.game))
     blocks = [
         Text("A figure fits if it rounds to the stated one.", "note"),
