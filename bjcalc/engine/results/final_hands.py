@@ -34,6 +34,11 @@ class FinalHands(NamedTuple):
         """With every count multiplied, and more cards out."""
         return FinalHands(self.keys + cards, self.ways * factor)
 
+    @property
+    def digest(self) -> bytes:
+        """The same for equal hands."""
+        return sha256(self.keys.tobytes() + self.ways.tobytes()).digest()
+
     def paid(self, net: Array) -> "FinalHands":
         """With the net against each outcome in place of each settlement."""
         return FinalHands(self.keys, self.ways @ net)
@@ -70,7 +75,7 @@ class ProductSum:
         self._by_first: dict[bytes, tuple[FinalHands, _RunningSum]] = {}
 
     def add(self, first: FinalHands, seconds: Iterable[FinalHands]) -> None:
-        digest = sha256(first.keys.tobytes() + first.ways.tobytes()).digest()
+        digest = first.digest
         for second in seconds:
             self._by_first.setdefault(digest, (first, _RunningSum()))[1].add(second)
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from bjcalc.engine.compile.payoffs import NATURAL
-from bjcalc.engine.results.final_hands import ProductSum, played_hands, settling
+from bjcalc.engine.results.final_hands import FinalHands, ProductSum, played_hands, settling
 from bjcalc.engine.results.joint import Product, mean_product
 from bjcalc.engine.solution import Solution
 from bjcalc.engine.solve.plan import Plan
@@ -46,7 +46,8 @@ def _products(play: SwitchPlay, column: int) -> list[Product]:
     # With one column of each plan side by side, a single pass follows a deal beside all others.
     choice = np.stack([plan.choice[:, column] for plan in play.plans], axis=1)
     limit = np.stack([plan.limit[:, column] for plan in play.plans], axis=1)
-    finals = {}
+    finals: dict[tuple[int, int], FinalHands] = {}
+    distinct: dict[bytes, FinalHands] = {}  # a deal is played alike beside most other hands
     for deal in np.flatnonzero(counts.any(1)):
         others = np.unique(CARDS_OF[counts[deal] > 0])
         played = np.zeros((len(CARDS_OF), len(others)))
@@ -54,13 +55,13 @@ def _products(play: SwitchPlay, column: int) -> list[Product]:
         by_other = played_hands(
             Plan(play.masses, choice.take(others, 1), limit[:, others], played, played)
         )
-        finals[deal] = {
-            other: hands.paid(net) for other, hands in zip(others, by_other, strict=True)
-        }
+        for other, hands in zip(others, by_other, strict=True):
+            paid = hands.paid(net)
+            finals[deal, other] = distinct.setdefault(paid.digest, paid)
     pairs = ProductSum()
     for first, second in np.argwhere(np.triu(counts)):
         times = counts[first, second] * (1 if first == second else 2)
-        pairs.add(finals[first][CARDS_OF[second]], [finals[second][CARDS_OF[first]].times(times)])
+        pairs.add(finals[first, CARDS_OF[second]], [finals[second, CARDS_OF[first]].times(times)])
     return pairs.products()
 
 

@@ -56,6 +56,7 @@ class Play:
         policy = work_back(masses, extra, given=self.policy.choice) if extra else self.policy
         staked = game.graph.stake[states, None] * masses.contested(masses.rows(states, extra))
         offered = game.kinds.offered[:, game.graph.kind[states], None]
+        offered[SPLIT] = False
         net: Array = np.where(offered, policy.options[:, states], 0) - staked
         net[SPLIT] = self.split.mass[game.pair_index[states]]
         return net
