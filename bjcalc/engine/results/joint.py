@@ -1,6 +1,7 @@
 """The chances of final hands with each of the dealer's outcomes: one hand's, or two together."""
 
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -43,9 +44,10 @@ def joint_chances(masses: Masses, column: int, first: FinalHands, second: FinalH
     pairs = _Pairs(masses, column, [(first, second)])
     first_used, second_used = np.flatnonzero(first.ways.any(0)), np.flatnonzero(second.ways.any(0))
     first_ways, second_ways = first.ways[:, first_used], second.ways[:, second_used]
-    used = np.zeros((len(first_used), len(second_used), pairs.outcomes.shape[1]))
+    outcomes = pairs.outcomes()
+    used = np.zeros((len(first_used), len(second_used), outcomes.shape[1]))
     for strip in pairs.strips:
-        by_pair = pairs.outcomes.take(pairs.unions_in(strip), 0)  # [first, second, outcome]
+        by_pair = outcomes.take(pairs.unions_in(strip), 0)  # [first, second, outcome]
         over_firsts = np.tensordot(first_ways[strip.firsts].T, by_pair, 1)
         used += strip.times * (second_ways[strip.seconds].T @ over_firsts)
     joint = np.zeros((first.ways.shape[1], second.ways.shape[1], used.shape[-1]))
@@ -59,7 +61,7 @@ def mean_product(masses: Masses, column: int, products: Sequence[Product]) -> fl
     pairs, total = _Pairs(masses, column, products), 0.0
     first_nets, second_nets = pairs.first.ways.T.copy(), pairs.second.ways.T.copy()
     paying = np.flatnonzero(first_nets.any(1) & second_nets.any(1))
-    by_outcome = pairs.outcomes.T[paying]
+    by_outcome = pairs.outcomes().T[paying]
     for strip in pairs.strips:
         unions = pairs.unions_in(strip)
         for outcome, chance in zip(paying, by_outcome, strict=True):
@@ -85,12 +87,18 @@ class _Pairs:
         arises = np.zeros(self._unions.size, bool)
         for strip in self.strips:
             arises[self._unions.cells(strip.firsts, strip.seconds)] = True
-        cells = np.flatnonzero(arises)
-        del arises
-        self.outcomes = outcomes_of(masses, column, self._unions.keys(cells))
+        self._masses, self._column, self._cells = masses, column, np.flatnonzero(arises)
+
+    def outcomes(self) -> Array:
         """[union, outcome]"""
-        self._union_at = np.empty(self._unions.size, np.int32)
-        self._union_at[cells] = np.arange(len(cells))
+        return outcomes_of(self._masses, self._column, self._unions.keys(self._cells))
+
+    @cached_property
+    def _union_at(self) -> Array:
+        """By cell. It is large, so it is made only once the kernel's work is done."""
+        union_at = np.empty(self._unions.size, np.int32)
+        union_at[self._cells] = np.arange(len(self._cells))
+        return union_at
 
     def unions_in(self, strip: _Strip) -> Array:
         """[first hand, second hand]: their row of `outcomes`."""

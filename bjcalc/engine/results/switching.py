@@ -48,7 +48,7 @@ def _products(play: SwitchPlay, column: int) -> list[Product]:
     limit = np.stack([plan.limit[:, column] for plan in play.plans], axis=1)
     finals: dict[tuple[int, int], FinalHands] = {}
     distinct: dict[bytes, FinalHands] = {}  # a deal is played alike beside most other hands
-    for deal in np.flatnonzero(counts.any(1)):
+    for deal in np.flatnonzero(counts.any(1)).tolist():
         others = np.unique(CARDS_OF[counts[deal] > 0])
         played = np.zeros((len(CARDS_OF), len(others)))
         played[deal] = 1
