@@ -1,12 +1,16 @@
-"""The course of one round at one box, from the deal to the settlement."""
+"""The course of one round at one box, from the deal to the settlement.
 
-from collections.abc import Mapping
-from functools import lru_cache
+Logs meet the same few thousand hands again and again. So each state of a hand is an object that is
+worked out once. These objects hash by identity, which makes them quick keys for any other cache.
+"""
+
+from collections.abc import Callable
+from functools import cache, lru_cache
 from typing import Literal, NamedTuple, Protocol
 
 from bjcalc.game.cards import Card
 from bjcalc.game.dealer import Ending, Shown
-from bjcalc.game.draws import as_switched, with_cards
+from bjcalc.game.draws import as_switched, kind_of, with_cards
 from bjcalc.game.hand import Hand
 from bjcalc.game.moves import STAND, Action, Draw, Effect, GiveUp, Split, moves, net, sure_net
 from bjcalc.game.rules.rules import Rules
@@ -18,15 +22,17 @@ TwoCards = tuple[Card, Card]
 Step = Action | Literal["keep", "switch"]
 """Any choice that a log records."""
 SWITCH_STEPS: tuple[Step, ...] = ("keep", "switch")
+_UNSPLIT = Hand()
 
 
-class Turn(NamedTuple):
-    """A hand that is to act."""
+class Turn:
+    """A hand that is to act, in a box of so many `hands`."""
 
-    cards: tuple[Card, ...]
-    hand: Hand
-    shown: Shown
-    legal: tuple[Action, ...]
+    def __init__(self, rules: Rules, hand: Hand, shown: Shown, hands: int) -> None:
+        self.rules, self.hand, self.shown, self.hands = rules, hand, shown, hands
+        self.as_dealt = hand.as_dealt
+        self.moves = moves(rules, hand, shown, hands)
+        self.legal = tuple(self.moves)
 
 
 class CardTable(Protocol):
@@ -68,6 +74,29 @@ class PlayedRound(NamedTuple):
         return Ending.of(self.dealer.total, self.dealer.size, self.shown)
 
 
+class _FinishedHand:
+    """A `Bet`, and what it nets. A hand that the peek ends stands, even where it may not."""
+
+    def __init__(self, turn: Turn, action: Action) -> None:
+        rules, hand, effect = turn.rules, turn.hand, turn.moves.get(action, STAND)
+        self.bet, kind = Bet(hand, action, effect), kind_of(rules, hand)
+        self.sure_net = sure_net(rules, kind, effect, turn.shown)
+        self.net_against = _net_by_ending(rules, kind, effect)
+
+
+class _DealerHand:
+    def __init__(self, rules: Rules, cards: tuple[int, ...]) -> None:
+        self.cards, self.hand, self.shown = cards, Hand.of(cards), rules.dealer.shown(cards)
+        self.natural, self.draws = self.hand.natural, rules.dealer.draws_to(self.hand)
+        self.ending = Ending.of(self.hand.total, self.hand.size, self.shown)
+
+
+_remembered = lru_cache(maxsize=50_000)
+_turn = _remembered(Turn)
+_finished = _remembered(_FinishedHand)
+_dealer_hand = _remembered(_DealerHand)
+
+
 def play_round(rules: Rules, table: CardTable) -> PlayedRound:
     """Deal player, dealer, player, dealer; play the box; let the dealer draw; settle.
 
@@ -75,36 +104,37 @@ def play_round(rules: Rules, table: CardTable) -> PlayedRound:
     """
     first, up = table.player_card(), table.dealer_card()
     second, hole = table.player_card(), table.dealer_card()
-    dealer, shown = Hand().add(up).add(hole), rules.dealer.shown((up, hole))
-    boxes = [(first, second)]
+    dealer, boxes = _dealer_hand(rules, (up, hole)), [(first, second)]
+    shown = dealer.shown
     if rules.switch:
         boxes.append((table.player_card(), table.player_card()))
-    dealt = [Bet(_with_cards(rules, Hand(), *cards)) for cards in boxes]
+    dealt = [_first_turn(rules, cards, shown) for cards in boxes]
 
     if dealer.natural and rules.dealer.peeks(shown):
-        bets = _before_the_peek(rules, table, boxes[0], shown) or dealt
+        early = _gives_up_safely(dealt[0].moves.get("surrender", STAND))
+        action = "surrender" if early and table.surrenders_early(dealt[0]) else "stand"
+        finished = [_finished(turn, action) for turn in dealt]
     else:
-        hands = [bet.hand for bet in dealt]
+        turns = dealt
         if rules.switch and table.switches(boxes[0], boxes[1], shown):
             boxes = [(first, boxes[1][1]), (boxes[1][0], second)]
-            hands = [as_switched(rules, _with_cards(rules, Hand(), *cards)) for cards in boxes]
-        bets = []
-        for cards, hand in zip(boxes, hands, strict=True):
-            bets += _play_box(rules, table, cards, hand, shown)
-    sure = [sure_net(rules, bet.hand, bet.effect, shown) for bet in bets]
+            hands = (_first_turn(rules, cards, shown).hand for cards in boxes)
+            turns = [_turn(rules, as_switched(rules, hand), shown, 1) for hand in hands]
+        finished = []
+        for box, cards in enumerate(boxes):
+            finished += _play_box(table, cards, turns[box])
+    bets = tuple([hand.bet for hand in finished])
+    sure = [hand.sure_net for hand in finished]
     if not dealer.natural and None not in sure:
-        gain = float(sum(filter(None, sure)))
-        return PlayedRound(tuple(bets), shown, dealer, dealer_played=False, net=gain)
-    played = not dealer.natural
-    while played and rules.dealer.draws_to(dealer):
-        dealer = dealer.add(table.dealer_card())
+        return PlayedRound(bets, shown, dealer.hand, False, float(sum(filter(None, sure))))
+    while dealer.draws:
+        dealer = _dealer_hand(rules, (*dealer.cards, table.dealer_card()))
 
-    settled = bets
-    if dealer.natural and rules.dealer.settles_natural_by_box(shown):
-        settled = bets if _gives_up_safely(bets[0].effect) else dealt
-    ending = Ending.of(dealer.total, dealer.size, shown)
-    gain = sum(_net(rules, bet, ending) for bet in settled)
-    return PlayedRound(tuple(bets), shown, dealer, played, gain)
+    by_box = dealer.natural and rules.dealer.settles_natural_by_box(shown)
+    if by_box and not _gives_up_safely(bets[0].effect):
+        finished = [_finished(turn, "stand") for turn in dealt]
+    gain = sum([hand.net_against(dealer.ending) for hand in finished])
+    return PlayedRound(bets, shown, dealer.hand, not dealer.natural, gain)
 
 
 def insurance_net(rules: Rules, outcome: PlayedRound) -> float:
@@ -112,57 +142,50 @@ def insurance_net(rules: Rules, outcome: PlayedRound) -> float:
     return rules.hands_dealt * INSURANCE_STAKE * (INSURANCE_PAYS if outcome.dealer.natural else -1)
 
 
-def _before_the_peek(rules: Rules, table: CardTable, cards: TwoCards, shown: Shown) -> list[Bet]:
-    hand = _with_cards(rules, Hand(), *cards)
-    legal = _moves(rules, hand, shown, 1)
-    early = _gives_up_safely(legal.get("surrender", STAND))
-    if early and table.surrenders_early(Turn(cards, hand, shown, tuple(legal))):
-        return [Bet(hand, "surrender", legal["surrender"])]
-    return []
-
-
-def _play_box(
-    rules: Rules, table: CardTable, dealt: TwoCards, hand: Hand, shown: Shown
-) -> list[Bet]:
+def _play_box(table: CardTable, cards: TwoCards, turn: Turn) -> list[_FinishedHand]:
     """Play hand after hand. A split hand gets its second card when its turn comes."""
-    bets: list[Bet] = []
+    finished = []
     waiting: list[tuple[Hand, Card]] = []
-    cards: tuple[Card, ...] = dealt
     hands = 1
     while True:
-        legal = _moves(rules, hand, shown, hands)
-        action = table.decide(Turn(cards, hand, shown, tuple(legal)))
-        effect = legal[action]
+        action = table.decide(turn)
+        effect = turn.moves[action]
         if isinstance(effect, Draw):
-            card = table.player_card()
-            cards, hand = (*cards, card), _with_cards(rules, effect.staked(hand), card)
+            turn = _turn_after(turn, action, table.player_card())
             continue
         if isinstance(effect, Split):
-            first_hand = Hand(split_from=hand.pair, stake=hand.stake, free=hand.free)
-            waiting += [(effect.new_hand(hand.pair), cards[1]), (first_hand, cards[0])]
+            pair = turn.hand
+            first_hand = Hand(split_from=pair.pair, stake=pair.stake, free=pair.free)
+            waiting += [(effect.new_hand(pair.pair), cards[1]), (first_hand, cards[0])]
             hands += 1
         else:
-            bets.append(Bet(hand, action, effect))
+            finished.append(_finished(turn, action))
         if not waiting:
-            return bets
+            return finished
         empty, pair_card = waiting.pop()
         cards = (pair_card, table.player_card())
-        hand = _with_cards(rules, empty, *cards)
+        turn = _first_turn(turn.rules, cards, turn.shown, empty, hands)
 
 
 def _gives_up_safely(effect: Effect) -> bool:
     return isinstance(effect, GiveUp) and effect.safe
 
 
-# Logs and simulations meet the same few thousand hands again and again.
-_with_cards = lru_cache(maxsize=50_000)(with_cards)
+@_remembered
+def _first_turn(
+    rules: Rules, cards: TwoCards, shown: Shown, empty: Hand = _UNSPLIT, hands: int = 1
+) -> Turn:
+    return _turn(rules, with_cards(rules, empty, *cards), shown, hands)
 
 
-@lru_cache(maxsize=50_000)
-def _moves(rules: Rules, hand: Hand, shown: Shown, hands: int) -> Mapping[Action, Effect]:
-    return moves(rules, hand, shown, hands)
+@_remembered
+def _turn_after(turn: Turn, action: Action, card: Card) -> Turn:
+    draw = turn.moves[action]
+    assert isinstance(draw, Draw)
+    hand = with_cards(turn.rules, draw.staked(turn.hand), card)
+    return _turn(turn.rules, hand, turn.shown, turn.hands)
 
 
-@lru_cache(maxsize=50_000)
-def _net(rules: Rules, bet: Bet, ending: Ending) -> float:
-    return float(net(rules, bet.hand, bet.effect, ending))
+@_remembered
+def _net_by_ending(rules: Rules, kind: Hand, effect: Effect) -> Callable[[Ending], float]:
+    return cache(lambda ending: float(net(rules, kind, effect, ending)))

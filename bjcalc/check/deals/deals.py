@@ -1,12 +1,13 @@
 """Stacked rounds that together reach every rule and edge case, for testing an engine."""
 
+from collections import Counter
 from dataclasses import dataclass
 from itertools import chain, cycle, islice
 from random import Random
 
 from bjcalc.arguments import public
 from bjcalc.check.deals.odd_rounds import EdgeCase, OddRound
-from bjcalc.check.deals.pay_row_scripts import Script, scripts_for
+from bjcalc.check.deals.pay_row_scripts import Script, long_rounds, scripts_for
 from bjcalc.check.logs.dealing_orders import Order
 from bjcalc.check.logs.replay import replay
 from bjcalc.game.cards import TEN, Card, parse_cards
@@ -18,7 +19,8 @@ from bjcalc.game.rules.rules import DEFAULT_RULES, Rules
 from bjcalc.game.shoe import Shoe
 from bjcalc.progress import track
 
-_SEED, _TRIES = 21, 40_000
+_SEED, _RANDOM_ROUNDS = 21, 2000
+_GENERATIONS, _RAREST = 150, 40
 _SEARCHES, _SCRIPTS_PER_SEARCH = 5, 50
 
 
@@ -58,20 +60,29 @@ def _shortest_by_edge_case(rules: Rules) -> dict[EdgeCase, OddRound]:
     """For each edge case that turns up, the round that meets it with the fewest cards."""
     random, shoe = Random(_SEED), Shoe.of(rules)
     shortest: dict[EdgeCase, OddRound] = {}
+    attention: Counter[EdgeCase] = Counter()
 
     def play(script: Script) -> None:
         played = OddRound(rules, shoe, random, script)
+        attention.update(played.edge_cases.keys())
         for case in played.edge_cases:
             if case not in shortest or len(played.cards) < len(shortest[case].cards):
                 shortest[case] = played
 
-    for _ in track(range(_TRIES), "Dealing"):
-        play(Script())
+    for _ in track(range(_RANDOM_ROUNDS), "Dealing"):
+        play(Script(switch=None))
+    for script in long_rounds(rules):
+        play(script)
     for row in track(range(len(rules.pays)), "Rows of pays"):
         searches = (scripts_for(rules, row, random) for _ in range(_SEARCHES))
         scripts = chain.from_iterable(islice(search, _SCRIPTS_PER_SEARCH) for search in searches)
         while ("pays", row) not in shortest and (script := next(scripts, None)):
             play(script)
+    for _ in track(range(_GENERATIONS), "Rare cases"):
+        rarest = sorted(attention, key=attention.__getitem__)[:_RAREST]
+        attention.update(rarest)
+        for case in rarest:
+            play(shortest[case].varied())
     return shortest
 
 

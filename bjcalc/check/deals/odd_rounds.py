@@ -1,7 +1,8 @@
 """Dealing unusual rounds, and listing the edge cases that each one meets."""
 
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from random import Random
 from typing import TypeVar
 
@@ -26,6 +27,7 @@ T = TypeVar("T")
 
 EdgeCase = tuple[object, ...]
 """A label, and the features that make one such case differ from another."""
+_SHARES_VARIED = (0.1, 0.2, 0.4)
 
 
 class OddRound:
@@ -36,23 +38,38 @@ class OddRound:
 
     def __init__(self, rules: Rules, shoe: Shoe, random: Random, script: Script) -> None:
         self.rules, self.shoe, self.random = rules, shoe, random
-        self.scripted, self.scripted_actions = bool(script.player), iter(script.actions)
+        self.switch, self.scripted_actions = script.switch, iter(script.actions)
         self.scripted_player, self.scripted_dealer = iter(script.player), iter(script.dealer)
-        self.favoured = [
+        self.favoured = script.favoured or tuple(
             self.any_of((*RANKS, ACE, ACE, 2, TEN, TEN)) for _ in range(self.any_of((1, 2, 3)))
-        ]
+        )
         self.favourite_action = self.any_of(("hit", "split", ""))
         self.cards: list[tuple[Card, bool]] = []
         """Each card, and whether it is the dealer's."""
-        self.dealt: Counter[int | Card] = Counter()
+        self.dealt: dict[int | Card, int] = defaultdict(int)
         self.steps: list[tuple[Step, tuple[Step, ...]]] = []
         self.edge_cases: dict[EdgeCase, None] = {}
         """A set that keeps its order."""
         self.outcome = play_round(rules, self)
         self.insured = self.outcome.shown == (ACE,) and random.random() < 0.3
         self.edge_cases |= dict.fromkeys(self.ending_cases(self.outcome))
-        if rules.variant_rules:
+        if _is_variant(rules):
             self.edge_cases |= dict.fromkeys(self.variant_cases(self.outcome))
+
+    def varied(self) -> Script:
+        """A script for much the same round, with a few cards and choices left to chance."""
+        share = self.any_of(_SHARES_VARIED)
+
+        def mostly(items: Iterable[T]) -> tuple[T | None, ...]:
+            return tuple([None if self.random.random() < share else item for item in items])
+
+        return Script(
+            player=mostly(card for card, to_dealer in self.cards if not to_dealer),
+            actions=mostly(step for step, legal in self.steps if legal != SWITCH_STEPS),
+            dealer=mostly(card.rank for card, to_dealer in self.cards if to_dealer),
+            switch=mostly([self.switch])[0],
+            favoured=self.any_of((self.favoured, ())),
+        )
 
     def any_of(self, options: Sequence[T]) -> T:
         """A random choice by `random()`, whose sequence is the same in every version of Python."""
@@ -73,7 +90,8 @@ class OddRound:
                 if self.dealt[copy] < self.rules.decks
             ]
             card = wanted if wanted and wanted in left else self.any_of(left)
-        self.dealt.update((rank, card))
+            self.dealt[card] += 1
+        self.dealt[rank] += 1
         self.cards.append((card, to_dealer))
         return card
 
@@ -85,12 +103,12 @@ class OddRound:
         return self.card(next(self.scripted_dealer, None), to_dealer=True).rank
 
     def switches(self, first: TwoCards, second: TwoCards, shown: Shown) -> bool:
-        step = "keep" if self.scripted else self.any_of(SWITCH_STEPS)
+        step = self.switch = self.switch or self.any_of(SWITCH_STEPS)
         self.steps.append((step, SWITCH_STEPS))
         return step == "switch"
 
     def decide(self, turn: Turn) -> Action:
-        cards, hand, legal = [card.rank for card in turn.cards], turn.hand, turn.legal
+        cards, hand, legal = turn.hand.ranks, turn.hand, turn.legal
         if hand.busted or (hand.doubles and legal == ("stand",)):
             return legal[0]
         split, size = hand.split_from, min(hand.size, 3)
@@ -185,6 +203,11 @@ class OddRound:
                 yield "pays", min(matching)
         if outcome.dealer_played and self.rules.dealer_max_cards:
             yield "dealer stops", ending.total < STANDS_ON
+
+
+@lru_cache
+def _is_variant(rules: Rules) -> bool:
+    return bool(rules.variant_rules)
 
 
 def _clamp(number: int, low: int, high: int) -> int:

@@ -1,24 +1,45 @@
-"""The start of a round that ends on a given row of `pays`, however rare that is."""
+"""Scripts for the rounds that chance misses: the longest, and those of a rare row of `pays`."""
 
 from collections.abc import Iterator
 from random import Random
 from typing import NamedTuple
 
-from bjcalc.game.cards import RANKS, SUITS, Card
+from bjcalc.game.cards import ACE, PLAIN_CARDS, RANKS, SUITS, TEN, Card
 from bjcalc.game.dealer import Ending
 from bjcalc.game.draws import kind_of, with_cards
-from bjcalc.game.hand import Hand
-from bjcalc.game.moves import Action, Draw, offered
+from bjcalc.game.hand import BLACKJACK, Hand
+from bjcalc.game.moves import Draw, offered
+from bjcalc.game.round import Step
 from bjcalc.game.rules.rules import Rules
 from bjcalc.game.shoe import Shoe
 
+_MOST_HITS_AFTER_SPLIT = 7
+
 
 class Script(NamedTuple):
-    """Each side's first cards, and the first hand's choices."""
+    """Each side's first cards, and the first choices. None leaves one to chance."""
 
-    player: tuple[Card, ...] = ()
-    actions: tuple[Action, ...] = ()
-    dealer: tuple[int, ...] = ()
+    player: tuple[Card | None, ...] = ()
+    actions: tuple[Step | None, ...] = ()
+    dealer: tuple[int | None, ...] = ()
+    switch: Step | None = "keep"
+    favoured: tuple[int, ...] = ()
+    """The ranks that chance favours; a few random ones, if none are given."""
+
+
+def long_rounds(rules: Rules) -> Iterator[Script]:
+    """The longest hand; long split hands beside a bust one; and the most hands, all of them bust."""
+    shoe, ten, three = Shoe.of(rules), PLAIN_CARDS[TEN], PLAIN_CARDS[3]
+    aces, twos, threes = ([PLAIN_CARDS[rank]] * shoe.count(rank) for rank in (ACE, 2, 3))
+    # An eleventh ace would make 21 and end the hand, so a two comes first.
+    low = (*aces[:10], *twos[:1], *aces[10:], *twos[1:], *threes)[:BLACKJACK]
+    yield Script(low, ("hit",) * len(low), (TEN, TEN))
+    for hits in range(_MOST_HITS_AFTER_SPLIT):
+        actions: tuple[Step, ...] = ("split", *("hit",) * hits, "stand", "hit", "hit")
+        yield Script((three, three, *low[: hits + 1], ten, ten), actions, (TEN, TEN))
+    box: tuple[Step, ...] = ("split",) * (rules.max_hands - 1) + ("hit",) * rules.max_hands
+    tens = (ten,) * (3 * rules.max_hands * rules.hands_dealt)
+    yield Script(tens, box * rules.hands_dealt)
 
 
 def scripts_for(rules: Rules, row: int, random: Random) -> Iterator[Script]:

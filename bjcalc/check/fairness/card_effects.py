@@ -5,7 +5,7 @@ any. So they are those of an infinite shoe, where a hand's total is enough.
 """
 
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -48,6 +48,7 @@ class CardValues:
         """[row, the dealer's total]: what a finished hand nets."""
         self._rows: dict[tuple[object, ...], int] = {}
         self._evs: dict[tuple[object, ...], float] = {}
+        self._cached_row_for_draw = lru_cache(maxsize=50_000)(self._row_for_draw)
 
     @cached_property
     def _solved(self) -> Solution:
@@ -71,7 +72,7 @@ class CardValues:
         rows = []
         for first in player[: 2 * self.rules.hands_dealt : 2]:
             rows += [self._row_for_deal(0, shown), self._row_for_deal(first, shown)]
-        rows += [self._row_for_draw(drawn, shown) for drawn in replayed.draws]
+        rows += map(self._cached_row_for_draw, replayed.draws)
         bets = replayed.outcome.bets if replayed.outcome else ()
         # A faulty round may list more cards than were replayed, or fewer.
         cards = (*rows, *[_NO_EFFECT] * len(player))[: len(player)]
@@ -84,8 +85,8 @@ class CardValues:
             key, Hand.of([first] if first else []), shown, DEALT
         )
 
-    def _row_for_draw(self, drawn: Drawn, shown: Shown) -> int:
-        before, after, _ = drawn
+    def _row_for_draw(self, drawn: Drawn) -> int:
+        before, after, shown = drawn.before.hand, drawn.after.hand, drawn.after.shown
         starts_split_hand = after.size <= 2
         state = (before.total, before.soft, before.size, before.doubles)
         drawn_to = after.split_from if starts_split_hand else state

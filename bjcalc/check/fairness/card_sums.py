@@ -200,7 +200,9 @@ class _RoundArrays:
         chances = np.zeros((len(played), HIGHEST_TOTAL + 1))
         for shown, rows in rounds_showing.items():
             unseen = np.maximum(self.unseen[played[rows]], 0)
-            chances[rows] = dealer_totals(self.rules.dealer, shown, unseen, infinite=self.infinite)
+            shoes, shoe_of = np.unique(unseen, axis=0, return_inverse=True)
+            by_shoe = dealer_totals(self.rules.dealer, shown, shoes, infinite=self.infinite)
+            chances[rows] = by_shoe[shoe_of.ravel()]
         return chances
 
 

@@ -47,11 +47,11 @@ def _together(draws: Sequence[Drawn]) -> Iterator[int]:
     """
     slots: list[list[int]] = []
     kept_slots: list[list[int]] = []
-    for index, (_, hand, split) in enumerate(draws):
+    for index, (_, turn, split) in enumerate(draws):
         if split:
             kept_slots.append([])
             slots += [[index], kept_slots[-1]]
-        elif hand.size == 2:
+        elif turn.hand.size == 2:
             kept_slots.pop().append(index)
         else:
             slots.append([index])

@@ -72,7 +72,7 @@ class Misplays:
 
     def _cost_of(self, decision: Decision) -> tuple[_MisplayKey, float] | None:
         """What the decision loses against best play, in bets; None if it is a best play."""
-        situation, legal, action = decision
+        situation, legal, action = decision.situation, decision.legal, decision.action
         values, hand = values_of(self.solution, situation), _in_words(situation.hand)
         if legal == SWITCH_STEPS and values.switch:
             hand = "any two hands"

@@ -1,6 +1,7 @@
 """Replaying one logged round under the rules."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 from functools import lru_cache
 from itertools import islice
 from operator import itemgetter
@@ -35,7 +36,10 @@ _MOST_TRIES = 2000
 _PLAIN_STEPS = ("hit", "stand", "keep")
 
 
-class Decision(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Decision:
+    """Hashes by identity: rounds that make the same choice at the same turn share one."""
+
     situation: Situation
     legal: tuple[Step, ...]
     action: Step
@@ -44,9 +48,9 @@ class Decision(NamedTuple):
 class Drawn(NamedTuple):
     """A card that the player got after the deal."""
 
-    before: Hand
+    before: Turn
     """The hand that acted last."""
-    after: Hand
+    after: Turn
     split: bool
     """Whether it came right after a split."""
 
@@ -161,13 +165,12 @@ class _LoggedTable:
         self.player_used = self.dealer_used = 0
         self.decisions: list[Decision] = []
         self.draws: list[Drawn] = []
-        self.last: tuple[Hand, Action] = (Hand(), "stand")
+        self.last: tuple[Turn, Action]
         self.offer: tuple[Step, ...] | None = None
         self.actions_fit = False
         """Whether the actions used up just the player's cards, whatever the dealer did."""
-        self.partners: list[tuple[int, ...]] = []
-        """In Switch, for each hand still to be played, the other's cards."""
-        self.partner: tuple[int, ...] = ()
+        self.boxes: list[tuple[int, ...]] = []
+        """In Switch: the two cards of the box that is being played, and those of the other."""
 
     def play(self) -> Replay:
         outcome = None
@@ -201,33 +204,35 @@ class _LoggedTable:
         )
 
     def decide(self, turn: Turn) -> Action:
-        if not turn.hand.as_dealt:
-            self.draws.append(Drawn(self.last[0], turn.hand, self.last[1] == "split"))
-        self.last = (turn.hand, self.choice(turn))
-        return self.last[1]
-
-    def choice(self, turn: Turn) -> Action:
-        hand, legal = turn.hand, turn.legal
-        if hand.as_dealt and self.partners:
-            self.partner = self.partners.pop(0)
-        if legal == ("stand",):
-            if hand.doubles or not hand.busted:
-                self.skip_stand("double" if hand.doubles else "forced")
-            return legal[0]
-        action = self.actions.pop() if self.actions else None
-        if action is None or action not in legal:
-            cards = hand_name(card.rank for card in turn.cards)
-            holding = f"{cards} ({_total(hand)})" + (" after a split" if hand.split_from else "")
-            if action is None:
-                self.offer = self.offer or legal
-                raise _Stuck(
-                    "unfinished_hand", f"the actions end, but {holding} still has a choice"
-                )
-            raise _Stuck(
-                "illegal_action", f"{action} on {holding}; the rules allow {', '.join(legal)}"
-            )
-        self.decisions.append(Decision(_situation(hand, turn.shown, self.partner), legal, action))
+        if turn.as_dealt:
+            self.boxes.reverse()
+        else:
+            self.draws.append(Drawn(self.last[0], turn, self.last[1] == "split"))
+        if turn.legal == ("stand",):
+            action: Action = "stand"
+            if self.logged_stands and (turn.hand.doubles or not turn.hand.busted):
+                self.skip_stand("double" if turn.hand.doubles else "forced")
+        else:
+            step = self.actions.pop() if self.actions else None
+            if step is None or step not in turn.legal:
+                raise self.stuck_at(turn, step)
+            action = step
+            self.decisions.append(_decision(turn, action, self.boxes[1] if self.boxes else ()))
+        self.last = (turn, action)
         return action
+
+    def stuck_at(self, turn: Turn, step: Step | None) -> _Stuck:
+        hand, ranks = turn.hand, [card.rank for card in self.player[: self.player_used]]
+        dealt = self.boxes[0] if self.boxes else ranks[:2]
+        start = (hand.split_from,) if hand.split_from else dealt
+        drawn = ranks[len(ranks) - (hand.size - len(start)) :]
+        holding = f"{hand_name([*start, *drawn])} ({_total(hand)})"
+        holding += " after a split" if hand.split_from else ""
+        if step is None:
+            self.offer = self.offer or turn.legal
+            return _Stuck("unfinished_hand", f"the actions end, but {holding} still has a choice")
+        allowed = ", ".join(turn.legal)
+        return _Stuck("illegal_action", f"{step} on {holding}; the rules allow {allowed}")
 
     def surrenders_early(self, turn: Turn) -> bool:
         if self.actions[-1:] != ["surrender"]:
@@ -239,9 +244,9 @@ class _LoggedTable:
         self.offer = None if self.actions else SWITCH_STEPS
         step = self.actions.pop() if self.actions and self.actions[-1] in SWITCH_STEPS else "keep"
         a, b, c, d = (card.rank for card in (*first, *second))  # a switch swaps b and d
-        dealt = Situation(cards=(a, b), up=as_up(shown), other=(c, d))
-        self.decisions.append(Decision(dealt, SWITCH_STEPS, step))
-        self.partners = [(c, b), (a, d)] if step == "switch" else [(c, d), (a, b)]
+        self.decisions.append(_switch_decision((a, b), (c, d), shown, step))
+        # Each box's first turn reverses these, so the first box comes last here.
+        self.boxes = [(c, b), (a, d)] if step == "switch" else [(c, d), (a, b)]
         return step == "switch"
 
     def skip_stand(self, occasion: str) -> None:
@@ -278,7 +283,16 @@ class _LoggedTable:
                 )
 
 
-_situation = lru_cache(maxsize=50_000)(Situation.of)
+@lru_cache(maxsize=50_000)
+def _decision(turn: Turn, action: Action, other: tuple[int, ...]) -> Decision:
+    return Decision(Situation.of(turn.hand, turn.shown, other), turn.legal, action)
+
+
+@lru_cache(maxsize=50_000)
+def _switch_decision(
+    cards: tuple[int, int], other: tuple[int, int], shown: Shown, step: Step
+) -> Decision:
+    return Decision(Situation(cards=cards, up=as_up(shown), other=other), SWITCH_STEPS, step)
 
 
 def _total(hand: Hand) -> str:
