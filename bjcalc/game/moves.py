@@ -134,8 +134,9 @@ def sure_net(rules: Rules, hand: Hand, effect: Effect, shown: Shown) -> Ratio | 
     if (kind := kind_of(rules, hand)) != hand:
         return sure_net(rules, kind, effect, shown)  # many hands share this cache entry
     endings = rules.dealer.endings(shown, rules.paytable.dealer_longest)
-    first, *others = (net(rules, hand, effect, ending) for ending in endings)
-    return first if all(other == first for other in others) else None
+    nets = (net(rules, hand, effect, ending) for ending in endings)
+    first = next(nets)
+    return first if all(other == first for other in nets) else None
 
 
 def meets_peeked_natural(hand: Hand, effect: Effect) -> tuple[Hand, Effect]:

@@ -2,11 +2,12 @@
 
 from collections import Counter
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 from typing import NamedTuple
 
 from bjcalc.analysis.side_bets.insurance import insurance
 from bjcalc.check.logs.replay import Decision
+from bjcalc.engine.hand_values import HandValues
 from bjcalc.engine.solution import Solution, solve, values_of
 from bjcalc.game.cards import ACE
 from bjcalc.game.charts.rows import Column, column_of
@@ -15,6 +16,8 @@ from bjcalc.game.round import INSURANCE_STAKE, SWITCH_STEPS
 from bjcalc.game.rules.rules import Rules
 from bjcalc.game.shoe import Shoe
 from bjcalc.numeric import TIE
+
+_MOST_UNVALUED = 50_000
 
 
 class _MisplayKey(NamedTuple):
@@ -43,7 +46,8 @@ class Misplays:
         self.times: Counter[_MisplayKey] = Counter()
         self.cost: dict[_MisplayKey, float] = {}
         self._insurance_ev = lru_cache(lambda cards: float(insurance(shoe, cards).ev))
-        self._cached_cost = lru_cache(maxsize=50_000)(self._cost_of)
+        self._unvalued: dict[Decision, tuple[int, float]] = {}
+        """How often each decision was made, and the sum of its bets."""
 
     @cached_property
     def solution(self) -> Solution:
@@ -51,50 +55,57 @@ class Misplays:
 
     def add(self, decisions: tuple[Decision, ...], bet: float) -> None:
         for decision in decisions:
-            if misplay := self._cached_cost(decision):
-                self._record(*misplay, bet)
+            times, bets = self._unvalued.get(decision, (0, 0))
+            self._unvalued[decision] = times + 1, bets + bet
+        if len(self._unvalued) > _MOST_UNVALUED:
+            self._value_decisions()
 
     def add_insurance(self, cards: tuple[int, ...], bet: float, *, taken: bool) -> None:
         gain = INSURANCE_STAKE * self._insurance_ev(cards) * (1 if taken else -1)
         if gain < 0:
             choices = ("insure", "decline") if taken else ("decline", "insure")
-            self._record(_MisplayKey("any hand", ACE, *choices), -gain, bet)
+            self._record(_MisplayKey("any hand", ACE, *choices), -gain * bet, times=1)
 
     def costliest_first(self) -> tuple[Misplay, ...]:
+        self._value_decisions()
         return tuple(
             Misplay(**choice._asdict(), times=self.times[choice], cost=cost)
             for choice, cost in sorted(self.cost.items(), key=lambda item: -item[1])
         )
 
-    def _record(self, choice: _MisplayKey, cost: float, bet: float) -> None:
-        self.times[choice] += 1
-        self.cost[choice] = self.cost.get(choice, 0) + cost * bet
+    def _record(self, choice: _MisplayKey, cost: float, times: int) -> None:
+        self.times[choice] += times
+        self.cost[choice] = self.cost.get(choice, 0) + cost
 
-    def _cost_of(self, decision: Decision) -> tuple[_MisplayKey, float] | None:
-        """What the decision loses against best play, in bets; None if it is a best play."""
-        situation, legal, action = decision.situation, decision.legal, decision.action
-        values, hand = values_of(self.solution, situation), _in_words(situation.hand)
-        if legal == SWITCH_STEPS and values.switch:
-            hand = "any two hands"
-            ev = {choice: 2 * value for choice, value in values.switch.items()}
-        else:
-            ev = {choice: value for choice, value in values.ev.items() if choice in legal}
+    def _value_decisions(self) -> None:
+        values = cache(lambda situation: values_of(self.solution, situation))
+        for decision, (times, bets) in self._unvalued.items():
+            best, cost = _best_and_cost(decision, values(decision.situation))
+            if cost > TIE:
+                situation = decision.situation
+                is_switch = decision.legal == SWITCH_STEPS
+                hand = "any two hands" if is_switch else _in_words(situation.hand)
+                choice = _MisplayKey(hand, column_of(situation.shown), decision.action, best)
+                self._record(choice, cost * bets, times)
+        self._unvalued.clear()
+
+
+def _best_and_cost(decision: Decision, values: HandValues) -> tuple[str, float]:
+    """The best play, and what the decision loses against it, in bets."""
+    legal, action = decision.legal, decision.action
+    if legal == SWITCH_STEPS and values.switch:
+        ev = {choice: 2 * value for choice, value in values.switch.items()}
+    else:
+        ev = {choice: value for choice, value in values.ev.items() if choice in legal}
+    if not values.before_peek:
         best = max(ev, key=ev.__getitem__)
-        cost = ev[best] - ev[action]
-        if (
-            before_peek := values.before_peek
-        ):  # surrender was weighed before the peek, the rest after it
-            playing = {choice: value for choice, value in ev.items() if choice != "surrender"}
-            gain_by_surrender, best = before_peek["surrender"] - before_peek["play"], values.best
-            loss_after_peek = max(playing.values()) - ev[action]
-            cost = (
-                -gain_by_surrender
-                if action == "surrender"
-                else max(gain_by_surrender, 0) + loss_after_peek
-            )
-        if cost <= TIE:
-            return None
-        return _MisplayKey(hand, column_of(situation.shown), action, best), cost
+        return best, ev[best] - ev[action]
+    # Surrender was weighed before the peek, and the rest after it.
+    gain_by_surrender = values.before_peek["surrender"] - values.before_peek["play"]
+    if action == "surrender":
+        return values.best, -gain_by_surrender
+    best_after_peek = max(value for choice, value in ev.items() if choice != "surrender")
+    return values.best, max(gain_by_surrender, 0) + best_after_peek - ev[action]
 
 
 def _in_words(hand: Hand) -> str:

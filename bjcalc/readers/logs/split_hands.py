@@ -11,6 +11,7 @@ from bjcalc.game.round import SWITCH_STEPS, Step
 Hands = tuple[tuple[Card, ...], ...]
 
 LIST_MARKS = str.maketrans("[]()", "    ", "'\"")
+_MAY_PART_HANDS = re.compile(r"""[\[(|/;'"]""")
 _IN_NUMPY = re.compile(r"np\.\w+\(([^()]*)\)")
 
 
@@ -23,6 +24,8 @@ def cards_in(text: str) -> tuple[Card, ...]:
 @lru_cache(maxsize=50_000)
 def split_hands(player: str, actions: tuple[Step, ...]) -> Hands:
     """The hands in `[[8, 3], [8, 9]]`, `["8 3", "8 9"]` or `8 3 | 8 9`. A flat list has none."""
+    if not _MAY_PART_HANDS.search(player):
+        return ()
     plain = _IN_NUMPY.sub(r"\1", player)
     is_nested = plain.count("[") + plain.count("(") > 2
     if is_nested:
