@@ -35,12 +35,10 @@ class Turn:
         self.legal = tuple(self.moves)
 
 
-class CardTable(Protocol):
-    """Where a round's cards and choices come from: a shoe, a stacked deck or a log."""
+class Player(Protocol):
+    """Where the player's cards and choices come from: a shoe, a stacked deck or a log."""
 
     def player_card(self) -> Card: ...
-
-    def dealer_card(self) -> int: ...
 
     def decide(self, turn: Turn) -> Action:
         """Pick a legal action. Also called when standing is all that is left, even on a bust."""
@@ -50,6 +48,10 @@ class CardTable(Protocol):
 
     def switches(self, first: TwoCards, second: TwoCards, shown: Shown) -> bool:
         """In Switch: whether the two hands exchange their second cards."""
+
+
+class CardTable(Player, Protocol):
+    def dealer_card(self) -> int: ...
 
 
 class Bet(NamedTuple):
@@ -79,62 +81,86 @@ class _FinishedHand:
 
     def __init__(self, turn: Turn, action: Action) -> None:
         rules, hand, effect = turn.rules, turn.hand, turn.moves.get(action, STAND)
-        self.bet, kind = Bet(hand, action, effect), kind_of(rules, hand)
+        self.bet, kind = Bet(hand, action, effect), _kind_of(rules, hand)
         self.sure_net = sure_net(rules, kind, effect, turn.shown)
         self.net_against = _net_by_ending(rules, kind, effect)
 
 
-class _DealerHand:
+class PlayedHands:
+    """The player's half of a round: the hands as they were `dealt`, and as they `finished`."""
+
+    def __init__(self, dealt: list[Turn], finished: list[_FinishedHand]) -> None:
+        self.dealt, self.finished = dealt, finished
+        self.bets = tuple([hand.bet for hand in finished])
+        sure = [hand.sure_net for hand in finished]
+        self.sure_net = None if None in sure else float(sum(filter(None, sure)))
+
+
+class DealerHand:
     def __init__(self, rules: Rules, cards: tuple[int, ...]) -> None:
-        self.cards, self.hand, self.shown = cards, Hand.of(cards), rules.dealer.shown(cards)
-        self.natural, self.draws = self.hand.natural, rules.dealer.draws_to(self.hand)
-        self.ending = Ending.of(self.hand.total, self.hand.size, self.shown)
+        self.rules, self.cards, self.hand = rules, cards, Hand.of(cards)
+        self.shown, self.natural = rules.dealer.shown(cards), self.hand.natural
+        self.ends_at_peek = self.natural and rules.dealer.peeks(self.shown)
+        self.draws = rules.dealer.draws_to(self.hand)
+        pays = rules.paytable
+        size, seen = min(len(cards), pays.dealer_longest), self.shown if pays.sees_upcard else ()
+        self.ending = Ending.of(self.hand.total, size, seen)
+        """With only what the payouts go by, so that many hands share it."""
 
 
 _remembered = lru_cache(maxsize=50_000)
+_kind_of, _with_cards = _remembered(kind_of), _remembered(with_cards)
 _turn = _remembered(Turn)
 _finished = _remembered(_FinishedHand)
-_dealer_hand = _remembered(_DealerHand)
+dealer_hand = _remembered(DealerHand)
 
 
 def play_round(rules: Rules, table: CardTable) -> PlayedRound:
-    """Deal player, dealer, player, dealer; play the box; let the dealer draw; settle.
-
-    In Switch, the other hand's two cards come next.
-    """
+    """Deal player, dealer, player, dealer; play the box; let the dealer draw; settle."""
     first, up = table.player_card(), table.dealer_card()
     second, hole = table.player_card(), table.dealer_card()
-    dealer, boxes = _dealer_hand(rules, (up, hole)), [(first, second)]
-    shown = dealer.shown
+    dealer = dealer_hand(rules, (up, hole))
+    hands = play_hands(rules, table, (first, second), dealer.shown, peeked=dealer.ends_at_peek)
+    return settle_hands(hands, dealer, table.dealer_card)
+
+
+def play_hands(
+    rules: Rules, player: Player, cards: TwoCards, shown: Shown, *, peeked: bool
+) -> PlayedHands:
+    """`peeked` is whether a peek finds a natural. In Switch, the other hand's cards come next."""
+    boxes = [cards]
     if rules.switch:
-        boxes.append((table.player_card(), table.player_card()))
-    dealt = [_first_turn(rules, cards, shown) for cards in boxes]
-
-    if dealer.natural and rules.dealer.peeks(shown):
+        boxes.append((player.player_card(), player.player_card()))
+    turns = dealt = [_first_turn(rules, box, shown) for box in boxes]
+    if peeked:
         early = _gives_up_safely(dealt[0].moves.get("surrender", STAND))
-        action = "surrender" if early and table.surrenders_early(dealt[0]) else "stand"
-        finished = [_finished(turn, action) for turn in dealt]
-    else:
-        turns = dealt
-        if rules.switch and table.switches(boxes[0], boxes[1], shown):
-            boxes = [(first, boxes[1][1]), (boxes[1][0], second)]
-            hands = (_first_turn(rules, cards, shown).hand for cards in boxes)
-            turns = [_turn(rules, as_switched(rules, hand), shown, 1) for hand in hands]
-        finished = []
-        for box, cards in enumerate(boxes):
-            finished += _play_box(table, cards, turns[box])
-    bets = tuple([hand.bet for hand in finished])
-    sure = [hand.sure_net for hand in finished]
-    if not dealer.natural and None not in sure:
-        return PlayedRound(bets, shown, dealer.hand, False, float(sum(filter(None, sure))))
-    while dealer.draws:
-        dealer = _dealer_hand(rules, (*dealer.cards, table.dealer_card()))
+        action = "surrender" if early and player.surrenders_early(dealt[0]) else "stand"
+        return PlayedHands(dealt, [_finished(turn, action) for turn in dealt])
+    if rules.switch and player.switches(boxes[0], boxes[1], shown):
+        boxes = [(cards[0], boxes[1][1]), (boxes[1][0], cards[1])]
+        hands = (_first_turn(rules, box, shown).hand for box in boxes)
+        turns = [_turn(rules, as_switched(rules, hand), shown, 1) for hand in hands]
+    finished = []
+    for box, turn in zip(boxes, turns, strict=True):
+        finished += _play_box(player, box, turn)
+    return PlayedHands(dealt, finished)
 
-    by_box = dealer.natural and rules.dealer.settles_natural_by_box(shown)
-    if by_box and not _gives_up_safely(bets[0].effect):
-        finished = [_finished(turn, "stand") for turn in dealt]
-    gain = sum([hand.net_against(dealer.ending) for hand in finished])
-    return PlayedRound(bets, shown, dealer.hand, not dealer.natural, gain)
+
+def settle_hands(hands: PlayedHands, dealer: DealerHand, draw: Callable[[], int]) -> PlayedRound:
+    """The dealer, who has two cards, draws if any hand depends on it; then all are paid."""
+    shown, finished = dealer.shown, hands.finished
+    if dealer.natural:
+        by_box = dealer.rules.dealer.settles_natural_by_box(shown)
+        if by_box and not _gives_up_safely(hands.bets[0].effect):
+            finished = [_finished(turn, "stand") for turn in hands.dealt]
+    elif hands.sure_net is not None:
+        return PlayedRound(hands.bets, shown, dealer.hand, dealer_played=False, net=hands.sure_net)
+    while dealer.draws:
+        dealer = _dealer_after(dealer, draw())
+    gain = 0.0
+    for hand in finished:
+        gain += hand.net_against(dealer.ending)
+    return PlayedRound(hands.bets, shown, dealer.hand, not dealer.natural, gain)
 
 
 def insurance_net(rules: Rules, outcome: PlayedRound) -> float:
@@ -142,16 +168,16 @@ def insurance_net(rules: Rules, outcome: PlayedRound) -> float:
     return rules.hands_dealt * INSURANCE_STAKE * (INSURANCE_PAYS if outcome.dealer.natural else -1)
 
 
-def _play_box(table: CardTable, cards: TwoCards, turn: Turn) -> list[_FinishedHand]:
+def _play_box(player: Player, cards: TwoCards, turn: Turn) -> list[_FinishedHand]:
     """Play hand after hand. A split hand gets its second card when its turn comes."""
     finished = []
     waiting: list[tuple[Hand, Card]] = []
     hands = 1
     while True:
-        action = table.decide(turn)
+        action = player.decide(turn)
         effect = turn.moves[action]
         if isinstance(effect, Draw):
-            turn = _turn_after(turn, action, table.player_card())
+            turn = _turn_after(turn, action, player.player_card())
             continue
         if isinstance(effect, Split):
             pair = turn.hand
@@ -163,7 +189,7 @@ def _play_box(table: CardTable, cards: TwoCards, turn: Turn) -> list[_FinishedHa
         if not waiting:
             return finished
         empty, pair_card = waiting.pop()
-        cards = (pair_card, table.player_card())
+        cards = (pair_card, player.player_card())
         turn = _first_turn(turn.rules, cards, turn.shown, empty, hands)
 
 
@@ -182,8 +208,13 @@ def _first_turn(
 def _turn_after(turn: Turn, action: Action, card: Card) -> Turn:
     draw = turn.moves[action]
     assert isinstance(draw, Draw)
-    hand = with_cards(turn.rules, draw.staked(turn.hand), card)
+    hand = _with_cards(turn.rules, draw.staked(turn.hand), card)
     return _turn(turn.rules, hand, turn.shown, turn.hands)
+
+
+@_remembered
+def _dealer_after(dealer: DealerHand, rank: int) -> DealerHand:
+    return DealerHand(dealer.rules, (*dealer.cards, rank))
 
 
 @_remembered

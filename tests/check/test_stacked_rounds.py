@@ -2,10 +2,23 @@
 
 from dataclasses import asdict, replace
 from functools import cache
+from random import Random
 
 import pytest
 
-from bjcalc import ImpossibleError, Rules, check_rounds, deals, legal_actions, settle
+from bjcalc import (
+    ImpossibleError,
+    Rules,
+    Shoe,
+    check_rounds,
+    deals,
+    legal_actions,
+    preset_names,
+    settle,
+)
+from bjcalc.check.deals.deals import _shortest_by_edge_case
+from bjcalc.check.deals.odd_rounds import OddRound
+from bjcalc.check.deals.scripted_rounds import Script
 from bjcalc.check.logs.dealing_orders import Order
 from bjcalc.check.logs.replay import replay
 from bjcalc.game.cards import parse_faces
@@ -13,6 +26,27 @@ from tests.support import ROOT
 
 RULES = Rules()
 dealt = cache(deals)
+
+
+@pytest.mark.parametrize(
+    ("name", "tries"),
+    [("", 4000), *(pytest.param(name, 40_000, marks=pytest.mark.slow) for name in preset_names())],
+)
+def test_the_search_reaches_every_case_that_chance_does(name, tries):
+    rules, random = Rules.parse(name), Random(21)
+    shoe = Shoe.of(rules)
+    rounds = (OddRound(rules, shoe, random, Script(switch=None)) for _ in range(tries))
+    by_chance = {case for played in rounds for case in played.edge_cases}
+    assert by_chance - _shortest_by_edge_case(rules).keys() == set()
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", preset_names())
+def test_each_presets_deals_pass_and_are_seen_to_be_stacked(name):
+    rules = Rules.parse(name)
+    twice = dealt(rules) * 2  # a short log would count as stacked anyway
+    result = check_rounds(twice, rules)
+    assert (result.faults, result.left_out) == ((), {"stacked": len(twice)})
 
 
 def test_a_round_is_held_to_its_shoe():
@@ -98,6 +132,10 @@ def test_settle_refuses_what_the_rules_forbid():
         settle(RULES, "T 3", "6 9", "stand")
     with pytest.raises(ImpossibleError, match="split on 6,6,A"):
         legal_actions(RULES, "6 6 A", "5", "hit split")
+    with pytest.raises(ImpossibleError, match="double on 8,4,2 .14. after a split"):
+        legal_actions(RULES, "8 8 T 4 2", "5", "split stand hit double")
+    with pytest.raises(ImpossibleError, match="split on 5,6,2 "):
+        legal_actions(Rules.parse("switch"), "T 6 5 9 2", "9", "switch stand hit split")
 
 
 @pytest.mark.parametrize(

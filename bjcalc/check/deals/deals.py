@@ -7,7 +7,7 @@ from random import Random
 
 from bjcalc.arguments import public
 from bjcalc.check.deals.odd_rounds import EdgeCase, OddRound
-from bjcalc.check.deals.pay_row_scripts import Script, long_rounds, scripts_for
+from bjcalc.check.deals.scripted_rounds import Script, long_rounds, scripts_for
 from bjcalc.check.logs.dealing_orders import Order
 from bjcalc.check.logs.replay import replay
 from bjcalc.game.cards import TEN, Card, parse_cards
@@ -48,7 +48,7 @@ def deals(
     or the dealer; `splits_together` gives both split hands their second card at once.
 
     Many odd rounds are dealt from a fixed seed, and few are kept: each time, the one that meets
-    the most new edge cases. A row of `pays` that chance misses gets a script.
+    the most new edge cases.
     """
     dealing = Order.read(order, splits_together=splits_together)
     rounds = _fewest_covering(_shortest_by_edge_case(rules))
@@ -57,10 +57,14 @@ def deals(
 
 
 def _shortest_by_edge_case(rules: Rules) -> dict[EdgeCase, OddRound]:
-    """For each edge case that turns up, the round that meets it with the fewest cards."""
+    """For each edge case that turns up, the round that meets it with the fewest cards.
+
+    Random rounds come first, and then scripts for what chance misses. Rare cases lie close to one
+    another, so last the rounds of the cases that have had the least attention are varied.
+    """
     random, shoe = Random(_SEED), Shoe.of(rules)
     shortest: dict[EdgeCase, OddRound] = {}
-    attention: Counter[EdgeCase] = Counter()
+    attention: Counter[EdgeCase] = Counter()  # times met, plus times varied
 
     def play(script: Script) -> None:
         played = OddRound(rules, shoe, random, script)
@@ -71,8 +75,8 @@ def _shortest_by_edge_case(rules: Rules) -> dict[EdgeCase, OddRound]:
 
     for _ in track(range(_RANDOM_ROUNDS), "Dealing"):
         play(Script(switch=None))
-    for script in long_rounds(rules):
-        play(script)
+    for long_round in long_rounds(rules):
+        play(long_round)
     for row in track(range(len(rules.pays)), "Rows of pays"):
         searches = (scripts_for(rules, row, random) for _ in range(_SEARCHES))
         scripts = chain.from_iterable(islice(search, _SCRIPTS_PER_SEARCH) for search in searches)

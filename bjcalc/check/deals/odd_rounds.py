@@ -6,7 +6,7 @@ from functools import lru_cache
 from random import Random
 from typing import TypeVar
 
-from bjcalc.check.deals.pay_row_scripts import Script
+from bjcalc.check.deals.scripted_rounds import Script
 from bjcalc.game.cards import ACE, PLAIN_CARDS, RANKS, TEN, Card
 from bjcalc.game.charts.rows import column_of
 from bjcalc.game.dealer import STANDS_ON, Shown

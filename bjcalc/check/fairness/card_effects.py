@@ -10,9 +10,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bjcalc.check.logs.replay import Drawn, Replay
+from bjcalc.check.logs.replay import Drawn, LoggedPlay
 from bjcalc.engine.solution import Solution, solve, values_of
-from bjcalc.game.cards import ACE, RANKS, TEN
+from bjcalc.game.cards import ACE, RANKS
 from bjcalc.game.dealer import HIGHEST_TOTAL, Ending, Shown, shown_name
 from bjcalc.game.hand import Hand
 from bjcalc.game.moves import net
@@ -48,7 +48,7 @@ class CardValues:
         """[row, the dealer's total]: what a finished hand nets."""
         self._rows: dict[tuple[object, ...], int] = {}
         self._evs: dict[tuple[object, ...], float] = {}
-        self._cached_row_for_draw = lru_cache(maxsize=50_000)(self._row_for_draw)
+        self.rows_for = lru_cache(maxsize=30_000)(self._rows_for)
 
     @cached_property
     def _solved(self) -> Solution:
@@ -62,18 +62,15 @@ class CardValues:
         by_both = [[values.get(shown_name(shown((up, hole))), 0) for hole in RANKS] for up in RANKS]
         return np.asarray(np.average(by_both, 1, self.shoe.counts))
 
-    def rows_for(
-        self, player: tuple[int, ...], dealer: tuple[int, ...], replayed: Replay
-    ) -> ValueRows:
-        shown = self.rules.dealer.shown(dealer)
-        ended_at_peek = sorted(dealer[:2]) == [ACE, TEN] and self.rules.dealer.peeks(shown)
-        if ended_at_peek or len(shown) < self.rules.dealer_shows:
+    def _rows_for(self, play: LoggedPlay, settled: bool) -> ValueRows:
+        player, shown = play.cards, play.shown
+        if play.peeked or len(shown) < self.rules.dealer_shows:
             return ValueRows((_NO_EFFECT,) * len(player), ())
         rows = []
         for first in player[: 2 * self.rules.hands_dealt : 2]:
-            rows += [self._row_for_deal(0, shown), self._row_for_deal(first, shown)]
-        rows += map(self._cached_row_for_draw, replayed.draws)
-        bets = replayed.outcome.bets if replayed.outcome else ()
+            rows += [self._row_for_deal(0, shown), self._row_for_deal(first.rank, shown)]
+        rows += map(self._row_for_draw, play.draws)
+        bets = play.hands.bets if play.hands and settled else ()
         # A faulty round may list more cards than were replayed, or fewer.
         cards = (*rows, *[_NO_EFFECT] * len(player))[: len(player)]
         return ValueRows(cards, tuple([self._row_for_bet(bet, shown) for bet in bets]))

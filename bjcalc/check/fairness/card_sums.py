@@ -4,8 +4,8 @@ A card's chance depends on all that is known when it shows. So the rounds are fo
 order: the upcard, the peek, the player's cards, and then the rest of the dealer's hand.
 """
 
-from collections import defaultdict
 from collections.abc import Sequence
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -194,15 +194,14 @@ class _RoundArrays:
     def total_chances(self, played: Array) -> Array:
         """[played round, total]: how the dealer may end, given no natural and the cards seen."""
         face_up = 2 if self.open_hole else 1
-        rounds_showing = defaultdict(list)
-        for row, index in enumerate(played.tolist()):
-            rounds_showing[tuple(sorted(self.dealers[index][:face_up]))].append(row)
+        showing, unseen = self.dealer[played, :face_up], np.maximum(self.unseen[played], 0)
         chances = np.zeros((len(played), HIGHEST_TOTAL + 1))
-        for shown, rows in rounds_showing.items():
-            unseen = np.maximum(self.unseen[played[rows]], 0)
-            shoes, shoe_of = np.unique(unseen, axis=0, return_inverse=True)
-            by_shoe = dealer_totals(self.rules.dealer, shown, shoes, infinite=self.infinite)
-            chances[rows] = by_shoe[shoe_of.ravel()]
+        for shown in self.rules.dealer.showings if self.open_hole else map(as_shown, RANKS):
+            rows = np.flatnonzero((np.sort(showing) == shown).all(1))
+            if len(rows):
+                shoes, shoe_of = _distinct_rows(unseen[rows])
+                by_shoe = dealer_totals(self.rules.dealer, shown, shoes, infinite=self.infinite)
+                chances[rows] = by_shoe[shoe_of]
         return chances
 
 
@@ -217,8 +216,15 @@ def _shares(amounts: Array) -> Array:
     return amounts / np.where(totals > 0, totals, 1)
 
 
+def _distinct_rows(rows: Array) -> tuple[Array, Array]:
+    """Those rows, and each row's index among them. Rows sort many times faster as bytes."""
+    as_bytes = rows.view(f"V{rows[0].nbytes}").ravel()
+    _, firsts, indices = np.unique(as_bytes, return_index=True, return_inverse=True)
+    return rows[firsts], indices
+
+
 def _flattened(lists: Sequence[tuple[int, ...]]) -> tuple[Array, Array]:
     """All their items, and the index of the list that each came from."""
-    items = np.array([item for one_list in lists for item in one_list], int)
+    items = np.fromiter(chain.from_iterable(lists), int)
     lengths = np.array(list(map(len, lists)), int)
     return items, np.repeat(np.arange(len(lists)), lengths)

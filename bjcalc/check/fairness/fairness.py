@@ -65,7 +65,7 @@ class Fairness:
         bet_rows: tuple[int, ...] = ()
         mean_bet = 0.0
         for _, logged, replayed, _ in table:
-            rows = self.sums.card_values.rows_for(logged.player, logged.dealer, replayed)
+            rows = self.sums.card_values.rows_for(replayed.play, replayed.outcome is not None)
             player += logged.player
             card_rows += rows.cards
             bet_rows += rows.bets

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import lru_cache, partial
+from functools import lru_cache
 
 from bjcalc.check.logs.misplays import Misplays
 from bjcalc.check.logs.payouts import (
@@ -69,8 +69,7 @@ class Judge:
             shoe.size if shoe.infinite and all(shoe.counts) else min(shoe.counts)
         )
         """A round of no more cards than this cannot overdraw a rank."""
-        self._replay = lru_cache(maxsize=20_000)(partial(replay, rules))
-        self._possible_replays = lru_cache(maxsize=20_000)(partial(possible_replays, rules))
+        self._sees_cards, self._hands_dealt = rules.sees_cards, rules.hands_dealt
 
     def seats(self, rounds: Iterable[NumberedRound]) -> Iterator[Seat]:
         """Judge them all, and pass on those that were dealt by chance."""
@@ -117,17 +116,17 @@ class Judge:
         """The round as logged or, with no actions, each way that its cards can have been played."""
         cards = (
             logged.written[: len(logged.player)]
-            if self.rules.sees_cards
+            if self._sees_cards
             else _plain_cards(logged.player)
         )
         self.saw_suits = self.saw_suits or bool(cards[0].suit)
         if logged.actions is None:
-            replays = self._possible_replays(cards, logged.dealer)
+            replays = possible_replays(self.rules, cards, logged.dealer)
             self.guessed_actions = self.guessed_actions or any(
                 replayed.decisions for replayed in replays
             )
         else:
-            replays = (self._replay(cards, logged.dealer, logged.actions),)
+            replays = (replay(self.rules, cards, logged.dealer, logged.actions),)
         if not logged.hands:
             return replays
         checked = tuple(checked_against_hands(logged.hands, replayed) for replayed in replays)
@@ -168,7 +167,7 @@ class Judge:
         if self.expected:
             self.expected.add(line, logged, replayed)
         self.net += self._right_net(logged, replayed) if logged.signs else logged.net
-        self.bets += logged.bet * self.rules.hands_dealt
+        self.bets += logged.bet * self._hands_dealt
         if not (stacked or replayed.fault or len(fitting) > 1):
             self._value_choices(logged, replayed)
         if len(replays) == 1:
@@ -220,11 +219,11 @@ class Judge:
         return rounded
 
     def _value_choices(self, logged: LoggedRound, replayed: Replay) -> None:
-        bets = logged.bet * self.rules.hands_dealt
-        dealt = logged.player[: 2 * self.rules.hands_dealt]
+        bets = logged.bet * self._hands_dealt
         self.wagered += bets
-        self.misplays.add(replayed.decisions, logged.bet)
+        self.misplays.add(replayed.play, logged.bet)
         if self._insurable(logged):
+            dealt = logged.player[: 2 * self._hands_dealt]
             self.misplays.add_insurance(dealt, bets, taken=logged.insurance)
 
     def _impossible_card(self, logged: LoggedRound) -> str:

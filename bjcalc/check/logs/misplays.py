@@ -6,7 +6,7 @@ from functools import cache, cached_property, lru_cache
 from typing import NamedTuple
 
 from bjcalc.analysis.side_bets.insurance import insurance
-from bjcalc.check.logs.replay import Decision
+from bjcalc.check.logs.replay import Decision, LoggedPlay
 from bjcalc.engine.hand_values import HandValues
 from bjcalc.engine.solution import Solution, solve, values_of
 from bjcalc.game.cards import ACE
@@ -16,8 +16,9 @@ from bjcalc.game.round import INSURANCE_STAKE, SWITCH_STEPS
 from bjcalc.game.rules.rules import Rules
 from bjcalc.game.shoe import Shoe
 from bjcalc.numeric import TIE
+from bjcalc.progress import track
 
-_MOST_UNVALUED = 50_000
+_MOST_UNVALUED = 30_000
 
 
 class _MisplayKey(NamedTuple):
@@ -46,19 +47,18 @@ class Misplays:
         self.times: Counter[_MisplayKey] = Counter()
         self.cost: dict[_MisplayKey, float] = {}
         self._insurance_ev = lru_cache(lambda cards: float(insurance(shoe, cards).ev))
-        self._unvalued: dict[Decision, tuple[int, float]] = {}
-        """How often each decision was made, and the sum of its bets."""
+        self._unvalued: dict[LoggedPlay, tuple[int, float]] = {}
+        """How often each play came, and the sum of its bets."""
 
     @cached_property
     def solution(self) -> Solution:
         return solve(self.rules, shoe=self.shoe)
 
-    def add(self, decisions: tuple[Decision, ...], bet: float) -> None:
-        for decision in decisions:
-            times, bets = self._unvalued.get(decision, (0, 0))
-            self._unvalued[decision] = times + 1, bets + bet
+    def add(self, play: LoggedPlay, bet: float) -> None:
+        times, bets = self._unvalued.get(play, (0, 0))
+        self._unvalued[play] = times + 1, bets + bet
         if len(self._unvalued) > _MOST_UNVALUED:
-            self._value_decisions()
+            self._value_plays()
 
     def add_insurance(self, cards: tuple[int, ...], bet: float, *, taken: bool) -> None:
         gain = INSURANCE_STAKE * self._insurance_ev(cards) * (1 if taken else -1)
@@ -67,7 +67,7 @@ class Misplays:
             self._record(_MisplayKey("any hand", ACE, *choices), -gain * bet, times=1)
 
     def costliest_first(self) -> tuple[Misplay, ...]:
-        self._value_decisions()
+        self._value_plays()
         return tuple(
             Misplay(**choice._asdict(), times=self.times[choice], cost=cost)
             for choice, cost in sorted(self.cost.items(), key=lambda item: -item[1])
@@ -77,17 +77,23 @@ class Misplays:
         self.times[choice] += times
         self.cost[choice] = self.cost.get(choice, 0) + cost
 
-    def _value_decisions(self) -> None:
+    def _value_plays(self) -> None:
         values = cache(lambda situation: values_of(self.solution, situation))
-        for decision, (times, bets) in self._unvalued.items():
-            best, cost = _best_and_cost(decision, values(decision.situation))
-            if cost > TIE:
-                situation = decision.situation
-                is_switch = decision.legal == SWITCH_STEPS
-                hand = "any two hands" if is_switch else _in_words(situation.hand)
-                choice = _MisplayKey(hand, column_of(situation.shown), decision.action, best)
+        misplay_of = cache(lambda decision: _misplay(decision, values(decision.situation)))
+        for play, (times, bets) in track(self._unvalued.items(), "Misplays"):
+            for choice, cost in filter(None, map(misplay_of, play.decisions)):
                 self._record(choice, cost * bets, times)
         self._unvalued.clear()
+
+
+def _misplay(decision: Decision, values: HandValues) -> tuple[_MisplayKey, float] | None:
+    """The misplay and its cost in bets; None for a best play."""
+    best, cost = _best_and_cost(decision, values)
+    if cost <= TIE:
+        return None
+    situation = decision.situation
+    hand = "any two hands" if decision.legal == SWITCH_STEPS else _in_words(situation.hand)
+    return _MisplayKey(hand, column_of(situation.shown), decision.action, best), cost
 
 
 def _best_and_cost(decision: Decision, values: HandValues) -> tuple[str, float]:

@@ -11,7 +11,18 @@ from bjcalc.game.cards import Card, hand_name
 from bjcalc.game.dealer import Shown, as_up
 from bjcalc.game.hand import Hand
 from bjcalc.game.moves import Action
-from bjcalc.game.round import SWITCH_STEPS, PlayedRound, Step, Turn, TwoCards, play_round
+from bjcalc.game.round import (
+    SWITCH_STEPS,
+    DealerHand,
+    PlayedHands,
+    PlayedRound,
+    Step,
+    Turn,
+    TwoCards,
+    dealer_hand,
+    play_hands,
+    settle_hands,
+)
 from bjcalc.game.rules.rules import Rules
 from bjcalc.game.situation import Situation
 from bjcalc.readers.logs.split_hands import Hands, orders_of_play
@@ -29,6 +40,7 @@ FaultKind = Literal[
     "missing_deal",
     "played_otherwise",
 ]
+_Fault = tuple[FaultKind, str]
 
 _NO_NATURAL = 2
 """Stands in for a hole card that the log does not show."""
@@ -55,14 +67,37 @@ class Drawn(NamedTuple):
     """Whether it came right after a split."""
 
 
+@dataclass(frozen=True, eq=False, slots=True)
+class LoggedPlay:
+    """The player's half of a replay. Many rounds share one, and it hashes by identity."""
+
+    cards: tuple[Card, ...]
+    shown: Shown
+    peeked: bool
+    """Whether a peek found a natural."""
+    hands: PlayedHands | None = None
+    """None if they cannot be played to their end."""
+    fault: _Fault | None = None
+    """None if the actions use up just the player's cards."""
+    decisions: tuple[Decision, ...] = ()
+    draws: tuple[Drawn, ...] = ()
+    offer: tuple[Step, ...] | None = None
+    """The choice that comes after the last action, if any; None if the actions cannot be played."""
+
+
 class Replay(NamedTuple):
+    play: LoggedPlay
     outcome: PlayedRound | None
     """None if the round cannot be played to its end."""
-    decisions: tuple[Decision, ...]
-    fault: tuple[FaultKind, str] | None
-    draws: tuple[Drawn, ...]
-    offer: tuple[Step, ...] | None
-    """The choice that comes after the last action, if any; None if the actions cannot be played."""
+    fault: _Fault | None
+
+    @property
+    def decisions(self) -> tuple[Decision, ...]:
+        return () if self.fault else self.play.decisions
+
+    @property
+    def draws(self) -> tuple[Drawn, ...]:
+        return self.play.draws
 
 
 class _Stuck(Exception):
@@ -72,6 +107,22 @@ class _Stuck(Exception):
 def replay(
     rules: Rules, player: tuple[Card, ...], dealer: tuple[int, ...], actions: tuple[Step, ...]
 ) -> Replay:
+    if len(dealer) < rules.dealer_shows:
+        fault: _Fault = ("malformed", "the dealer shows two cards in this game, and it gives one")
+        return Replay(LoggedPlay(player, dealer, peeked=False), None, fault)
+    opening = _opening(rules, dealer)
+    play = _logged_play(rules, player, opening.shown, opening.ends_at_peek, actions)
+    return _with_dealer(play, opening, dealer)
+
+
+def _opening(rules: Rules, dealer: tuple[int, ...]) -> DealerHand:
+    return dealer_hand(rules, dealer[:2] if len(dealer) > 1 else (*dealer, _NO_NATURAL))
+
+
+@lru_cache(maxsize=30_000)
+def _logged_play(
+    rules: Rules, player: tuple[Card, ...], shown: Shown, peeked: bool, actions: tuple[Step, ...]
+) -> LoggedPlay:
     """Play the logged actions. If they do not fit, the attempt that got furthest has the fault.
 
     A log may leave out the stands that the rules force, or write them, or write one after a
@@ -79,13 +130,32 @@ def replay(
     """
     attempts = []
     for logged_stands in ((), ("forced",), ("forced", "double")):
-        table = _LoggedTable(rules, player, dealer, actions, logged_stands)
-        replayed = table.play()
-        if table.actions_fit:
-            return replayed
-        attempts.append((table.player_used, replayed))
+        logged = _LoggedPlayer(player, actions, logged_stands)
+        play = logged.play(rules, shown, peeked=peeked)
+        if not play.fault:
+            return play
+        attempts.append((logged.cards_used, play))
     _, furthest = max(attempts, key=itemgetter(0))
     return furthest
+
+
+def _with_dealer(play: LoggedPlay, opening: DealerHand, dealer: tuple[int, ...]) -> Replay:
+    """A dealer may play out a hand that decides nothing, but never past a standing total."""
+    if not play.hands:
+        return Replay(play, None, play.fault)
+    try:
+        outcome = settle_hands(play.hands, opening, iter(dealer[2:]).__next__)
+    except StopIteration:
+        total = _total(Hand.of(dealer))
+        cause = f"the dealer stops on {hand_name(dealer)}, but must draw on {total}"
+        return Replay(play, None, play.fault or ("dealer_stop", cause))
+    for count in range(outcome.dealer.size, len(dealer)):
+        reached = dealer_hand(opening.rules, dealer[:count])
+        if not reached.draws:
+            cards, total = hand_name(reached.cards), _total(reached.hand)
+            cause = f"the dealer draws to {cards}, but must stop on {total}"
+            return Replay(play, outcome, play.fault or ("dealer_draw", cause))
+    return Replay(play, outcome, play.fault)
 
 
 def replays_of_hands(
@@ -111,7 +181,7 @@ def checked_against_hands(hands: Hands, replayed: Replay) -> Replay:
         return replayed
     made = " and ".join(map(hand_name, _hands_of(replayed)))
     cause = f"the actions make {made}, which are not the hands listed"
-    return replayed._replace(outcome=None, decisions=(), fault=("illegal_action", cause))
+    return replayed._replace(outcome=None, fault=("illegal_action", cause))
 
 
 def _hands_made(hands: Hands, replayed: Replay) -> int:
@@ -131,77 +201,61 @@ def possible_replays(
 
     If there is none, the replay of hitting for every card shows why.
     """
+    opening = _opening(rules, dealer)
+    plays = _possible_plays(rules, player, opening.shown, opening.ends_at_peek)
+    if plays and len(dealer) >= rules.dealer_shows:
+        return tuple(_with_dealer(play, opening, dealer) for play in plays)
+    hits: list[Step] = ["hit" for _ in player[2:]]
+    return (replay(rules, player, dealer, tuple(hits)),)
+
+
+@lru_cache(maxsize=30_000)
+def _possible_plays(
+    rules: Rules, player: tuple[Card, ...], shown: Shown, peeked: bool
+) -> list[LoggedPlay]:
     fitting, waiting = [], [tuple[Step, ...]()]
     for actions in islice(waiting, _MOST_TRIES):  # the list grows
-        table = _LoggedTable(rules, player, dealer, actions, ())
-        replayed = table.play()
-        waiting += [(*actions, step) for step in replayed.offer or ()]
-        if table.actions_fit:
+        play = _LoggedPlayer(player, actions, ()).play(rules, shown, peeked=peeked)
+        waiting += [(*actions, step) for step in play.offer or ()]
+        if not play.fault:
             unusual_steps = sum(step not in _PLAIN_STEPS for step in actions)
-            fitting.append((unusual_steps, replayed))
-    hits: list[Step] = ["hit" for _ in player[2:]]
-    plainest = sorted(fitting, key=itemgetter(0))
-    return tuple(replayed for _, replayed in plainest) or (
-        replay(rules, player, dealer, tuple(hits)),
-    )
+            fitting.append((unusual_steps, play))
+    return [play for _, play in sorted(fitting, key=itemgetter(0))]
 
 
-class _LoggedTable:
-    """A table whose cards and choices come from a logged round."""
+class _LoggedPlayer:
+    """A player whose cards and choices come from a logged round."""
 
     def __init__(
-        self,
-        rules: Rules,
-        player: tuple[Card, ...],
-        dealer: tuple[int, ...],
-        actions: tuple[Step, ...],
-        logged_stands: tuple[str, ...],
+        self, cards: tuple[Card, ...], actions: tuple[Step, ...], logged_stands: tuple[str, ...]
     ) -> None:
-        self.rules, self.player, self.dealer = rules, player, dealer
+        self.cards, self.cards_used = cards, 2
         self.logged_stands = logged_stands
         """When the log writes a stand that is no choice: if "forced", and after a "double"."""
         self.actions = list(reversed(actions))
         """Those still to be played, the next one last."""
-        self.player_used = self.dealer_used = 0
         self.decisions: list[Decision] = []
         self.draws: list[Drawn] = []
         self.last: tuple[Turn, Action]
         self.offer: tuple[Step, ...] | None = None
-        self.actions_fit = False
-        """Whether the actions used up just the player's cards, whatever the dealer did."""
         self.boxes: list[tuple[int, ...]] = []
         """In Switch: the two cards of the box that is being played, and those of the other."""
 
-    def play(self) -> Replay:
-        outcome = None
+    def play(self, rules: Rules, shown: Shown, *, peeked: bool) -> LoggedPlay:
+        hands = fault = None
         try:
-            outcome = play_round(self.rules, self)
-            self.require_player_done(outcome)
-            self.require_dealer_done()
+            hands = play_hands(rules, self, (self.cards[0], self.cards[1]), shown, peeked=peeked)
+            self.require_done(hands, peeked=peeked)
         except _Stuck as stuck:
-            return Replay(outcome, (), stuck.args, tuple(self.draws), self.offer)
-        return Replay(outcome, tuple(self.decisions), None, tuple(self.draws), self.offer)
+            fault = stuck.args
+        decisions, draws = tuple(self.decisions), tuple(self.draws)
+        return LoggedPlay(self.cards, shown, peeked, hands, fault, decisions, draws, self.offer)
 
     def player_card(self) -> Card:
-        if self.player_used == len(self.player):
+        if self.cards_used == len(self.cards):
             raise _Stuck("unfinished_hand", "the actions call for more cards than the player has")
-        self.player_used += 1
-        return self.player[self.player_used - 1]
-
-    def dealer_card(self) -> int:
-        self.dealer_used += 1
-        if self.dealer_used <= len(self.dealer):
-            return self.dealer[self.dealer_used - 1]
-        if self.dealer_used == 2 == self.rules.dealer_shows:
-            raise _Stuck("malformed", "the dealer shows two cards in this game, and it gives one")
-        if self.dealer_used == 2:
-            return _NO_NATURAL
-        self.require_player_done(None)
-        hand = Hand.of(self.dealer)
-        raise _Stuck(
-            "dealer_stop",
-            f"the dealer stops on {hand_name(self.dealer)}, but must draw on {_total(hand)}",
-        )
+        self.cards_used += 1
+        return self.cards[self.cards_used - 1]
 
     def decide(self, turn: Turn) -> Action:
         if turn.as_dealt:
@@ -222,7 +276,7 @@ class _LoggedTable:
         return action
 
     def stuck_at(self, turn: Turn, step: Step | None) -> _Stuck:
-        hand, ranks = turn.hand, [card.rank for card in self.player[: self.player_used]]
+        hand, ranks = turn.hand, [card.rank for card in self.cards[: self.cards_used]]
         dealt = self.boxes[0] if self.boxes else ranks[:2]
         start = (hand.split_from,) if hand.split_from else dealt
         drawn = ranks[len(ranks) - (hand.size - len(start)) :]
@@ -253,34 +307,20 @@ class _LoggedTable:
         if occasion in self.logged_stands and self.actions[-1:] == ["stand"]:
             self.actions.pop()
 
-    def require_player_done(self, outcome: PlayedRound | None) -> None:
-        peeked = outcome and outcome.dealer.natural and self.rules.dealer.peeks(outcome.shown)
-        if outcome and peeked:
-            for bet in outcome.bets:
-                if bet.hand.natural:
-                    self.skip_stand("forced")
+    def require_done(self, hands: PlayedHands, *, peeked: bool) -> None:
+        for bet in hands.bets if peeked else ():
+            if bet.hand.natural:
+                self.skip_stand("forced")
         if self.actions:
-            over = "the peek found a natural" if peeked else "the last hand was over"
-            if outcome and not peeked:
-                over += f" at {outcome.bets[-1].hand.total}"
+            last_hand = f"the last hand was over at {hands.bets[-1].hand.total}"
+            over = "the peek found a natural" if peeked else last_hand
             raise _Stuck("illegal_action", f"{self.actions[-1]} after {over}")
         self.offer = self.offer or ()
-        if extra := self.player[self.player_used :]:
+        if extra := self.cards[self.cards_used :]:
             raise _Stuck(
                 "illegal_action",
                 f"no action draws the player's {hand_name(card.rank for card in extra)}",
             )
-        self.actions_fit = True
-
-    def require_dealer_done(self) -> None:
-        """A dealer may play out a hand that decides nothing, but never past a standing total."""
-        for count in range(max(self.dealer_used, 2), len(self.dealer)):
-            hand = Hand.of(self.dealer[:count])
-            if not self.rules.dealer.draws_to(hand):
-                cards = hand_name(self.dealer[:count])
-                raise _Stuck(
-                    "dealer_draw", f"the dealer draws to {cards}, but must stop on {_total(hand)}"
-                )
 
 
 @lru_cache(maxsize=50_000)

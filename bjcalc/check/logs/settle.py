@@ -55,10 +55,10 @@ def legal_actions(
     The dealer's upcard is enough. Cards that no action has drawn yet are ignored.
     """
     replayed = _replayed(rules, player, dealer, actions)
-    if replayed.offer is None:
+    if replayed.play.offer is None:
         assert replayed.fault
         raise ImpossibleError(replayed.fault[1])
-    return replayed.offer
+    return replayed.play.offer
 
 
 def _replayed(rules: Rules, player: Cards, dealer: Cards, actions: str | Iterable[str]) -> Replay:

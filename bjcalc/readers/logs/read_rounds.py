@@ -20,6 +20,8 @@ from bjcalc.readers.logs.logged_round import LoggedRound, NumberedRound, TableMa
 from bjcalc.readers.logs.round_results import amount, sign_in_words
 from bjcalc.readers.logs.split_hands import LIST_MARKS, Hands, cards_in, orders_of_play, split_hands
 
+_Ranks = tuple[int, ...]
+
 _ROUNDS_SAMPLED = 200
 _LONGEST_FIELD = 1000
 _SWITCH_STEPS = {str(step): step for step in SWITCH_STEPS}
@@ -84,9 +86,8 @@ def _round(fields: Mapping[str, Any], columns: LogColumns) -> LoggedRound:
         if name not in fields:
             raise InputError(f"it has no {name} (--column {name}=NAME names one)")
     actions = read_actions(fields.get("actions") or "")
-    cards, hands = read_player(fields["player"], actions)
-    dealer_cards = read_cards(fields["dealer"])
-    player, dealer = _ranks(cards), _ranks(dealer_cards)
+    cards, player, hands = _player(_text(fields["player"]), actions)
+    dealer_cards, dealer = _dealer(_text(fields["dealer"]))
     if len(player) < 2 or not dealer:
         raise InputError("a round needs the player's two cards and the dealer's upcard")
     net, legal = fields["net"], fields.get("legal")
@@ -132,9 +133,7 @@ def _lists(value: object) -> list[str]:
 
 def read_player(player: object, actions: tuple[Step, ...]) -> tuple[tuple[Card, ...], Hands]:
     """The player's cards in the order of play, and the split hands if they are listed apart."""
-    text = _text(player)
-    hands = split_hands(text, actions)
-    cards = next(orders_of_play(hands)) if hands else cards_in(text)
+    cards, _, hands = _player(_text(player), actions)
     return cards, hands
 
 
@@ -143,8 +142,16 @@ def read_cards(cards: object) -> tuple[Card, ...]:
 
 
 @lru_cache(maxsize=50_000)
-def _ranks(cards: tuple[Card, ...]) -> tuple[int, ...]:
-    return tuple(card.rank for card in cards)
+def _player(text: str, actions: tuple[Step, ...]) -> tuple[tuple[Card, ...], _Ranks, Hands]:
+    hands = split_hands(text, actions)
+    cards = next(orders_of_play(hands)) if hands else cards_in(text)
+    return cards, tuple([card.rank for card in cards]), hands
+
+
+@lru_cache(maxsize=50_000)
+def _dealer(text: str) -> tuple[tuple[Card, ...], _Ranks]:
+    cards = cards_in(text)
+    return cards, tuple([card.rank for card in cards])
 
 
 def read_actions(actions: object) -> tuple[Step, ...]:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
+from operator import itemgetter
 
 from bjcalc.errors import InputError, quote
 from bjcalc.game.cards import Card, parse_faces
@@ -12,16 +12,15 @@ Hands = tuple[tuple[Card, ...], ...]
 
 LIST_MARKS = str.maketrans("[]()", "    ", "'\"")
 _MAY_PART_HANDS = re.compile(r"""[\[(|/;'"]""")
+_POINT_ZERO = re.compile(r"(?<=\d)\.0\b")
 _IN_NUMPY = re.compile(r"np\.\w+\(([^()]*)\)")
 
 
-@lru_cache(maxsize=50_000)
 def cards_in(text: str) -> tuple[Card, ...]:
-    plain = _IN_NUMPY.sub(r"\1", text).translate(LIST_MARKS)
-    return tuple(parse_faces(re.sub(r"(?<=\d)\.0\b", "", plain)))
+    plain = _IN_NUMPY.sub(itemgetter(1), text).translate(LIST_MARKS)
+    return tuple(parse_faces(_POINT_ZERO.sub("", plain)))
 
 
-@lru_cache(maxsize=50_000)
 def split_hands(player: str, actions: tuple[Step, ...]) -> Hands:
     """The hands in `[[8, 3], [8, 9]]`, `["8 3", "8 9"]` or `8 3 | 8 9`. A flat list has none."""
     if not _MAY_PART_HANDS.search(player):

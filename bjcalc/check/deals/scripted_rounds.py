@@ -14,6 +14,8 @@ from bjcalc.game.rules.rules import Rules
 from bjcalc.game.shoe import Shoe
 
 _MOST_HITS_AFTER_SPLIT = 7
+_HIT: tuple[Step, ...] = ("hit",)
+_SPLIT: tuple[Step, ...] = ("split",)
 
 
 class Script(NamedTuple):
@@ -28,16 +30,16 @@ class Script(NamedTuple):
 
 
 def long_rounds(rules: Rules) -> Iterator[Script]:
-    """The longest hand; long split hands beside a bust one; and the most hands, all of them bust."""
+    """The longest hand; long split hands beside a bust one; the most hands, all of them bust."""
     shoe, ten, three = Shoe.of(rules), PLAIN_CARDS[TEN], PLAIN_CARDS[3]
     aces, twos, threes = ([PLAIN_CARDS[rank]] * shoe.count(rank) for rank in (ACE, 2, 3))
     # An eleventh ace would make 21 and end the hand, so a two comes first.
     low = (*aces[:10], *twos[:1], *aces[10:], *twos[1:], *threes)[:BLACKJACK]
-    yield Script(low, ("hit",) * len(low), (TEN, TEN))
+    yield Script(low, _HIT * len(low), (TEN, TEN))
     for hits in range(_MOST_HITS_AFTER_SPLIT):
-        actions: tuple[Step, ...] = ("split", *("hit",) * hits, "stand", "hit", "hit")
+        actions: tuple[Step, ...] = ("split", *_HIT * hits, "stand", "hit", "hit")
         yield Script((three, three, *low[: hits + 1], ten, ten), actions, (TEN, TEN))
-    box: tuple[Step, ...] = ("split",) * (rules.max_hands - 1) + ("hit",) * rules.max_hands
+    box = _SPLIT * (rules.max_hands - 1) + _HIT * rules.max_hands
     tens = (ten,) * (3 * rules.max_hands * rules.hands_dealt)
     yield Script(tens, box * rules.hands_dealt)
 
