@@ -132,7 +132,7 @@ def test_settle_refuses_what_the_rules_forbid():
         settle(RULES, "T 3", "6 9", "stand")
     with pytest.raises(ImpossibleError, match="split on 6,6,A"):
         legal_actions(RULES, "6 6 A", "5", "hit split")
-    with pytest.raises(ImpossibleError, match="double on 8,4,2 .14. after a split"):
+    with pytest.raises(ImpossibleError, match=r"double on 8,4,2 \(14\) after a split"):
         legal_actions(RULES, "8 8 T 4 2", "5", "split stand hit double")
     with pytest.raises(ImpossibleError, match="split on 5,6,2 "):
         legal_actions(Rules.parse("switch"), "T 6 5 9 2", "9", "switch stand hit split")

@@ -7,7 +7,7 @@ from random import Random
 
 from bjcalc.arguments import public
 from bjcalc.check.deals.odd_rounds import EdgeCase, OddRound
-from bjcalc.check.deals.scripted_rounds import Script, long_rounds, scripts_for
+from bjcalc.check.deals.scripted_rounds import Script, rare_rounds, scripts_for
 from bjcalc.check.logs.dealing_orders import Order
 from bjcalc.check.logs.replay import replay
 from bjcalc.game.cards import TEN, Card, parse_cards
@@ -20,7 +20,7 @@ from bjcalc.game.shoe import Shoe
 from bjcalc.progress import track
 
 _SEED, _RANDOM_ROUNDS = 21, 2000
-_GENERATIONS, _RAREST = 150, 40
+_GENERATIONS, _RAREST = 170, 40
 _SEARCHES, _SCRIPTS_PER_SEARCH = 5, 50
 
 
@@ -75,8 +75,8 @@ def _shortest_by_edge_case(rules: Rules) -> dict[EdgeCase, OddRound]:
 
     for _ in track(range(_RANDOM_ROUNDS), "Dealing"):
         play(Script(switch=None))
-    for long_round in long_rounds(rules):
-        play(long_round)
+    for rare_round in rare_rounds(rules):
+        play(rare_round)
     for row in track(range(len(rules.pays)), "Rows of pays"):
         searches = (scripts_for(rules, row, random) for _ in range(_SEARCHES))
         scripts = chain.from_iterable(islice(search, _SCRIPTS_PER_SEARCH) for search in searches)

@@ -1,4 +1,4 @@
-"""Scripts for the rounds that chance misses: the longest, and those of a rare row of `pays`."""
+"""Scripts for the rounds that chance misses: extreme ones, and those of a row of `pays`."""
 
 from collections.abc import Iterator
 from random import Random
@@ -29,19 +29,25 @@ class Script(NamedTuple):
     """The ranks that chance favours; a few random ones, if none are given."""
 
 
-def long_rounds(rules: Rules) -> Iterator[Script]:
-    """The longest hand; long split hands beside a bust one; the most hands, all of them bust."""
-    shoe, ten, three = Shoe.of(rules), PLAIN_CARDS[TEN], PLAIN_CARDS[3]
+def rare_rounds(rules: Rules) -> Iterator[Script]:
+    """The longest hand, long split hands, the most hands bust, and split hands that tie at 21."""
+    shoe = Shoe.of(rules)
+    ace, three, ten = (PLAIN_CARDS[rank] for rank in (ACE, 3, TEN))
     aces, twos, threes = ([PLAIN_CARDS[rank]] * shoe.count(rank) for rank in (ACE, 2, 3))
     # An eleventh ace would make 21 and end the hand, so a two comes first.
     low = (*aces[:10], *twos[:1], *aces[10:], *twos[1:], *threes)[:BLACKJACK]
-    yield Script(low, _HIT * len(low), (TEN, TEN))
+    other_hand = (ten, ten) if rules.switch else ()
+    yield Script((*low[:2], *other_hand, *low[2:]), _HIT * len(low), (TEN, TEN))
+    yield Script((ace, ace, *other_hand, ten, ten), _SPLIT, (TEN, 5, 6))
     for hits in range(_MOST_HITS_AFTER_SPLIT):
         actions: tuple[Step, ...] = ("split", *_HIT * hits, "stand", "hit", "hit")
-        yield Script((three, three, *low[: hits + 1], ten, ten), actions, (TEN, TEN))
+        yield Script((three, three, *other_hand, *low[: hits + 1], ten, ten), actions, (TEN, TEN))
     box = _SPLIT * (rules.max_hands - 1) + _HIT * rules.max_hands
     tens = (ten,) * (3 * rules.max_hands * rules.hands_dealt)
     yield Script(tens, box * rules.hands_dealt)
+    if rules.charlie and (last := PLAIN_CARDS.get(BLACKJACK - 3 * (rules.charlie - 1))):
+        cards = (three, three, *other_hand, *[three] * (rules.charlie - 2), last, ten)
+        yield Script(cards, (*_SPLIT, *_HIT * (rules.charlie - 2), "stand"), (TEN, 5, 6))
 
 
 def scripts_for(rules: Rules, row: int, random: Random) -> Iterator[Script]:
