@@ -45,6 +45,9 @@ def rare_rounds(rules: Rules) -> Iterator[Script]:
     box = _SPLIT * (rules.max_hands - 1) + _HIT * rules.max_hands
     tens = (ten,) * (3 * rules.max_hands * rules.hands_dealt)
     yield Script(tens, box * rules.hands_dealt)
+    if rules.hit_split_aces:
+        soft_21_and_20 = (ace, ace, *other_hand, ten, PLAIN_CARDS[9])
+        yield Script(soft_21_and_20, (*_SPLIT, "stand"), (TEN, 5, 6))
     if rules.charlie and (last := PLAIN_CARDS.get(BLACKJACK - 3 * (rules.charlie - 1))):
         cards = (three, three, *other_hand, *[three] * (rules.charlie - 2), last, ten)
         yield Script(cards, (*_SPLIT, *_HIT * (rules.charlie - 2), "stand"), (TEN, 5, 6))
