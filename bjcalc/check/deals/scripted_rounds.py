@@ -30,7 +30,7 @@ class Script(NamedTuple):
 
 
 def rare_rounds(rules: Rules) -> Iterator[Script]:
-    """The longest hand, long split hands, the most hands bust, and split hands that make 21."""
+    """Long hands, the most hands bust, split hands that make 21, and suited naturals that tie."""
     shoe = Shoe.of(rules)
     ace, three, ten = (PLAIN_CARDS[rank] for rank in (ACE, 3, TEN))
     aces, twos, threes = ([PLAIN_CARDS[rank]] * shoe.count(rank) for rank in (ACE, 2, 3))
@@ -49,6 +49,8 @@ def rare_rounds(rules: Rules) -> Iterator[Script]:
         soft_21_and_20 = (ace, ace, *other_hand, ten, PLAIN_CARDS[9])
         yield Script(soft_21_and_20, (*_SPLIT, "stand"), (TEN, 5, 6))
         yield Script((three, three, *other_hand, ace, PLAIN_CARDS[7]), _SPLIT + _HIT)
+    for suit in SUITS if rules.paytable.sees_suits else ():
+        yield Script((Card("A", suit), Card("K", suit)), dealer=(ACE, TEN))
     if rules.charlie and (last := PLAIN_CARDS.get(BLACKJACK - 3 * (rules.charlie - 1))):
         cards = (three, three, *other_hand, *[three] * (rules.charlie - 2), last, ten)
         yield Script(cards, (*_SPLIT, *_HIT * (rules.charlie - 2), "stand"), (TEN, 5, 6))
