@@ -14,6 +14,17 @@ from benchmarks.measure import process
 from tests.check.small_engine import Engine
 
 GAMES = {"one split": bjcalc.Rules(), "resplits to four": bjcalc.Rules(max_hands=4)}
+SLOWEST = ("par -r free-bet", "risk -r switch", "count -r switch")
+WAITS = (
+    "edge --penetration 75% --samples 7000",
+    "count -r '6D H17 DAS LS' --spread 1-12 --indices i18+fab4",
+    "par -r '6D H17 DAS'",
+    "risk --boxes 3",
+    "deals",
+    "audit -r '6D H17 DAS' --rtp 99.1234",
+    *SLOWEST,
+)
+"""The audit fails, and so tries the neighbouring games."""
 _FOLDER = TemporaryDirectory()
 
 

@@ -9,7 +9,7 @@ from unittest.mock import patch
 from urllib.request import urlopen
 
 import bjcalc
-from benchmarks.inputs import GAMES, log_check, random_shoes, sweep
+from benchmarks.inputs import GAMES, WAITS, log_check, random_shoes, sweep
 from benchmarks.measure import (
     best_of,
     caller,
@@ -87,16 +87,20 @@ def charts(_):
         show(f"best chart, {name}", f"{chart * 1000:.0f} ms: {chart / solve:.1f} solves")
 
 
-def risks(_):
-    (time,) = best_of(3, bjcalc.risk)
-    show("a round's distribution", f"{time:.2f} s")
-    show("risk --boxes 3", "{:.1f} s, {:.0f} MB".format(*process("risk --boxes 3")))
+def waits(_):
+    for line in WAITS:
+        show(line, "{:.1f} s, {:.0f} MB".format(*process(line)))
 
 
-def reports(_):
-    counting = "--penetration 75% --spread 1-12 --indices i18+fab4 --bankroll 1000"
-    for name, more in {"par": "", "count": counting}.items():
-        show(name, "{:.1f} s, {:.0f} MB".format(*process(f"{name} -r '6D H17 DAS LS' {more}")))
+def preset_memory(_):
+    """No preset's job should take over 1 GB."""
+    for job in ("count", "risk", "par", "edge --penetration 75%"):
+        names = [
+            name for name in bjcalc.preset_names() if job in ("risk", "par") or name != "gymnasium"
+        ]
+        peaks = {name: process(f"{job} --rules {name}")[1] for name in names}
+        largest = max(peaks, key=peaks.get)
+        show(f"{job}, the largest preset", f"{largest}: {peaks[largest]:.0f} MB")
 
 
 def web(_):
@@ -121,7 +125,6 @@ def shoes(_):
     show("compiling a chart", f"{seconds(partial(bjcalc.CompiledChart, rules, chart)):.1f} s")
     (time,) = best_of(5, partial(bjcalc.CompiledChart(rules, chart).ev, random_shoes(2000)))
     show("a compiled chart", f"{2000 / time:,.0f} shoes a second")
-    show("edge --penetration 75%", "{:.1f} s, {:.0f} MB".format(*process("edge --penetration 75%")))
 
 
 def sweeps(_):
@@ -140,8 +143,8 @@ PARTS = (
     exact,
     commands,
     charts,
-    risks,
-    reports,
+    waits,
+    preset_memory,
     web,
     logs,
     shoes,

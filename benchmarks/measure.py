@@ -50,10 +50,10 @@ def caller(setup, executable=sys.executable, *, fast=False):
 
 
 def process(line, executable=sys.executable):
-    """The seconds and the peak megabytes of one bjcalc command."""
+    """The seconds and the peak megabytes of one bjcalc command, which may find a fault."""
     watcher = (
         "import resource, subprocess, sys, time; start = time.perf_counter();"
-        "subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL);"
+        "assert subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL).returncode in (0, 1);"
         "print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
     )
     ran = python("-c", watcher, executable, "-P", "-m", "bjcalc", *shlex.split(line))

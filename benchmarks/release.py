@@ -4,7 +4,15 @@ import sys
 from functools import partial
 from statistics import median
 
-from benchmarks.inputs import GAMES, log_check, random_decisions, random_shoes, sweep
+from benchmarks.inputs import (
+    GAMES,
+    SLOWEST,
+    WAITS,
+    log_check,
+    random_decisions,
+    random_shoes,
+    sweep,
+)
 from benchmarks.measure import caller, command, process, seconds, show
 
 _SHOES, _DECISIONS, _SWEPT = 5, 100, 2000
@@ -31,15 +39,23 @@ def release_commands(options):
     sides = (sys.executable, options.release)
     for line in ("ev --hand A7 --up 9", "edge", "chart"):
         _against(line, [[seconds(command(line, side)) for side in sides] for _ in range(31)])
-    jobs = {
-        "edge --exact": partial(process, "edge --exact"),
-        "edge --splits full": partial(process, "edge --splits full"),
-        "edge --penetration 75%": partial(process, "edge --penetration 75%"),
-        "check rounds, 100,000": partial(log_check, 100_000),
-        f"sweep of {_SWEPT:,} shoes, on one core": partial(sweep, _SWEPT, "--jobs 1"),
-    }
+    jobs = {line: partial(process, line) for line in ("edge --exact", "edge --splits full")}
+    jobs[f"sweep of {_SWEPT:,} shoes, on one core"] = partial(sweep, _SWEPT, "--jobs 1")
     for name, job in jobs.items():
         _against(name, [[job(side)[0] for side in sides] for _ in range(3)])
+
+
+def release_waits(options):
+    """The jobs that users wait for, each as a whole process."""
+    if not options.release:
+        return
+    jobs = {line: partial(process, line) for line in WAITS}
+    jobs["check rounds, 100,000"] = partial(log_check, 100_000)
+    for name, job in jobs.items():
+        turns = 1 if name in SLOWEST else 3
+        runs = [(job(sys.executable), job(options.release)) for _ in range(turns)]
+        _against(name, [(own, theirs) for (own, _), (theirs, _) in runs])
+        show("  its memory", f"{runs[0][0][1]:.0f} MB, against {runs[0][1][1]:.0f}")
 
 
 def _calls(what, count, ours, theirs, release):
@@ -55,4 +71,4 @@ def _against(what, turns):
     show(what, f"{own * 1000:,.2f} ms: {ratio:.2f}x as fast as that release")
 
 
-PARTS = (release_calls, release_commands)
+PARTS = (release_calls, release_commands, release_waits)

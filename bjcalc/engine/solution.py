@@ -11,7 +11,6 @@ from bjcalc.arguments import public
 from bjcalc.engine.compile.compiled_game import compile_game, compile_hand
 from bjcalc.engine.fast import loading as fast
 from bjcalc.engine.hand_values import HandValues, hand_values, with_switch
-from bjcalc.engine.kernel.dealer_masses import LIVE
 from bjcalc.engine.kernel.weights import Weights
 from bjcalc.engine.solve.masses import Masses
 from bjcalc.engine.solve.play import Play
@@ -269,14 +268,14 @@ def _player(rules: Rules) -> "type[Play | SwitchPlay]":
 def _look_up(rules: Rules, play: Play, situation: Situation) -> HandValues:
     if situation.after_split and play.full:
         raise InputError("under full splits, a split hand depends on the other; use cdp1 or cdz")
-    masses, ratio = play.masses, play.masses.weights.ratio
+    weights = play.masses.weights
     state = play.game.graph.find(situation.hand)
-    column, alone = play.game.showings.index(situation.shown), slice(state, state + 1)
-    dealt, live = masses.planes[: LIVE + 1, masses.rows(alone)[0], column].tolist()
-    by_action = dict(zip(ACTIONS, play.hand_masses(alone)[:, 0, column].tolist(), strict=True))
+    column = play.game.showings.index(situation.shown)
+    dealt, live, *action_masses = play.state_masses(state)[column]
+    by_action = dict(zip(ACTIONS, action_masses, strict=True))
     legal = situation.moves(rules)
     if situation.after_split and "split" in legal:
         by_action["split"] = play.resplit_mass(state)[column]
-    played = {action: ratio(by_action[action], dealt) for action in legal}
-    natural = ratio(dealt - live, dealt)
-    return hand_values(rules, masses.weights.shoe, play.splits, situation, played, natural)
+    played = {action: weights.ratio(by_action[action], dealt) for action in legal}
+    natural = weights.ratio(dealt - live, dealt)
+    return hand_values(rules, weights.shoe, play.splits, situation, played, natural)

@@ -57,9 +57,8 @@ class Judge:
         self.faulty_rounds = 0
         self._bets_like_totals = 0
         """The wrong payouts that would be right if the bet took in doubles and splits."""
-        self.saw_suits = self.saw_results_in_words = self.guessed_actions = self._saw_rounding = (
-            False
-        )
+        self.saw_suits = self.saw_results_in_words = False
+        self.guessed_actions = self._saw_rounding = False
         self._nets_with_stake = 0
         """The rounds whose net is too high by just the bet."""
         self.misplays = Misplays(rules, shoe)

@@ -93,16 +93,14 @@ def weights_by_shoe(sets: Array, shoes: Array, *, infinite: bool) -> Array:
 
     A weight is a product over the ranks. Its logarithm is a sum, so one matrix product gives all.
     """
-
-    def log_ways(available: Array, drawn: Array, if_lacking: float) -> Array:
-        rank, copies = np.nonzero(np.arange(drawn.max() + 1) <= drawn.max(0)[:, None])
-        ways = ordered_draws(available.astype(float), drawn.max(), infinite=infinite)
-        ways = ways[copies, :, rank].T  # [shoe, each rank with each number of copies]
-        logs = np.where(ways > 0, np.log(np.maximum(ways, 1)), if_lacking)
-        summed: Array = logs @ (drawn[:, rank] == copies).T
-        return summed
-
-    own_cards = log_ways(shoes, sets, _LOG_OF_ZERO)
-    any_cards = log_ways(shoes.sum(1, keepdims=True), sets.sum(1, keepdims=True), 0)
-    weights: Array = np.exp(own_cards - any_cards)
+    # Columns: each rank with each number of its cards, and then each number of any cards.
+    drawn = np.column_stack([sets, sets.sum(1)])
+    available = np.column_stack([shoes, shoes.sum(1)]).astype(float)
+    kind, copies = np.nonzero(np.arange(1, drawn.max() + 1) <= drawn.max(0)[:, None])
+    ways = ordered_draws(available, drawn.max(), infinite=infinite)[copies + 1, :, kind].T
+    is_any = kind == sets.shape[1]
+    logs = np.log(np.maximum(ways, 1)) * np.where(is_any, -1, 1)
+    logs[(ways == 0) & ~is_any] = _LOG_OF_ZERO
+    weights: Array = logs @ (drawn[:, kind] == copies + 1).T.astype(float)
+    np.exp(weights, out=weights)
     return weights

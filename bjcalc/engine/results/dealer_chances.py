@@ -31,10 +31,13 @@ def dealer_hands(dealer: Dealer) -> tuple[Array, Array]:
 def dealer_totals(dealer: Dealer, shown: Shown, left: Array, *, infinite: bool) -> Array:
     """Given no natural, the chances by [shoe, total]. `left` is [shoe, rank - 1], less `shown`."""
     finals = dealer_finals(dealer, (shown,), 2)
-    weights = weights_by_shoe(counts_of(finals.keys - key_of(shown)), left, infinite=infinite)
+    as_bytes = np.ascontiguousarray(left).view(f"V{left.itemsize * len(RANKS)}").ravel()
+    _, firsts, alike = np.unique(as_bytes, return_index=True, return_inverse=True)
+    draws = counts_of(finals.keys - key_of(shown))
+    weights = weights_by_shoe(draws, left[firsts], infinite=infinite)  # each distinct shoe once
     totals = np.array([ending.total for ending in finals.endings])[finals.ending]
     by_total = weights @ (np.eye(HIGHEST_TOTAL + 1)[totals] * finals.orderings)
-    return ratio_or_zero(by_total, by_total.sum(1, keepdims=True))
+    return ratio_or_zero(by_total, by_total.sum(1, keepdims=True))[alike]
 
 
 def dealer_weights(

@@ -8,6 +8,7 @@ import numpy as np
 from bjcalc.engine.compile.kinds import SPLIT
 from bjcalc.engine.compile.payoffs import NATURAL
 from bjcalc.engine.compile.split_terms import FREE_LONE, FREE_PAIRED
+from bjcalc.engine.kernel.dealer_masses import LIVE
 from bjcalc.engine.solve.backward import work_back
 from bjcalc.engine.solve.choices import first_best, pick
 from bjcalc.engine.solve.masses import Masses, States
@@ -27,7 +28,7 @@ class Play:
         self, masses: Masses, splits: Splits = "cdp1", chart: "Chart | None" = None
     ) -> None:
         self.masses, self.game, self.chart = masses, masses.game, chart
-        self.splits = splits
+        self.splits, self._looked_up = splits, dict[int, list[list[Number]]]()
         self.full = splits == "full" and not chart
         if chart:
             from bjcalc.engine.solve.chart_choices import chart_choices
@@ -60,6 +61,14 @@ class Play:
         net: Array = np.where(offered, policy.options[:, states], 0) - staked
         net[SPLIT] = self.split.mass[game.pair_index[states]]
         return net
+
+    def state_masses(self, state: int) -> list[list[Number]]:
+        """By column: the state's DEALT and LIVE, and then each action's `hand_masses`."""
+        if state not in self._looked_up:
+            alone = slice(state, state + 1)
+            weights = self.masses.planes[: LIVE + 1, self.masses.rows(alone)]
+            self._looked_up[state] = np.vstack([weights, self.hand_masses(alone)])[:, 0].T.tolist()
+        return self._looked_up[state]
 
     def box_masses(self, states: States, extra: int = 0) -> Array:
         """[action, state, column]: what a natural that takes the box as one adds to those."""

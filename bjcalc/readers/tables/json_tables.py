@@ -6,11 +6,13 @@ from typing import Any
 
 from bjcalc.errors import InputError
 
+_DECODERS = {False: json.JSONDecoder(), True: json.JSONDecoder(parse_float=str)}
+
 
 def load_json(text: str, *, keep_digits: bool = False, refusal: str = "not valid JSON") -> Any:
     """With `keep_digits`, decimals stay text, so that 0.50 still shows its precision."""
     try:
-        return json.loads(text, parse_float=str if keep_digits else None)
+        return _DECODERS[keep_digits].decode(text)
     except (ValueError, RecursionError) as error:
         raise InputError(f"{refusal} ({error})") from None
 
