@@ -1,8 +1,7 @@
 """Work in batches on all cores or on a Dask cluster, in order and in bounded memory."""
 
 from collections import deque
-from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
-from contextlib import closing
+from collections.abc import Callable, Generator, Iterable, Iterator
 from functools import partial
 from itertools import chain, islice
 from typing import TypeVar
@@ -10,7 +9,7 @@ from typing import TypeVar
 from bjcalc.errors import InputError
 from bjcalc.parallel.cluster import cluster
 from bjcalc.parallel.pools import cores, processes
-from bjcalc.progress import listening, track
+from bjcalc.progress import listening
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -56,14 +55,3 @@ def _results(
 def _quietly(work: Callable[[list[T]], list[R]], batch: list[T]) -> list[R]:
     with listening(None):
         return work(batch)
-
-
-def run_all(tasks: Sequence[Callable[[], R]], title: str, *, on_all_cores: bool) -> list[R]:
-    """Each task's result, in order. Starting workers takes a second or so."""
-    results = in_batches(_run_each, tasks, 1, jobs=None if on_all_cores else 1)
-    with closing(results):
-        return list(track(results, title, len(tasks)))
-
-
-def _run_each(tasks: list[Callable[[], R]]) -> list[R]:
-    return [task() for task in tasks]

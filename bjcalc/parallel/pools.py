@@ -1,13 +1,17 @@
-"""Workers on this machine. A pool is one sweep's own, and changes no setting of its caller's."""
+"""Workers on this machine. A pool is one job's own, and changes no setting of its caller's."""
 
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from typing import Any, NamedTuple
 
 from bjcalc.errors import MachineError
 from bjcalc.parallel.worker_process import keep_freed_memory, serve_parent
+from bjcalc.progress import track
+
+_MOST_HELPERS = 4
+"""Each may need as much memory as the job itself."""
 
 Task = Callable[[], Any]
 
@@ -16,6 +20,10 @@ class Pool(NamedTuple):
     workers: int
     start: Callable[[Task], Task]
     """Gives a function that waits for the task's result."""
+
+    def run_all(self, tasks: Iterable[Task], title: str) -> list[Any]:
+        """Each task's result, in order."""
+        return [wait() for wait in track(list(map(self.start, tasks)), title)]
 
 
 def cores() -> int:
@@ -43,3 +51,14 @@ def processes(count: int) -> Iterator[Pool]:
 def _begin(parent: int) -> None:
     serve_parent(parent)
     keep_freed_memory()
+
+
+@contextmanager
+def helpers(*, wanted: bool = True) -> Iterator[Pool]:
+    """A few workers for one job's independent solves. Starting them takes a second or so.
+
+    If they are not wanted, or there is one core, the caller runs each task as it waits for it.
+    """
+    count = min(cores(), _MOST_HELPERS) if wanted else 1
+    with processes(count) if count > 1 else nullcontext(Pool(1, lambda task: task)) as pool:
+        yield pool

@@ -10,6 +10,7 @@ from bjcalc.analysis.audit.neighbours import Measure, changed, measure_changes, 
 from bjcalc.game.rules.rule import Word
 from bjcalc.game.rules.rules import Rules
 from bjcalc.game.shoe import Shoe
+from bjcalc.parallel.pools import helpers
 
 OFTEN_UNSTATED = ("das", "max_hands", "resplit_aces", "hit_split_aces", "peek", "double_any_cards")
 """The rules that a rules page most often leaves out."""
@@ -48,20 +49,25 @@ def explain(rules: Rules, shoe: Shoe, measure: Measure, target: float, tolerance
     Pairs are screened by adding their two effects, and the most promising are then computed.
     """
     unchanged = measure(rules, shoe)
-    singles = _distinct(unchanged, measure_changes(rules, shoe, single_changes(rules), measure))
 
     def miss(values: Iterable[float]) -> float:
         return min(abs(value - target) for value in values)
 
-    figures, pairs = dict(singles), {}
-    if all(miss(values.values()) > tolerance for values in singles.values()):
-        pairs = {
-            a + b: [singles[a][name] + singles[b][name] - unchanged[name] for name in unchanged]
-            for a, b in combinations(singles, 2)
-            if a[0].rule != b[0].rule
-        }
-        promising = sorted(pairs, key=lambda words: miss(pairs[words]))[:_PAIRS_TRIED]
-        figures = _distinct(unchanged, figures | measure_changes(rules, shoe, promising, measure))
+    with helpers() as pool:
+        singles = _distinct(
+            unchanged, measure_changes(rules, shoe, single_changes(rules), measure, pool)
+        )
+        figures, pairs = dict(singles), {}
+        if all(miss(values.values()) > tolerance for values in singles.values()):
+            pairs = {
+                a + b: [singles[a][name] + singles[b][name] - unchanged[name] for name in unchanged]
+                for a, b in combinations(singles, 2)
+                if a[0].rule != b[0].rule
+            }
+            promising = sorted(pairs, key=lambda words: miss(pairs[words]))[:_PAIRS_TRIED]
+            figures = _distinct(
+                unchanged, figures | measure_changes(rules, shoe, promising, measure, pool)
+            )
 
     candidates = [
         Explanation(

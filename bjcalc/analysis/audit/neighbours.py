@@ -11,7 +11,7 @@ from bjcalc.game.rules.rule import Word
 from bjcalc.game.rules.rules import SPLITS, Rules, Splits, parse_splits
 from bjcalc.game.rules.shorthand import read_word
 from bjcalc.game.shoe import Shoe
-from bjcalc.parallel.batches import run_all
+from bjcalc.parallel.pools import Pool
 from bjcalc.progress import track
 
 Measure = Callable[[Rules, Shoe], Mapping[str, float]]
@@ -36,11 +36,11 @@ def changed(rules: Rules, shoe: Shoe, words: Iterable[Word]) -> tuple[Rules, Sho
 
 
 def measure_changes(
-    rules: Rules, shoe: Shoe, changes: list[tuple[Word, ...]], measure: Measure
+    rules: Rules, shoe: Shoe, changes: list[tuple[Word, ...]], measure: Measure, pool: Pool
 ) -> dict[tuple[Word, ...], Mapping[str, float]]:
     """The figures of each changed game that the shoe can deal."""
     tasks = [partial(_measure_change, rules, shoe, words, measure) for words in changes]
-    figures = run_all(tasks, "Other rules", on_all_cores=True)
+    figures = pool.run_all(tasks, "Other rules")
     return {words: its for words, its in zip(changes, figures, strict=True) if its is not None}
 
 

@@ -24,6 +24,7 @@ from bjcalc.game.rules.rules_files import DEFAULT_PRESET
 from bjcalc.game.shoe import Shoe, ShoeLike
 from bjcalc.game.stated_figures import parse_edge, parse_rtp
 from bjcalc.numeric import TIE
+from bjcalc.parallel.pools import helpers
 from bjcalc.progress import track
 
 MAX_READINGS = 200
@@ -229,12 +230,12 @@ def _readings(
 def evidence_for(game: Game, shoe: Shoe, splits: Splits) -> Evidence:
     rules, par = game.rules, par_sheet(game, shoe=shoe, splits=splits)
     ev = solve(rules, shoe=shoe, splits=splits, exact=True).ev
-    others = measure_changes(
-        rules,
-        shoe,
-        single_changes(rules),
-        lambda other, dealt: {"ev": solve(other, shoe=dealt, splits=splits).ev},
-    )
+
+    def best_ev(other: Rules, dealt: Shoe) -> Mapping[str, float]:
+        return {"ev": solve(other, shoe=dealt, splits=splits).ev}
+
+    with helpers() as pool:
+        others = measure_changes(rules, shoe, single_changes(rules), best_ev, pool)
     return Evidence(
         rtp=1 + ev,
         rule_values=FrozenDict(

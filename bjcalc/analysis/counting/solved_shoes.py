@@ -4,11 +4,11 @@ A *mix* is a full-size shoe with the cards that are expected at a true count. It
 whole.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from functools import partial
 from itertools import compress
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -23,7 +23,7 @@ from bjcalc.game.count_systems import System
 from bjcalc.game.rules.rules import Rules
 from bjcalc.game.shoe import Shoe
 from bjcalc.numeric import Array
-from bjcalc.parallel.batches import run_all
+from bjcalc.parallel.pools import helpers
 
 _STEPS = range(-10, 11)
 """The true counts, in steps that are about one of Hi-Lo's."""
@@ -77,8 +77,8 @@ def solve_shoes(
                 partial(_at_mix, game, shoe, system, chart, switches, true_count, counts, in_full)
             )
             whole_game.append(game == rules)
-    tasks: list[Callable[[], Any]] = [*removals, *mixes]
-    solved = run_all(tasks, "Solving shoes", on_all_cores=rules.switch)
+    with helpers(wanted=rules.switch) as pool:  # other games are solved before workers could start
+        solved = pool.run_all([*removals, *mixes], "Solving shoes")
     at_mixes = solved[len(removals) :]
     return SolvedShoes(solved[: len(removals)], list(compress(at_mixes, whole_game)), at_mixes)
 
