@@ -21,10 +21,11 @@ WAITS = (
     "par -r '6D H17 DAS'",
     "risk --boxes 3",
     "deals",
+    "audit --rtp 99.1234",
     "audit -r '6D H17 DAS' --rtp 99.1234",
     *SLOWEST,
 )
-"""The audit fails, and so tries the neighbouring games."""
+"""The audits fail, and so try the neighbouring games."""
 _FOLDER = TemporaryDirectory()
 
 

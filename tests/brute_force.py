@@ -145,7 +145,7 @@ def best_player(rules, shoe, splits="cdp1", always_split=False):
 
     @cache
     def player(turn, box):
-        _, hand, shown, legal = turn
+        hand, shown, legal = turn.hand, turn.shown, turn.legal
         out = (*shown, *box.other)
         if len(legal) == 1:
             return legal[0]

@@ -9,7 +9,7 @@ from openpyxl import load_workbook
 from pypdf import PdfReader
 
 from bjcalc import Rules, Shoe, par_sheet, risk
-from bjcalc.engine.results import small_shoes, split_rounds
+from bjcalc.engine.results import small_shoes
 from tests.brute_force import best_player, every_round
 from tests.mixes import mixed_games
 from tests.support import close, reference
@@ -121,9 +121,7 @@ def test_the_distribution_with_resplits_has_the_exact_moments(words):
 def test_the_approximation_is_near_the_exact_distribution(monkeypatch):
     """One deck less its twos and threes: few enough sets to multiply out, given the time."""
     rules, shoe = Rules.parse("1D H17 DAS RSA"), [4, 0, 0, 4, 4, 4, 4, 4, 4, 16]
-    monkeypatch.setattr(split_rounds, "_SMALL_SHOE", 0)
     rough = risk(rules, shoe=shoe, rounds=100)
-    monkeypatch.undo()
     monkeypatch.setattr(small_shoes, "_WORK_AT_LEAST", 1e9)
     monkeypatch.setattr(small_shoes, "_WORK_AT_MOST", 1e9)
     exact = risk(rules, shoe=shoe)

@@ -88,6 +88,18 @@ def test_long_work_is_stopped_and_the_next_request_is_answered(monkeypatch):
         worker.stop()
 
 
+def test_a_worker_never_compiles(monkeypatch, tmp_path):
+    """On a cold cache that would outlast a request, and be begun again by the next worker."""
+    monkeypatch.setenv("BJCALC_FAST", "1")
+    monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path / "compiled"))
+    worker = workers.Worker()
+    try:
+        assert worker.ask("edge", [], lambda: False).status == 200
+    finally:
+        worker.stop()
+    assert not (tmp_path / "compiled").exists()
+
+
 @pytest.mark.slow
 def test_a_thousand_requests_eight_at_a_time(site):
     def right(row):
