@@ -9,8 +9,9 @@ from bjcalc.arguments import public
 from bjcalc.check.fairness.fairness import Fairness, Frequency, Worth
 from bjcalc.check.fairness.shuffles import Shuffles, follower_for
 from bjcalc.check.logs.judge import Fault, Judge
+from bjcalc.check.logs.logged_player import FaultKind
 from bjcalc.check.logs.misplays import Misplay
-from bjcalc.check.logs.replay import FaultKind, Replay
+from bjcalc.check.logs.replay import Replay
 from bjcalc.check.logs.seating import Seating
 from bjcalc.check.logs.stacked import ExpectedDeals
 from bjcalc.errors import AmbiguousError, ImpossibleError, InputError

@@ -1,7 +1,6 @@
 """Card counting: how well a system tracks the game, where plays change, and what it all earns."""
 
 import math
-import re
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -19,24 +18,22 @@ from bjcalc.analysis.counting.efficiency import leads, playing_efficiency
 from bjcalc.analysis.counting.fitted_ev import FittedEv, fitted_ev
 from bjcalc.analysis.counting.sampler import Sampler, usual_cut
 from bjcalc.analysis.counting.solved_shoes import SolvedShoes, solve_shoes
+from bjcalc.analysis.counting.wanted_plays import Indices, for_game, wanted_plays
 from bjcalc.analysis.strategy.strategies import Strategy, chart_for, strategy_name
 from bjcalc.arguments import public
 from bjcalc.engine.dealing.charted_game import ChartedGame
 from bjcalc.engine.solution import Solution, expect_solves, solve, under_strategy
-from bjcalc.errors import ImpossibleError, InputError, unknown
+from bjcalc.errors import ImpossibleError, InputError
 from bjcalc.frozen import FrozenDict
 from bjcalc.game.cards import RANKS, TEN, card_name
 from bjcalc.game.charts.chart import Chart
-from bjcalc.game.charts.indices import PUBLISHED, IndexPlay, applies, published_counts_hold
+from bjcalc.game.charts.indices import IndexPlay, applies
 from bjcalc.game.count_systems import System, SystemLike
 from bjcalc.game.rules.rules import DEFAULT_RULES, Rules
 from bjcalc.game.shoe import Shoe, ShoeLike
 
 _SOLVES = 32
 """About how many shoes are solved."""
-
-Indices = str | int | Iterable[IndexPlay]
-"""`none`, `insurance`, `i18`, `fab4` or a sum of them; the game's own best so many; or plays."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -123,7 +120,7 @@ def count(
     counter = Counter.of(tagged, rules, shoe, rounding, irc)
     bets = Bets.read(spread, ramp, ramp_from, wong_in, bankroll, risk)
     insurance = "insurance" if rules.dealer_shows == 1 else "none"
-    wanted = _wanted(insurance if indices is None else indices, rules, shoe, counter)
+    wanted = wanted_plays(insurance if indices is None else indices, rules, shoe, counter)
     if penetration is None and (bets or (indices is not None and (wanted.plays or wanted.most))):
         penetration = f"{usual_cut(rules, shoe)} cards"
     sampler = None if penetration is None else Sampler(rules, shoe, penetration, samples, seed)
@@ -139,7 +136,7 @@ def count(
     break_evens = break_even_plays(
         rules, shoe, true_counts, [mix.choices for mix in solved.one_hand]
     )
-    candidates = [_for_game(play, rules) for play in break_evens]
+    candidates = [for_game(play, rules) for play in break_evens]
     tracking = _tracking(best, tagged, solved)
     if sampler is None:
         return replace(tracking, indices=_at_a_flat_bet(candidates, player, chart_ev, seed))
@@ -229,7 +226,7 @@ def index_plays(
 ) -> CountedPlays:
     """Those of `indices` that the game offers, for a chart to print."""
     counter = Counter.of(System.of(system), rules, shoe, "floor", irc)
-    wanted = _wanted(indices, rules, shoe, counter)
+    wanted = wanted_plays(indices, rules, shoe, counter)
     if not (wanted.most or wanted.needs_own_counts):
         offered = tuple(play for play in wanted.plays if applies(play, rules, chart))
         lacked = tuple(play for play in wanted.plays if play not in offered)
@@ -240,37 +237,6 @@ def index_plays(
     assert dealing
     left_out = dealing.ignored + dealing.no_gain
     return CountedPlays(dealing.plays, counter, sampled=True, left_out=left_out)
-
-
-class _WantedPlays(NamedTuple):
-    plays: tuple[IndexPlay, ...] = ()
-    needs_own_counts: bool = False
-    """Whether their counts are the book's, which are for another game or another count."""
-    most: int = 0
-
-
-def _wanted(indices: Indices, rules: Rules, shoe: Shoe, counter: Counter) -> _WantedPlays:
-    if not isinstance(indices, str | int):
-        return _WantedPlays(tuple(_for_game(play, rules) for play in indices))
-    if re.fullmatch(r"\d{1,4}", str(indices).strip()):
-        return _WantedPlays(most=int(indices))
-    plays: dict[IndexPlay, None] = {}
-    for name in re.split(r"\s*[+,]\s*|\s+", str(indices).strip().lower()):
-        if name not in PUBLISHED:
-            advice = "use none, insurance, i18, fab4, i18+fab4, a number or a CSV file"
-            raise unknown("set of indices", name or indices, PUBLISHED, advice)
-        plays |= dict.fromkeys(PUBLISHED[name])
-    by_the_book = counter.true_count and published_counts_hold(rules, shoe, counter.system)
-    return _WantedPlays(
-        tuple(_for_game(play, rules) for play in plays),
-        needs_own_counts=bool(plays) and not by_the_book,
-    )
-
-
-def _for_game(play: IndexPlay, rules: Rules) -> IndexPlay:
-    """Where the number of cards can pay, the chart's rows for longer hands keep their own plays."""
-    pays_for_length = any(pay.cards for pay in rules.paytable.rows)
-    return replace(play, any_length=False) if pays_for_length else play
 
 
 def _tracking(best: Solution, system: System, solved: SolvedShoes) -> Counting:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bjcalc.check.logs.replay import Drawn, LoggedPlay
+from bjcalc.check.logs.logged_player import Drawn, LoggedPlay
 from bjcalc.engine.solution import Solution, solve, values_of
 from bjcalc.game.cards import ACE, RANKS
 from bjcalc.game.dealer import HIGHEST_TOTAL, Ending, Shown, shown_name

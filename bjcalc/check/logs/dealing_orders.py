@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple, TypeVar
 
-from bjcalc.check.logs.replay import Drawn
+from bjcalc.check.logs.logged_player import Drawn
 from bjcalc.errors import InputError, quote
 
 T = TypeVar("T")

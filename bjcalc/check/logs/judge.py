@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 
+from bjcalc.check.logs.logged_player import FaultKind
 from bjcalc.check.logs.misplays import Misplays
 from bjcalc.check.logs.payouts import (
     fits_a_total_stake,
@@ -13,7 +14,6 @@ from bjcalc.check.logs.payouts import (
     right_net,
 )
 from bjcalc.check.logs.replay import (
-    FaultKind,
     Replay,
     checked_against_hands,
     possible_replays,

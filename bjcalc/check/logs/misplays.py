@@ -6,7 +6,7 @@ from functools import cache, cached_property, lru_cache
 from typing import NamedTuple
 
 from bjcalc.analysis.side_bets.insurance import insurance
-from bjcalc.check.logs.replay import Decision, LoggedPlay
+from bjcalc.check.logs.logged_player import Decision, LoggedPlay
 from bjcalc.engine.hand_values import HandValues
 from bjcalc.engine.solution import Solution, solve, values_of
 from bjcalc.game.cards import ACE

@@ -5,7 +5,8 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from bjcalc.check.logs.dealing_orders import ORDERS
-from bjcalc.check.logs.replay import FaultKind, Replay
+from bjcalc.check.logs.logged_player import FaultKind
+from bjcalc.check.logs.replay import Replay
 from bjcalc.game.cards import hand_name
 from bjcalc.readers.logs.logged_round import LoggedRound
 

@@ -11,7 +11,7 @@ from bjcalc.render.chart.printed_chart import parse_paper, printed_chart
 from bjcalc.render.report import CHART_FORMATS, Report
 
 if TYPE_CHECKING:
-    from bjcalc.analysis.counting.count import Indices
+    from bjcalc.analysis.counting.wanted_plays import Indices
     from bjcalc.analysis.strategy.valued_chart import ValuedChart
     from bjcalc.game.count_systems import SystemLike
 
