@@ -24,13 +24,13 @@ def release_calls(options):
     for name, rules in GAMES.items():
         given = f"rules, shoes = bjcalc.Rules.parse('{rules}'), {random_shoes(_SHOES).tolist()}"
         work = f"{given}; work = lambda: [bjcalc.solve(rules, shoe=shoe).ev for shoe in shoes]"
-        _calls(f"solve, {name}", _SHOES, work, work, options.release)
+        _calls(f"solve, {name}", _SHOES, work, options.release)
     given = f"rules = bjcalc.Rules(); hands, ups, shoes = {random_decisions(_DECISIONS)}"
     each = "[bjcalc.solve_hand(rules, h, up, shoe=s) for h, up, s in zip(hands, ups, shoes)]"
     singly = f"{given}; work = lambda: {each}"
     together = f"{given}; work = lambda: bjcalc.solve_hands(rules, hands, ups, shoes=shoes)"
-    _calls("solve_hand", _DECISIONS, singly, singly, options.release)
-    _calls("solve_hands, against solve_hand", _DECISIONS, together, singly, options.release)
+    _calls("solve_hand", _DECISIONS, singly, options.release)
+    _calls("solve_hands", _DECISIONS, together, options.release)
 
 
 def release_commands(options):
@@ -58,11 +58,10 @@ def release_waits(options):
         show("  its memory", f"{runs[0][0][1]:.0f} MB, against {runs[0][1][1]:.0f}")
 
 
-def _calls(what, count, ours, theirs, release):
-    with caller(ours) as plain, caller(ours, fast=True) as fast, caller(theirs, release) as old:
-        turns = [(plain(), fast(), old()) for _ in range(41)]
-    _against(what, [(plain / count, old / count) for plain, _, old in turns])
-    _against("  with numba", [(fast / count, old / count) for _, fast, old in turns])
+def _calls(what, count, work, release):
+    for name, fast in ((what, False), ("  with numba", True)):
+        with caller(work, fast=fast) as ours, caller(work, release, fast=fast) as theirs:
+            _against(name, [(ours() / count, theirs() / count) for _ in range(41)])
 
 
 def _against(what, turns):
