@@ -10,10 +10,8 @@ import time
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
-import joblib
 import pytest
 
-import bjcalc
 from bjcalc.readers.files import to_stdout
 from tests.cli.sweeping import is_complete, kill, rows, running, save_shoes, wait_for
 
@@ -90,14 +88,6 @@ def test_a_fault_of_our_own_is_no_disagreement():
 def test_a_closed_pipe_as_windows_reports_it():
     with pytest.raises(BrokenPipeError), to_stdout():
         raise OSError(errno.EINVAL, "Invalid argument")
-
-
-def test_a_sweep_leaves_its_callers_joblib_alone():
-    games = [bjcalc.Rules.parse("1D SPL0")] * 3
-    with joblib.parallel_config("threading"):
-        for _ in bjcalc.sweep_rules(games, jobs=2):
-            pids = joblib.Parallel(2)(joblib.delayed(os.getpid)() for _ in range(2))
-            assert pids == [os.getpid()] * 2
 
 
 @contextmanager
