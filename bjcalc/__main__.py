@@ -8,7 +8,6 @@ import sys
 from contextlib import suppress
 
 from bjcalc.blas import start_with_one_thread
-from bjcalc.parallel.worker_process import keep_freed_memory
 
 _OUR_FAULT, _INTERRUPTED, _TERMINATED = 4, 130, 143
 
@@ -17,7 +16,6 @@ def main() -> None:
     start_with_one_thread()
     # Pictures go to files and look the same everywhere, whatever a notebook or the user has set.
     os.environ.update(MPLBACKEND="agg", MATPLOTLIBRC=os.devnull)
-    keep_freed_memory()
     gc.set_threshold(700_000)  # imports and logs make many objects, and little garbage
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(_TERMINATED))  # so that clean-ups run
     sys.stdout = sys.stdout or open(os.devnull, "w")  # noqa: SIM115

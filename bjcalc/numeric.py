@@ -27,3 +27,11 @@ def ratio_or_zero(part: Array, whole: Array) -> Array:
     """`part / whole`, where the part is zero wherever the whole is."""
     ratio: Array = part / np.where(whole > 0, whole, 1)
     return ratio
+
+
+def keep_freed_memory() -> None:
+    """glibc hands freed memory back after each solve, and fetching it again is slow.
+
+    Once it has freed one block of this size, it keeps twice that. No page is touched.
+    """
+    bytes(30 * 2**20)

@@ -192,7 +192,7 @@ def _untested(judge: Judge, *, with_cards: bool, with_dealer: bool) -> Iterator[
         yield "the actions (none are logged)"
     if judge.saw_results_in_words:
         yield "the amounts paid (results are in words)"
-    if judge.rules.paytable.sees_suits and not judge.saw_suits:
+    if judge.lacks_suits:
         yield "payouts for suits (none are logged)"
 
 

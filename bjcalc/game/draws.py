@@ -6,6 +6,7 @@ chance. The player goes by the suits of the hand being played, and of the cards 
 
 from collections import defaultdict
 from collections.abc import Iterable
+from functools import lru_cache
 
 from bjcalc.game.cards import SUITS, TEN, Card
 from bjcalc.game.hand import Hand
@@ -18,6 +19,7 @@ _NOT_ACES = 2
 """Stands for the pair card of any split but that of aces."""
 
 
+@lru_cache(maxsize=50_000)
 def kind_of(rules: Rules, hand: Hand) -> Hand:
     """The hand without what can no longer matter to its moves or its pay."""
     table = rules.paytable

@@ -81,7 +81,7 @@ class _FinishedHand:
 
     def __init__(self, turn: Turn, action: Action) -> None:
         rules, hand, effect = turn.rules, turn.hand, turn.moves.get(action, STAND)
-        self.bet, kind = Bet(hand, action, effect), _kind_of(rules, hand)
+        self.bet, kind = Bet(hand, action, effect), kind_of(rules, hand)
         self.sure_net = sure_net(rules, kind, effect, turn.shown)
         self.net_against = _net_by_ending(rules, kind, effect)
 
@@ -109,7 +109,7 @@ class DealerHand:
 
 
 _remembered = lru_cache(maxsize=50_000)
-_kind_of, _with_cards = _remembered(kind_of), _remembered(with_cards)
+_with_cards = _remembered(with_cards)
 _turn = _remembered(Turn)
 _finished = _remembered(_FinishedHand)
 dealer_hand = _remembered(DealerHand)

@@ -7,7 +7,7 @@ from contextlib import contextmanager, nullcontext
 from typing import Any, NamedTuple
 
 from bjcalc.errors import MachineError
-from bjcalc.parallel.worker_process import keep_freed_memory, serve_parent
+from bjcalc.parallel.worker_process import serve_parent
 from bjcalc.progress import track
 
 _MOST_HELPERS = 4
@@ -38,7 +38,7 @@ def processes(count: int) -> Iterator[Pool]:
     from loky import ProcessPoolExecutor
 
     executor = ProcessPoolExecutor(
-        count, initializer=_begin, initargs=(os.getpid(),), env={"OPENBLAS_NUM_THREADS": "1"}
+        count, initializer=serve_parent, initargs=(os.getpid(),), env={"OPENBLAS_NUM_THREADS": "1"}
     )
     try:
         yield Pool(count, lambda task: executor.submit(task).result)
@@ -46,11 +46,6 @@ def processes(count: int) -> Iterator[Pool]:
         raise MachineError("a worker process was killed, perhaps for lack of memory") from None
     finally:
         executor.shutdown(kill_workers=True)
-
-
-def _begin(parent: int) -> None:
-    serve_parent(parent)
-    keep_freed_memory()
 
 
 @contextmanager

@@ -16,11 +16,3 @@ def serve_parent(parent: int) -> None:
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     Thread(target=watch, daemon=True).start()
-
-
-def keep_freed_memory() -> None:
-    """glibc hands freed memory back after each solve, and fetching it again is slow.
-
-    Once it has freed one block of this size, it keeps twice that. No page is touched.
-    """
-    bytes(30 * 2**20)

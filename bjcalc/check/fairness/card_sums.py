@@ -199,9 +199,8 @@ class _RoundArrays:
         for shown in self.rules.dealer.showings if self.open_hole else map(as_shown, RANKS):
             rows = np.flatnonzero((np.sort(showing) == shown).all(1))
             if len(rows):
-                shoes, shoe_of = _distinct_rows(unseen[rows])
-                by_shoe = dealer_totals(self.rules.dealer, shown, shoes, infinite=self.infinite)
-                chances[rows] = by_shoe[shoe_of]
+                dealer, left = self.rules.dealer, unseen[rows]
+                chances[rows] = dealer_totals(dealer, shown, left, infinite=self.infinite)
         return chances
 
 
@@ -214,13 +213,6 @@ def _shares(amounts: Array) -> Array:
     amounts = np.maximum(amounts, 0)
     totals = amounts.sum(1, keepdims=True)
     return amounts / np.where(totals > 0, totals, 1)
-
-
-def _distinct_rows(rows: Array) -> tuple[Array, Array]:
-    """Those rows, and each row's index among them. Rows sort many times faster as bytes."""
-    as_bytes = rows.view(f"V{rows[0].nbytes}").ravel()
-    _, firsts, indices = np.unique(as_bytes, return_index=True, return_inverse=True)
-    return rows[firsts], indices
 
 
 def _flattened(lists: Sequence[tuple[int, ...]]) -> tuple[Array, Array]:

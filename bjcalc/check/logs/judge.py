@@ -131,6 +131,10 @@ class Judge:
         checked = tuple(checked_against_hands(logged.hands, replayed) for replayed in replays)
         return tuple(replayed for replayed in checked if not replayed.fault) or checked
 
+    @property
+    def lacks_suits(self) -> bool:
+        return self.rules.paytable.sees_suits and not self.saw_suits
+
     def bets_seem_totals(self) -> bool:
         return self._bets_like_totals > max(2, self.fault_counts["wrong_payout"] / 2)
 
@@ -145,7 +149,7 @@ class Judge:
             yield "results in words say who won, so the mean net takes their amounts from the rules"
         if self._saw_rounding:
             yield "a payout that ends in part of a cent may be rounded up or down"
-        if self.rules.paytable.sees_suits and not self.saw_suits:
+        if self.lacks_suits:
             yield "the log gives no suits, so every hand counts as mixed"
 
     def _judge(self, line: int, logged: LoggedRound, *, stacked: bool) -> Replay:

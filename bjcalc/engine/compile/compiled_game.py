@@ -34,7 +34,7 @@ from bjcalc.game.moves import hand_limit, seen_by_moves
 from bjcalc.game.rules.rules import DEFAULT_RULES, Rules
 from bjcalc.game.seen import with_seen
 from bjcalc.game.situation import Situation
-from bjcalc.numeric import Array
+from bjcalc.numeric import Array, keep_freed_memory
 
 
 class StartStates(NamedTuple):
@@ -177,6 +177,7 @@ def compile_hand(rules: Rules, seen: tuple[Card, ...], situation: Situation) -> 
 
 @lru_cache(maxsize=4)
 def _game(rules: Rules) -> CompiledGame:
+    keep_freed_memory()
     dealt = [
         {hand: orders(cards) * share for hand, share in deals(rules, *cards).items()}
         for cards in DEALS

@@ -78,9 +78,8 @@ class DealerHands:
         self.parts = Factored(self.keys)
         shape_codes = self.parts.size * len(self.parts.lows) + self.parts.low
         shapes, shape = np.unique(shape_codes, return_inverse=True)
-        shape_size, self.shape_low = np.divmod(shapes, max(len(self.parts.lows), 1))
+        self.shape_size, self.shape_low = np.divmod(shapes, max(len(self.parts.lows), 1))
         """An entry's shape is its low part and its size."""
-        self.shapes_by_size = runs(shape_size)
         self.by_outcome = [
             OutcomeHands(entries, shape[entries], column[entries], len(columns))
             for entries in runs(outcome[hand], made)
@@ -186,10 +185,10 @@ def _fill_made(made: Array, weights: Weights, dealer: DealerHands, removals: Rem
         weights.draws[high_ranks], dealer.parts.highs[:, high_ranks], removals.highs[:, high_ranks]
     )
     orderings = dealer.orderings.astype(weights.dtype)[:, None]
+    dealer_sizes = np.arange(MOST_CARDS + 1)[:, None]
     for block in track(removals.blocks, "Dealer's hands"):
         low = lows.take(block.lows, 1).take(dealer.shape_low, 0)  # [dealer's shape, low part]
-        for size, shapes in enumerate(dealer.shapes_by_size):
-            low[shapes] *= weights.scale[size + block.sizes]
+        low *= weights.scale[dealer_sizes + block.sizes].take(dealer.shape_size, 0)
         high = highs.take(block.highs, 1)  # [dealer's high part, high part]
         for plane, grid, hands in zip(made, block.grids, dealer.by_outcome, strict=False):
             weighted = high[:, : grid.high_count].take(dealer.parts.high[hands.entries], 0)

@@ -23,7 +23,7 @@ def work_back(
     """Follow the `given` choices, or else choose the best.
 
     With `models`, each state chooses by the payouts of another state with the same cards.
-    `wanted` is [action, state], where only some payouts of ending a hand will be read.
+    `wanted` is [action, state], where only those payouts will be read.
     """
     game, dtype = masses.game, masses.weights.dtype
     count, columns = game.graph.count, len(game.showings)
@@ -47,13 +47,16 @@ def work_back(
             options[action, states] = masses.payout(masses.rows(states, extra), settlement)
 
     for level, legal, draws in reversed(game.graph.levels):
-        for action, edges in draws.items():
-            _draw(masses, payout, edges, masses.rows(level, extra), options[action, level])
+        actions = [action for action in legal if wanted is None or wanted[action, level].any()]
+        for action in draws.keys() & actions:
+            rows = masses.rows(level, extra)
+            _draw(masses, payout, draws[action], rows, options[action, level])
         if given is None:
             judged = level if models is None else models[level]
             slack = masses.weights.slack(masses.dealt(masses.rows(judged)))
             choice[level] = first_best({a: options[a, judged] for a in legal}, legal, slack)
-        payout[level] = pick({action: options[action, level] for action in legal}, choice[level])
+        if actions:
+            payout[level] = pick({a: options[a, level] for a in actions}, choice[level])
     return choices
 
 

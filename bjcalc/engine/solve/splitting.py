@@ -39,8 +39,9 @@ def _payouts_with_extras(masses: Masses, choice: Array) -> list[Array]:
     if not extras:
         return []
     if not masses.by_loops:
-        chosen = np.zeros((len(ACTIONS), len(choice)), bool)
-        chosen[choice.T, np.arange(len(choice))] = masses.game.graph.split_from > 0
+        chosen = np.zeros((len(ACTIONS), len(choice)), bool)  # [action, state]
+        split = np.flatnonzero(masses.game.graph.split_from)
+        chosen[choice[split].T, split] = True
         return [
             work_back(masses, extra, given=choice, wanted=chosen).payout[starts] for extra in extras
         ]
