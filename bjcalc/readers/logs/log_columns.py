@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 from bjcalc.errors import AmbiguousError, InputError, quote, unknown
 from bjcalc.game.cards import parse_faces
@@ -54,8 +54,13 @@ _MOST_HEADINGS_SHOWN = 30
 _MOST_UNREAD_NOTED = 20
 _MOST_LAYOUTS_KEPT = 200
 
-_Layout = list[tuple[str, list[Any]]]
-"""Each field that a record has, with the record's headings for it."""
+
+class _Layout(NamedTuple):
+    """Each field that a record has, with the record's heading for it, or its several headings."""
+
+    single: list[tuple[str, Any]]
+    spread: list[tuple[str, list[Any]]]
+    has_bet: bool
 
 
 def named_columns(columns: ColumnNames | None) -> dict[str, list[str]]:
@@ -150,15 +155,16 @@ class LogColumns:
         """A record's values by field. Cards that are spread over several columns are joined."""
         if (layout := self._layouts.get(all_headings := tuple(record))) is None:
             layout = self._layout(all_headings)
-        fields = {}
-        for field, headings in layout:
-            if len(headings) > 1 or len(self._keys_of[field]) > 1:
-                texts = (str(record[heading]) for heading in headings)
-                fields[field] = " ".join(text for text in texts if text.lower() not in _NO_CARD)
-            elif (value := record[headings[0]]) is not None:
-                fields[field] = value
-            elif field == "bet":
-                fields[field] = ""  # unlike a bet that is left out, which is 1
+        fields = {
+            field: value
+            for field, heading in layout.single
+            if (value := record[heading]) is not None
+        }
+        for field, headings in layout.spread:
+            texts = (str(record[heading]) for heading in headings)
+            fields[field] = " ".join(text for text in texts if text.lower() not in _NO_CARD)
+        if layout.has_bet:
+            fields.setdefault("bet", "")  # unlike a bet that is left out, which is 1
         return fields
 
     def _layout(self, headings: tuple[Any, ...]) -> _Layout:
@@ -167,11 +173,16 @@ class LogColumns:
             self._adopt_late_column(key)
         if len(self.unread) < _MOST_UNREAD_NOTED:
             self.unread |= {str(heading_of[key]) for key in self._unused(heading_of)}
-        layout = [
-            (field, present)
+        present = {
+            field: [heading_of[key] for key in keys if key in heading_of]
             for field, keys in self._keys_of.items()
-            if (present := [heading_of[key] for key in keys if key in heading_of])
-        ]
+        }
+        layout = _Layout([], [], has_bet=bool(present.get("bet")))
+        for field, titles in present.items():
+            if titles and len(self._keys_of[field]) > 1:
+                layout.spread.append((field, titles))
+            elif titles:
+                layout.single.append((field, titles[0]))
         if len(self._layouts) < _MOST_LAYOUTS_KEPT:
             self._layouts[headings] = layout
         return layout

@@ -102,13 +102,14 @@ def _rounds_in_document(texts: Iterable[str]) -> list[Any]:
 
 def _object_on_each_line(lines: Iterable[TextLine]) -> Records:
     for number, text in lines:
-        if _is_log_comment(text):
-            continue
         try:
             record = load_json(text)
         except InputError:
             record = None
-        yield number, record if isinstance(record, dict) else _not_an_object(text)
+        if isinstance(record, dict):
+            yield number, record
+        elif not _is_log_comment(text):
+            yield number, _not_an_object(text)
 
 
 def _not_an_object(item: object) -> InputError:

@@ -92,18 +92,18 @@ def _round(fields: Mapping[str, Any], columns: LogColumns) -> LoggedRound:
         raise InputError("a round needs the player's two cards and the dealer's upcard")
     net, legal = fields["net"], fields.get("legal")
     sign = sign_in_words(net) if isinstance(net, str) else None
-    return LoggedRound(
-        player=player,
-        dealer=dealer,
-        actions=actions if columns.has_actions or actions else None,
-        bet=_bet(fields.get("bet", 1), columns),
-        net=amount("net", net, columns.decimal_mark) if sign is None else 0,
-        signs=() if sign is None else (sign,),
-        insurance=_truth("insurance", fields.get("insurance", False)),
-        legal=None if legal is None else tuple(map(read_actions, _lists(legal))),
-        written=cards + dealer_cards,
-        hands=hands,
-        marks=_NO_MARKS if _MARK_FIELDS.isdisjoint(fields) else _marks(fields, player + dealer),
+    return LoggedRound(  # by position, which is twice as quick
+        player,
+        dealer,
+        actions if columns.has_actions or actions else None,
+        _bet(fields["bet"], columns) if "bet" in fields else 1.0,
+        amount("net", net, columns.decimal_mark) if sign is None else 0,
+        () if sign is None else (sign,),
+        _truth("insurance", fields.get("insurance", False)),
+        None if legal is None else tuple(map(read_actions, _lists(legal))),
+        cards + dealer_cards,
+        hands,
+        _NO_MARKS if _MARK_FIELDS.isdisjoint(fields) else _marks(fields, player + dealer),
     )
 
 
