@@ -64,6 +64,15 @@ def before_the_peek(
     return {action: value + natural * nets[action] for action, value in played.items()}
 
 
+def after_the_peek(
+    rules: Rules, situation: Situation, played: Mapping[Action, Number], natural: Number
+) -> dict[Action, Number]:
+    """A hand's values given no natural, if the dealer peeks under this upcard."""
+    if not rules.dealer.peeks(situation.shown):
+        return before_the_peek(rules, situation, played, natural)
+    return {action: value / (1 - natural) for action, value in played.items()}
+
+
 @lru_cache(maxsize=4096)
 def _against_a_natural(rules: Rules, situation: Situation) -> dict[Action, Ratio]:
     ending = Ending.natural_under(situation.shown)
@@ -83,8 +92,7 @@ def hand_values(
 ) -> HandValues:
     """Condition on the peek. `played` leaves out a natural that takes the box as one."""
     before = before_the_peek(rules, situation, played, natural)
-    peeked = rules.dealer.peeks(situation.shown)
-    ev = {action: value / (1 - natural) for action, value in played.items()} if peeked else before
+    ev = after_the_peek(rules, situation, played, natural)
     if isinstance(natural, float):
         ev = ev | _sure_values(rules, situation)
 
@@ -106,7 +114,7 @@ def hand_values(
         ev=FrozenDict(ev),
         best=best,
         margin=max(deciding[best] - max(rivals), 0 * natural) if rivals else None,
-        after_peek=peeked,
+        after_peek=rules.dealer.peeks(situation.shown),
         before_peek=FrozenDict(surrender=ev["surrender"], play=max(playing)) if early else None,
         approximate=("split",) if rough_split else (),
     )

@@ -10,7 +10,7 @@ import bjcalc  # for `Chart`, whose module one hand need not load
 from bjcalc.arguments import public
 from bjcalc.engine.compile.compiled_game import compile_game, compile_hand
 from bjcalc.engine.fast import loading as fast
-from bjcalc.engine.hand_values import HandValues, hand_values, with_switch
+from bjcalc.engine.hand_values import HandValues, after_the_peek, hand_values, with_switch
 from bjcalc.engine.kernel.weights import Weights
 from bjcalc.engine.solve.masses import Masses
 from bjcalc.engine.solve.play import Play
@@ -20,7 +20,7 @@ from bjcalc.frozen import FrozenDict
 from bjcalc.game.cards import Cards
 from bjcalc.game.dealer import shown_name
 from bjcalc.game.hand import orders
-from bjcalc.game.moves import ACTIONS
+from bjcalc.game.moves import ACTIONS, Action
 from bjcalc.game.rules.rules import (
     DEFAULT_RULES,
     Rules,
@@ -141,6 +141,12 @@ def under_strategy(
 def values_of(solved: Solution, situation: Situation) -> HandValues:
     rules, beside = solved.rules, solved._play.beside
     return with_switch(rules, situation, lambda hand: _look_up(rules, beside(hand.other), hand))
+
+
+def evs_of(solved: Solution, situation: Situation) -> dict[Action, Number]:
+    """Just the `ev` of `values_of`, to within rounding, in half the time."""
+    played, natural = _played(solved.rules, solved._play.beside(situation.other), situation)
+    return after_the_peek(solved.rules, situation, played, natural)
 
 
 def without_switch(solved: Solution) -> Solution:
@@ -266,6 +272,12 @@ def _player(rules: Rules) -> "type[Play | SwitchPlay]":
 
 
 def _look_up(rules: Rules, play: Play, situation: Situation) -> HandValues:
+    shoe = play.masses.weights.shoe
+    return hand_values(rules, shoe, play.splits, situation, *_played(rules, play, situation))
+
+
+def _played(rules: Rules, play: Play, situation: Situation) -> tuple[dict[Action, Number], Number]:
+    """Each action's EV without a natural that takes the box as one, and the chance of a natural."""
     if situation.after_split and play.full:
         raise InputError("under full splits, a split hand depends on the other; use cdp1 or cdz")
     weights = play.masses.weights
@@ -277,5 +289,4 @@ def _look_up(rules: Rules, play: Play, situation: Situation) -> HandValues:
     if situation.after_split and "split" in legal:
         by_action["split"] = play.resplit_mass(state)[column]
     played = {action: weights.ratio(by_action[action], dealt) for action in legal}
-    natural = weights.ratio(dealt - live, dealt)
-    return hand_values(rules, weights.shoe, play.splits, situation, played, natural)
+    return played, weights.ratio(dealt - live, dealt)

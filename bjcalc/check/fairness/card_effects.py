@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from bjcalc.check.logs.logged_player import Drawn, LoggedPlay
-from bjcalc.engine.solution import Solution, solve, values_of
+from bjcalc.engine.solution import Solution, evs_of, solve
 from bjcalc.game.cards import ACE, RANKS
 from bjcalc.game.dealer import HIGHEST_TOTAL, Ending, Shown, shown_name
 from bjcalc.game.hand import Hand
@@ -124,8 +124,7 @@ class CardValues:
             shown,
         )
         if key not in self._evs:
-            values = values_of(self._solved, Situation.of(hand, shown))
-            self._evs[key] = float(values.ev[values.best])
+            self._evs[key] = max(evs_of(self._solved, Situation.of(hand, shown)).values())
         return self._evs[key]
 
     def _row_for_bet(self, bet: Bet, shown: Shown) -> int:

@@ -88,7 +88,7 @@ class _RoundArrays:
             *rounds, strict=True
         )
         self.ending, self.hole_shown, self.seats, self.bet = map(np.array, rest)
-        self.unseen = np.array(shoes, float)
+        self.unseen = _flattened(shoes)[0].reshape(-1, len(RANKS)).astype(float)
         """[round, rank - 1]: the cards that have not shown yet."""
         longest = max(2, *map(len, self.dealers))
         padded = [cards + (_NO_CARD,) * (longest - len(cards)) for cards in self.dealers]

@@ -18,7 +18,7 @@ from bjcalc.game.cards import ACE, TEN
 from bjcalc.game.rules.rules import Rules
 from bjcalc.game.shoe import Shoe
 
-_BATCH = 5_000
+_BATCH = 10_000
 _DRIFT = 0.25
 """A cut card ties a shoe's number of rounds to its cards. That shifts a round's mean by up to about
 this many standard deviations, times the share of the shoe that a round takes."""
@@ -75,6 +75,7 @@ class Fairness:
         if dealer[:2] in ((ACE, TEN), (TEN, ACE)):
             ending = NATURAL
         if len(dealer) >= must_show:
+            self.cards += len(player) + max(must_show, 2)
             shown, hole_shown, seats = dealer[:must_show], len(dealer) > 1, len(table)
             self.batch.append(
                 TableRound(
@@ -121,6 +122,5 @@ class Fairness:
     def _flush(self) -> None:
         if self.batch:
             self.rounds += len(self.batch)
-            self.cards += sum(len(dealt.player) + max(len(dealt.dealer), 2) for dealt in self.batch)
             self.sums.add(self.batch)
             self.batch = []

@@ -2,13 +2,12 @@
 
 from collections import Counter
 from dataclasses import dataclass
-from functools import cache, cached_property, lru_cache
+from functools import cache, cached_property, lru_cache, partial
 from typing import NamedTuple
 
 from bjcalc.analysis.side_bets.insurance import insurance
 from bjcalc.check.logs.logged_player import Decision, LoggedPlay
-from bjcalc.engine.hand_values import HandValues
-from bjcalc.engine.solution import Solution, solve, values_of
+from bjcalc.engine.solution import Solution, evs_of, solve, values_of
 from bjcalc.game.cards import ACE
 from bjcalc.game.charts.rows import Column, column_of
 from bjcalc.game.hand import Hand
@@ -78,17 +77,16 @@ class Misplays:
         self.cost[choice] = self.cost.get(choice, 0) + cost
 
     def _value_plays(self) -> None:
-        values = cache(lambda situation: values_of(self.solution, situation))
-        misplay_of = cache(lambda decision: _misplay(decision, values(decision.situation)))
+        misplay_of = cache(partial(_misplay, self.solution))
         for play, (times, bets) in track(self._unvalued.items(), "Misplays"):
             for choice, cost in filter(None, map(misplay_of, play.decisions)):
                 self._record(choice, cost * bets, times)
         self._unvalued.clear()
 
 
-def _misplay(decision: Decision, values: HandValues) -> tuple[_MisplayKey, float] | None:
+def _misplay(solution: Solution, decision: Decision) -> tuple[_MisplayKey, float] | None:
     """The misplay and its cost in bets; None for a best play."""
-    best, cost = _best_and_cost(decision, values)
+    best, cost = _best_and_cost(solution, decision)
     if cost <= TIE:
         return None
     situation = decision.situation
@@ -96,16 +94,20 @@ def _misplay(decision: Decision, values: HandValues) -> tuple[_MisplayKey, float
     return _MisplayKey(hand, column_of(situation.shown), decision.action, best), cost
 
 
-def _best_and_cost(decision: Decision, values: HandValues) -> tuple[str, float]:
+def _best_and_cost(solution: Solution, decision: Decision) -> tuple[str, float]:
     """The best play, and what the decision loses against it, in bets."""
-    legal, action = decision.legal, decision.action
-    if legal == SWITCH_STEPS and values.switch:
-        ev = {choice: 2 * value for choice, value in values.switch.items()}
+    situation, legal, action = decision.situation, decision.legal, decision.action
+    ev: dict[str, float]
+    if legal == SWITCH_STEPS:
+        means = values_of(solution, situation).switch or {}
+        ev = {choice: 2 * mean for choice, mean in means.items()}
     else:
-        ev = {choice: value for choice, value in values.ev.items() if choice in legal}
-    if not values.before_peek:
+        ev = {choice: ev for choice, ev in evs_of(solution, situation).items() if choice in legal}
+    if not (solution.rules.early_surrender and "surrender" in legal):
         best = max(ev, key=ev.__getitem__)
         return best, ev[best] - ev[action]
+    values = values_of(solution, situation)
+    assert values.before_peek
     # Surrender was weighed before the peek, and the rest after it.
     gain_by_surrender = values.before_peek["surrender"] - values.before_peek["play"]
     if action == "surrender":
