@@ -12,7 +12,18 @@ from bjcalc.game.cards import Card
 from bjcalc.game.dealer import Ending, Shown
 from bjcalc.game.draws import as_switched, kind_of, with_cards
 from bjcalc.game.hand import Hand
-from bjcalc.game.moves import STAND, Action, Draw, Effect, GiveUp, Split, moves, net, sure_net
+from bjcalc.game.moves import (
+    STAND,
+    Action,
+    Draw,
+    Effect,
+    GiveUp,
+    Split,
+    moves,
+    net,
+    seen_by_moves,
+    sure_net,
+)
 from bjcalc.game.rules.rules import Rules
 
 INSURANCE_STAKE, INSURANCE_PAYS = 0.5, 2
@@ -106,6 +117,8 @@ class DealerHand:
         size, seen = min(len(cards), pays.dealer_longest), self.shown if pays.sees_upcard else ()
         self.ending = Ending.of(self.hand.total, size, seen)
         """With only what the payouts go by, so that many hands share it."""
+        self.seen_by_rules = seen or seen_by_moves(rules, self.shown)
+        """As much of `shown` as the player's moves and payouts go by. Mostly, that is nothing."""
 
 
 _remembered = lru_cache(maxsize=50_000)

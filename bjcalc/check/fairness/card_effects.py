@@ -62,14 +62,14 @@ class CardValues:
         by_both = [[values.get(shown_name(shown((up, hole))), 0) for hole in RANKS] for up in RANKS]
         return np.asarray(np.average(by_both, 1, self.shoe.counts))
 
-    def _rows_for(self, play: LoggedPlay, settled: bool) -> ValueRows:
-        player, shown = play.cards, play.shown
+    def _rows_for(self, play: LoggedPlay, shown: Shown, settled: bool) -> ValueRows:
+        player = play.cards
         if play.peeked or len(shown) < self.rules.dealer_shows:
             return ValueRows((_NO_EFFECT,) * len(player), ())
         rows = []
         for first in player[: 2 * self.rules.hands_dealt : 2]:
             rows += [self._row_for_deal(0, shown), self._row_for_deal(first.rank, shown)]
-        rows += map(self._row_for_draw, play.draws)
+        rows += [self._row_for_draw(drawn, shown) for drawn in play.draws]
         bets = play.hands.bets if play.hands and settled else ()
         # A faulty round may list more cards than were replayed, or fewer.
         cards = (*rows, *[_NO_EFFECT] * len(player))[: len(player)]
@@ -82,8 +82,8 @@ class CardValues:
             key, Hand.of([first] if first else []), shown, DEALT
         )
 
-    def _row_for_draw(self, drawn: Drawn) -> int:
-        before, after, shown = drawn.before.hand, drawn.after.hand, drawn.after.shown
+    def _row_for_draw(self, drawn: Drawn, shown: Shown) -> int:
+        before, after = drawn.before.hand, drawn.after.hand
         starts_split_hand = after.size <= 2
         state = (before.total, before.soft, before.size, before.doubles)
         drawn_to = after.split_from if starts_split_hand else state

@@ -65,13 +65,14 @@ class Fairness:
         bet_rows: tuple[int, ...] = ()
         mean_bet = 0.0
         for _, logged, replayed, _ in table:
-            rows = self.sums.card_values.rows_for(replayed.play, replayed.outcome is not None)
+            play, shown, outcome, _ = replayed
+            rows = self.sums.card_values.rows_for(play, shown, outcome is not None)
             player += logged.player
             card_rows += rows.cards
             bet_rows += rows.bets
             mean_bet += logged.bet / len(table)
-            if replayed.outcome and replayed.outcome.dealer_played:
-                must_show, ending = replayed.outcome.dealer.size, replayed.outcome.dealer.total
+            if outcome and outcome.dealer_played:
+                must_show, ending = outcome.dealer.size, outcome.dealer.total
         if dealer[:2] in ((ACE, TEN), (TEN, ACE)):
             ending = NATURAL
         if len(dealer) >= must_show:

@@ -224,7 +224,7 @@ class Judge:
     def _value_choices(self, logged: LoggedRound, replayed: Replay) -> None:
         bets = logged.bet * self._hands_dealt
         self.wagered += bets
-        self.misplays.add(replayed.play, logged.bet)
+        self.misplays.add(replayed.play, replayed.shown, logged.bet)
         if self._insurable(logged):
             dealt = logged.player[: 2 * self._hands_dealt]
             self.misplays.add_insurance(dealt, bets, taken=logged.insurance)

@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from bjcalc.game.cards import Card, hand_name
-from bjcalc.game.dealer import Shown, as_up
+from bjcalc.game.dealer import Shown
 from bjcalc.game.hand import Hand
 from bjcalc.game.moves import Action
 from bjcalc.game.round import (
@@ -40,6 +40,7 @@ class Decision:
     """Hashes by identity: rounds that make the same choice at the same turn share one."""
 
     situation: Situation
+    """Without the dealer's cards."""
     legal: tuple[Step, ...]
     action: Step
 
@@ -56,10 +57,9 @@ class Drawn(NamedTuple):
 
 @dataclass(frozen=True, eq=False, slots=True)
 class LoggedPlay:
-    """The player's half of a replay. Many rounds share one, and it hashes by identity."""
+    """The player's half of a replay, which rounds share whatever the upcard. Hashes by identity."""
 
     cards: tuple[Card, ...]
-    shown: Shown
     peeked: bool
     """Whether a peek found a natural."""
     hands: PlayedHands | None = None
@@ -102,7 +102,7 @@ class LoggedPlayer:
         except _Stuck as stuck:
             fault = stuck.args
         decisions, draws = tuple(self.decisions), tuple(self.draws)
-        return LoggedPlay(self.cards, shown, peeked, hands, fault, decisions, draws, self.offer)
+        return LoggedPlay(self.cards, peeked, hands, fault, decisions, draws, self.offer)
 
     def player_card(self) -> Card:
         if self.cards_used == len(self.cards):
@@ -151,7 +151,7 @@ class LoggedPlayer:
         self.offer = None if self.actions else SWITCH_STEPS
         step = self.actions.pop() if self.actions and self.actions[-1] in SWITCH_STEPS else "keep"
         a, b, c, d = (card.rank for card in (*first, *second))  # a switch swaps b and d
-        self.decisions.append(_switch_decision((a, b), (c, d), shown, step))
+        self.decisions.append(_switch_decision((a, b), (c, d), step))
         # Each box's first turn reverses these, so the first box comes last here.
         self.boxes = [(c, b), (a, d)] if step == "switch" else [(c, d), (a, b)]
         return step == "switch"
@@ -178,14 +178,12 @@ class LoggedPlayer:
 
 @lru_cache(maxsize=50_000)
 def _decision(turn: Turn, action: Action, other: tuple[int, ...]) -> Decision:
-    return Decision(Situation.of(turn.hand, turn.shown, other), turn.legal, action)
+    return Decision(Situation.of(turn.hand, (), other), turn.legal, action)
 
 
 @lru_cache(maxsize=50_000)
-def _switch_decision(
-    cards: tuple[int, int], other: tuple[int, int], shown: Shown, step: Step
-) -> Decision:
-    return Decision(Situation(cards=cards, up=as_up(shown), other=other), SWITCH_STEPS, step)
+def _switch_decision(cards: tuple[int, int], other: tuple[int, int], step: Step) -> Decision:
+    return Decision(Situation(cards=cards, up=None, other=other), SWITCH_STEPS, step)
 
 
 def total_name(hand: Hand) -> str:

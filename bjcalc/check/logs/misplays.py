@@ -1,7 +1,7 @@
 """What a player's choices cost against best play."""
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, cached_property, lru_cache, partial
 from typing import NamedTuple
 
@@ -10,10 +10,12 @@ from bjcalc.check.logs.logged_player import Decision, LoggedPlay
 from bjcalc.engine.solution import Solution, evs_of, solve, values_of
 from bjcalc.game.cards import ACE
 from bjcalc.game.charts.rows import Column, column_of
+from bjcalc.game.dealer import Shown, as_up
 from bjcalc.game.hand import Hand
 from bjcalc.game.round import INSURANCE_STAKE, SWITCH_STEPS
 from bjcalc.game.rules.rules import Rules
 from bjcalc.game.shoe import Shoe
+from bjcalc.game.situation import Situation
 from bjcalc.numeric import TIE
 from bjcalc.progress import track
 
@@ -46,16 +48,16 @@ class Misplays:
         self.times: Counter[_MisplayKey] = Counter()
         self.cost: dict[_MisplayKey, float] = {}
         self._insurance_ev = lru_cache(lambda cards: float(insurance(shoe, cards).ev))
-        self._unvalued: dict[LoggedPlay, tuple[int, float]] = {}
+        self._unvalued: dict[tuple[LoggedPlay, Shown], tuple[int, float]] = {}
         """How often each play came, and the sum of its bets."""
 
     @cached_property
     def solution(self) -> Solution:
         return solve(self.rules, shoe=self.shoe)
 
-    def add(self, play: LoggedPlay, bet: float) -> None:
-        times, bets = self._unvalued.get(play, (0, 0))
-        self._unvalued[play] = times + 1, bets + bet
+    def add(self, play: LoggedPlay, shown: Shown, bet: float) -> None:
+        times, bets = self._unvalued.get((play, shown), (0, 0))
+        self._unvalued[play, shown] = times + 1, bets + bet
         if len(self._unvalued) > _MOST_UNVALUED:
             self._value_plays()
 
@@ -78,25 +80,30 @@ class Misplays:
 
     def _value_plays(self) -> None:
         misplay_of = cache(partial(_misplay, self.solution))
-        for play, (times, bets) in track(self._unvalued.items(), "Misplays"):
-            for choice, cost in filter(None, map(misplay_of, play.decisions)):
+        for (play, shown), (times, bets) in track(self._unvalued.items(), "Misplays"):
+            misplays = [misplay_of(decision, shown) for decision in play.decisions]
+            for choice, cost in filter(None, misplays):
                 self._record(choice, cost * bets, times)
         self._unvalued.clear()
 
 
-def _misplay(solution: Solution, decision: Decision) -> tuple[_MisplayKey, float] | None:
+def _misplay(
+    solution: Solution, decision: Decision, shown: Shown
+) -> tuple[_MisplayKey, float] | None:
     """The misplay and its cost in bets; None for a best play."""
-    best, cost = _best_and_cost(solution, decision)
+    situation = replace(decision.situation, up=as_up(shown))
+    best, cost = _best_and_cost(solution, situation, decision)
     if cost <= TIE:
         return None
-    situation = decision.situation
     hand = "any two hands" if decision.legal == SWITCH_STEPS else _in_words(situation.hand)
-    return _MisplayKey(hand, column_of(situation.shown), decision.action, best), cost
+    return _MisplayKey(hand, column_of(shown), decision.action, best), cost
 
 
-def _best_and_cost(solution: Solution, decision: Decision) -> tuple[str, float]:
+def _best_and_cost(
+    solution: Solution, situation: Situation, decision: Decision
+) -> tuple[str, float]:
     """The best play, and what the decision loses against it, in bets."""
-    situation, legal, action = decision.situation, decision.legal, decision.action
+    legal, action = decision.legal, decision.action
     ev: dict[str, float]
     if legal == SWITCH_STEPS:
         means = values_of(solution, situation).switch or {}

@@ -35,6 +35,7 @@ _PLAIN_STEPS = ("hit", "stand", "keep")
 
 class Replay(NamedTuple):
     play: LoggedPlay
+    shown: Shown
     outcome: PlayedRound | None
     """None if the round cannot be played to its end."""
     fault: KindAndCause | None
@@ -56,9 +57,9 @@ def replay(
             "malformed",
             "the dealer shows two cards in this game, and it gives one",
         )
-        return Replay(LoggedPlay(player, dealer, peeked=False), None, fault)
+        return Replay(LoggedPlay(player, peeked=False), dealer, None, fault)
     opening = _opening(rules, dealer)
-    play = _logged_play(rules, player, opening.shown, opening.ends_at_peek, actions)
+    play = _logged_play(rules, player, opening.seen_by_rules, opening.ends_at_peek, actions)
     return _with_dealer(play, opening, dealer)
 
 
@@ -89,20 +90,20 @@ def _logged_play(
 def _with_dealer(play: LoggedPlay, opening: DealerHand, dealer: tuple[int, ...]) -> Replay:
     """A dealer may play out a hand that decides nothing, but never past a standing total."""
     if not play.hands:
-        return Replay(play, None, play.fault)
+        return Replay(play, opening.shown, None, play.fault)
     try:
         outcome = settle_hands(play.hands, opening, iter(dealer[2:]).__next__)
     except StopIteration:
         total = total_name(Hand.of(dealer))
         cause = f"the dealer stops on {hand_name(dealer)}, but must draw on {total}"
-        return Replay(play, None, play.fault or ("dealer_stop", cause))
+        return Replay(play, opening.shown, None, play.fault or ("dealer_stop", cause))
     for count in range(outcome.dealer.size, len(dealer)):
         reached = dealer_hand(opening.rules, dealer[:count])
         if not reached.draws:
             cards, total = hand_name(reached.cards), total_name(reached.hand)
             cause = f"the dealer draws to {cards}, but must stop on {total}"
-            return Replay(play, outcome, play.fault or ("dealer_draw", cause))
-    return Replay(play, outcome, play.fault)
+            return Replay(play, opening.shown, outcome, play.fault or ("dealer_draw", cause))
+    return Replay(play, opening.shown, outcome, play.fault)
 
 
 def replays_of_hands(
@@ -149,7 +150,7 @@ def possible_replays(
     If there is none, the replay of hitting for every card shows why.
     """
     opening = _opening(rules, dealer)
-    plays = _possible_plays(rules, player, opening.shown, opening.ends_at_peek)
+    plays = _possible_plays(rules, player, opening.seen_by_rules, opening.ends_at_peek)
     if plays and len(dealer) >= rules.dealer_shows:
         return tuple(_with_dealer(play, opening, dealer) for play in plays)
     hits: list[Step] = ["hit" for _ in player[2:]]
