@@ -12,7 +12,7 @@ import numpy as np
 
 from bjcalc.engine.compile.dealer_finals import DealerFinals, dealer_finals
 from bjcalc.engine.compile.kinds import Kinds, exact_array
-from bjcalc.engine.kernel.dealer_masses import LIVE
+from bjcalc.engine.kernel.dealer_masses import LIVE, MADE
 from bjcalc.game.dealer import Ending, Shown
 from bjcalc.game.hand import BLACKJACK, Hand
 from bjcalc.game.moves import STAND, Effect, GiveUp, ends_hand, meets_peeked_natural, net
@@ -26,10 +26,12 @@ PLAYS_ON = -1
 """In place of a settlement: the move does not end the hand."""
 
 
-class Term(NamedTuple):
-    plane: int
-    factor: Array
-    """By column; just one if it is the same in all."""
+class PayoutTerms(NamedTuple):
+    """A payout, as the sum of some of the kernel's planes times their factors."""
+
+    planes: slice
+    factors: Array
+    """[plane, 1, column]; with just one column if all are the same."""
 
 
 class _SettlementNets(NamedTuple):
@@ -68,8 +70,8 @@ class Payoffs:
         self.factors = self._factors()
         """[settlement, plane, column]"""
         self.terms = list(map(_terms, self.factors))
-        """By settlement: its payout as a sum over the kernel's planes."""
-        self.needs = np.array([max([LIVE, *(t.plane for t in ts)]) - LIVE for ts in self.terms])
+        """By settlement."""
+        self.needs = np.array([max(planes.stop - MADE, 0) for planes, _ in self.terms])
         """By settlement: how many of the dealer's first outcomes it has terms for."""
 
     def _settle_all(self, kinds: Kinds) -> None:
@@ -121,12 +123,12 @@ def _nets(
     return tuple(net(rules, hand, effect, ending) for ending in endings)
 
 
-def _terms(factors: Array) -> list[Term]:
-    return [
-        Term(plane, exact_array(by_column[:1] if len(set(by_column)) == 1 else by_column))
-        for plane, by_column in enumerate(factors.tolist())
-        if any(by_column)
-    ]
+def _terms(factors: Array) -> PayoutTerms:
+    """`factors` is [plane, column]. The planes at either end that add nothing are left out."""
+    used = np.flatnonzero((factors != 0).any(1)).tolist() or [LIVE]
+    planes = slice(used[0], used[-1] + 1)
+    kept = factors[planes, :1] if (factors == factors[:, :1]).all() else factors[planes]
+    return PayoutTerms(planes, exact_array(kept.ravel().tolist()).reshape(len(kept), 1, -1))
 
 
 def _outcomes(nets: Array, finals: DealerFinals) -> tuple[tuple[int, ...], list[int]]:

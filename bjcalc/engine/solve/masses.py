@@ -47,11 +47,10 @@ class RowMasses:
         return np.where(self._payoffs.peeked, self.live(rows), self.dealt(rows))
 
     def payout(self, rows: Array, settlement: int) -> Array:
-        payout = np.zeros((len(rows), self.planes.shape[-1]), self._weights.dtype)
-        for plane, factor in self._payoffs.terms[settlement]:
-            term = self.planes[plane].take(rows, 0)
-            term *= self._weights.numbers(factor)
-            payout += term
+        planes, factors = self._payoffs.terms[settlement]
+        terms = self.planes[planes].take(rows, 1)
+        terms *= self._weights.numbers(factors)
+        payout: Array = terms.sum(0)
         return payout
 
 
