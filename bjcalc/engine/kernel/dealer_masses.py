@@ -195,7 +195,7 @@ def _fill_made(made: Array, weights: Weights, dealer: DealerHands, removals: Rem
             weighted *= orderings[hands.entries]
             at_once = grid.high_count <= _FEW_HIGHS and len(hands.by_column) > 1
             product = _all_columns_at_once if at_once else _column_by_column
-            by_column = product(weighted, low[:, : grid.low_count], hands)
+            by_column = product(weighted, np.ascontiguousarray(low[:, : grid.low_count]), hands)
             plane[grid.rows] = by_column.reshape(len(hands.by_column), -1).take(grid.cells, 1).T
 
 
@@ -203,7 +203,7 @@ def _column_by_column(weighted: Array, low: Array, hands: OutcomeHands) -> Array
     """[column, high part, low part], from [hand, high part] and [shape, low part]."""
     grids = np.empty((len(hands.by_column), weighted.shape[1], low.shape[1]))
     for grid, run in zip(grids, hands.by_column, strict=True):
-        np.matmul(weighted[run].T, low[hands.shape[run]], out=grid)
+        np.dot(weighted[run].T, low.take(hands.shape[run], 0), out=grid)
     return grids
 
 
@@ -213,5 +213,5 @@ def _all_columns_at_once(weighted: Array, low: Array, hands: OutcomeHands) -> Ar
     columns, highs = len(hands.by_column), weighted.shape[1]
     cells = cell[:, None] * highs + np.arange(highs)
     by_shape = np.bincount(cells.ravel(), weighted.ravel(), len(shapes) * columns * highs)
-    grids: Array = by_shape.reshape(len(shapes), columns * highs).T @ low[shapes]
+    grids: Array = by_shape.reshape(len(shapes), columns * highs).T @ low.take(shapes, 0)
     return grids

@@ -67,7 +67,9 @@ class Play:
         if state not in self._looked_up:
             alone = slice(state, state + 1)
             weights = self.masses.planes[: LIVE + 1, self.masses.rows(alone)]
-            self._looked_up[state] = np.vstack([weights, self.hand_masses(alone)])[:, 0].T.tolist()
+            self._looked_up[state] = np.concatenate([weights, self.hand_masses(alone)])[
+                :, 0
+            ].T.tolist()
         return self._looked_up[state]
 
     def box_masses(self, states: States, extra: int = 0) -> Array:
