@@ -80,6 +80,7 @@ def check_rounds(
     false_alarms: float = 0.001,
     penetration: str | float | None = None,
     columns: ColumnNames | None = None,
+    sheet: str | None = None,
     against: Log | None = None,
 ) -> RoundsCheck:
     """`path` and `against` are files, or rounds as mappings or `Deal`s.
@@ -95,7 +96,7 @@ def check_rounds(
     judge, fairness = Judge(rules, shoe), Fairness(rules, shoe)
     judge.expected = None if against is None else ExpectedDeals(_replayed_deals(against, judge))
 
-    reader = LogReader(path, notes, columns)
+    reader = LogReader(path, notes, columns, sheet)
     seats = _in_batches(judge.seats(_in_batches(track(reader, "Rounds"))))
     head = list(islice(seats, _HEAD))
     seating = Seating.of(head)
@@ -192,6 +193,8 @@ def _untested(judge: Judge, *, with_cards: bool, with_dealer: bool) -> Iterator[
         yield "the actions (none are logged)"
     if judge.saw_results_in_words:
         yield "the amounts paid (results are in words)"
+    if judge.lacks_results:
+        yield "the payouts (the log has no results)"
     if judge.lacks_suits:
         yield "payouts for suits (none are logged)"
 

@@ -57,7 +57,7 @@ class Judge:
         self.faulty_rounds = 0
         self._bets_like_totals = 0
         """The wrong payouts that would be right if the bet took in doubles and splits."""
-        self.saw_suits = self.saw_results_in_words = False
+        self.saw_suits = self.saw_results_in_words = self.lacks_results = False
         self.guessed_actions = self._saw_rounding = False
         self._nets_with_stake = 0
         """The rounds whose net is too high by just the bet."""
@@ -147,6 +147,8 @@ class Judge:
             yield "a bet is the initial one, but those here seem to include doubles and splits"
         if self.saw_results_in_words:
             yield "results in words say who won, so the mean net takes their amounts from the rules"
+        if self.lacks_results:
+            yield "the log has no results, so the mean net takes them from the rules"
         if self._saw_rounding:
             yield "a payout that ends in part of a cent may be rounded up or down"
         if self.lacks_suits:
@@ -161,6 +163,8 @@ class Judge:
         replayed = (fitting or replays)[0]
         if logged.signs:
             self.saw_results_in_words = True
+        elif logged.net is None:
+            self.lacks_results = True
         faults = list(self._faults(logged, replayed, pays_right=bool(fitting)))
         for kind, message in faults:
             self.fault(line, kind, message)
@@ -169,7 +173,7 @@ class Judge:
             self._note_misreadings(logged, replayed, pays_right=bool(fitting))
         if self.expected:
             self.expected.add(line, logged, replayed)
-        self.net += self._right_net(logged, replayed) if logged.signs else logged.net
+        self.net += self._right_net(logged, replayed) if logged.net is None else logged.net
         self.bets += logged.bet * self._hands_dealt
         if not (stacked or replayed.fault or len(fitting) > 1):
             self._value_choices(logged, replayed)
@@ -181,7 +185,7 @@ class Judge:
 
     def _note_misreadings(self, logged: LoggedRound, replayed: Replay, *, pays_right: bool) -> None:
         """Count the faults that another meaning of the log's net or bet would explain."""
-        if not logged.signs and logged.net - self._right_net(logged, replayed) == logged.bet:
+        if logged.net == self._right_net(logged, replayed) + logged.bet:
             self._nets_with_stake += 1
         if pays_right or replayed.fault or not replayed.outcome:
             return

@@ -24,13 +24,13 @@ def is_paid_exactly(rules: Rules, logged: LoggedRound, outcome: PlayedRound) -> 
         return logged.signs == tuple(map(sign_of, _nets_by_hand(rules, outcome)))
     if logged.signs:
         return logged.signs == (sign_of(right),)
-    return abs(logged.net - right) <= _FLOAT_ERROR * logged.bet
+    return logged.net is None or abs(logged.net - right) <= _FLOAT_ERROR * logged.bet
 
 
 def is_paid_to_the_cent(rules: Rules, logged: LoggedRound, outcome: PlayedRound) -> bool:
     """A table that takes bets in cents pays in cents, so it rounds a part of one up or down."""
     bet = logged.bet * _CENTS
-    if logged.signs or abs(bet - round(bet)) > _FLOAT_ERROR * bet:
+    if logged.net is None or abs(bet - round(bet)) > _FLOAT_ERROR * bet:
         return False
     payouts = _roundings(bet * outcome.net)
     if logged.insurance:

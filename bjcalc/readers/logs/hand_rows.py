@@ -80,7 +80,7 @@ def _as_one(rows: Sequence[LoggedRound]) -> LoggedRound:
         actions=None if rows[0].actions is None else actions,
         legal=legal,
         bet=min(row.bet for row in rows),
-        net=sum(row.net for row in rows),
+        net=None if rows[0].net is None else sum(row.net or 0 for row in rows),
         signs=tuple(sign for row in rows for sign in row.signs),
         insurance=any(row.insurance for row in rows),
         marks=rows[0].marks,

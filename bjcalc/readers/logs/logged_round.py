@@ -29,7 +29,8 @@ class LoggedRound(NamedTuple):
     actions: tuple[Step, ...] | None
     """None if the log records no actions."""
     bet: float
-    net: float
+    net: float | None
+    """None if the log gives no amount."""
     signs: tuple[int, ...]
     """If the log gives no amount: 1, -1 or 0 for a win, loss or push, by round or by hand."""
     insurance: bool

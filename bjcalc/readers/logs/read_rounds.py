@@ -32,7 +32,13 @@ _MARK_FIELDS = frozenset({"shoe", *TableMarks._fields})
 class LogReader:
     """Reads a log's first records to choose its columns. Iterate over it once, for its rounds."""
 
-    def __init__(self, log: Log, notes: list[str], columns: ColumnNames | None = None) -> None:
+    def __init__(
+        self,
+        log: Log,
+        notes: list[str],
+        columns: ColumnNames | None = None,
+        sheet: str | None = None,
+    ) -> None:
         self._log, self._notes = log, notes
         named = named_columns(columns)
         with naming(log):
@@ -97,7 +103,7 @@ def _round(fields: Mapping[str, Any], columns: LogColumns) -> LoggedRound:
         dealer,
         actions if columns.has_actions or actions else None,
         _bet(fields["bet"], columns) if "bet" in fields else 1.0,
-        amount("net", net, columns.decimal_mark) if sign is None else 0,
+        amount("net", net, columns.decimal_mark) if sign is None else None,
         () if sign is None else (sign,),
         _truth("insurance", fields.get("insurance", False)),
         None if legal is None else tuple(map(read_actions, _lists(legal))),
