@@ -54,6 +54,9 @@ from .analysis.values.verify import verify_hand as verify_hand
 from .check.check_chart import ChartCheck as ChartCheck
 from .check.check_chart import Mistake as Mistake
 from .check.check_chart import check_chart as check_chart
+from .check.check_engine import EngineCheck as EngineCheck
+from .check.check_engine import FaultyRound as FaultyRound
+from .check.check_engine import check_engine as check_engine
 from .check.check_evs import EvsCheck as EvsCheck
 from .check.check_evs import check_evs as check_evs
 from .check.check_result import ResultCheck as ResultCheck
@@ -63,7 +66,9 @@ from .check.check_rounds import check_rounds as check_rounds
 from .check.deals.deals import Deal as Deal
 from .check.deals.deals import deals as deals
 from .check.evs.comparison import Mismatch as Mismatch
+from .check.logs.better_fit import BetterFit as BetterFit
 from .check.logs.judge import Fault as Fault
+from .check.logs.manners import Manner as Manner
 from .check.logs.settle import Settlement as Settlement
 from .check.logs.settle import legal_actions as legal_actions
 from .check.logs.settle import settle as settle

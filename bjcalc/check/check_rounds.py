@@ -1,6 +1,6 @@
 """Judging a log of rounds: the rules, the payouts, the cards and the player."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import chain, islice
 from typing import TypeVar
@@ -8,6 +8,7 @@ from typing import TypeVar
 from bjcalc.arguments import public
 from bjcalc.check.fairness.fairness import Fairness, Frequency, Worth
 from bjcalc.check.fairness.shuffles import Shuffles, follower_for
+from bjcalc.check.logs.better_fit import BetterFit, better_fit
 from bjcalc.check.logs.judge import Fault, Judge
 from bjcalc.check.logs.logged_player import FaultKind
 from bjcalc.check.logs.misplays import Misplay
@@ -57,6 +58,17 @@ class RoundsCheck:
     """When the test of the cards took the shoe to be shuffled."""
     untested: tuple[str, ...]
     """What the log gave no way to test, in words. `agrees` says nothing of these."""
+    better_fit: BetterFit | None
+    """A game that explains the faults, or at least a quarter of them."""
+    fault_cost: float | None
+    """What the faults cost the player a round, per initial bet; None if none has a price."""
+    unpriced_rounds: int
+    """The faulty rounds that this leaves out, as they have no right net or no logged one."""
+
+    @property
+    def fits_better(self) -> str | None:
+        """The rules of `better_fit`, as a string."""
+        return str(self.better_fit.rules) if self.better_fit else None
 
     @property
     def fair(self) -> bool:
@@ -146,7 +158,14 @@ def check_rounds(
         misplays=judge.misplays.costliest_first(),
         wagered=judge.wagered,
         assumptions=tuple(dict.fromkeys(notes)),
+        better_fit=better_fit(rules, shoe, judge.kept, _fault_finder),
+        fault_cost=judge.costs.total / judge.bets if judge.costs.priced else None,
+        unpriced_rounds=judge.faulty_rounds - judge.costs.priced,
     )
+
+
+def _fault_finder(rules: Rules, shoe: Shoe) -> Callable[[LoggedRound], object]:
+    return Judge(rules, shoe).faults_of
 
 
 def _in_batches(items: Iterator[T]) -> Iterator[T]:

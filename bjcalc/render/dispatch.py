@@ -29,6 +29,7 @@ _MAKERS = {
     "EvsCheck": "check_reports.evs_check_report",
     "ResultCheck": "check_reports.result_check_report",
     "RoundsCheck": "rounds_report.rounds_check_report",
+    "EngineCheck": "engine_report.engine_check_report",
     "Sweep": "sweep_output.SweepReport",
     "ReferenceTables": "table_files.TablesReport",
 }

@@ -35,6 +35,18 @@ def handle(rules: Rules) -> Handle:
     return Handle("", f"{rules.amend(pays=())}{rows}")
 
 
+def short_string(rules: Rules) -> str:
+    """The shortest string that reads back as this game: its own, or a variant's with changes."""
+    strings = [str(rules)]
+    for name in preset_names():
+        if (base := preset(name).rules).variant_rules and rules.variant_rules:
+            changed = (rule for rule in RULES if getattr(rules, rule) != getattr(base, rule))
+            string = " ".join([name, *(rules.word(rule).text for rule in changed)])
+            with suppress(InputError):
+                strings += [string] if Rules.parse(string) == rules else []
+    return min(strings, key=len)
+
+
 def named_game(game: Game | Rules, name: str | None = None) -> Game:
     """The game under `name`; else under its own, or that of the preset with the same rules."""
     game = Game(rules=game) if isinstance(game, Rules) else game

@@ -19,7 +19,7 @@ from bjcalc import (
 from bjcalc.check.deals.deals import _shortest_by_edge_case
 from bjcalc.check.deals.odd_rounds import OddRound
 from bjcalc.check.deals.scripted_rounds import Script
-from bjcalc.check.logs.dealing_orders import Order
+from bjcalc.check.logs.manners import Order
 from bjcalc.check.logs.replay import replay
 from bjcalc.game.cards import parse_faces
 from tests.support import ROOT

@@ -8,7 +8,7 @@ from random import Random
 from bjcalc.arguments import public
 from bjcalc.check.deals.odd_rounds import EdgeCase, OddRound
 from bjcalc.check.deals.scripted_rounds import Script, rare_rounds, scripts_for
-from bjcalc.check.logs.dealing_orders import Order
+from bjcalc.check.logs.manners import Manner, in_shoe_order, read_order
 from bjcalc.check.logs.replay import replay
 from bjcalc.game.cards import TEN, Card, parse_cards
 from bjcalc.game.round import (
@@ -42,18 +42,28 @@ class Deal:
 
 @public
 def deals(
-    rules: Rules = DEFAULT_RULES, *, order: str = "PDPD", splits_together: bool = False
+    rules: Rules = DEFAULT_RULES,
+    *,
+    order: str = "PDPD",
+    splits_together: bool = False,
+    waiting_hand_first: bool = False,
+    resplits_last: bool = False,
+    insurance: bool = True,
 ) -> tuple[Deal, ...]:
-    """The same rules always give the same rounds. `order` is who gets the first cards, the player
-    or the dealer; `splits_together` gives both split hands their second card at once.
+    """The same rules always give the same rounds. The options are the fields of a `Manner`."""
+    manner = Manner(
+        order=read_order(order),
+        splits_together=splits_together or waiting_hand_first,
+        waiting_hand_first=waiting_hand_first,
+        resplits_last=resplits_last,
+        insurance=insurance,
+    )
+    return tuple(as_deal(played, manner) for played in covering_rounds(rules))
 
-    Many odd rounds are dealt from a fixed seed, and few are kept: each time, the one that meets
-    the most new edge cases.
-    """
-    dealing = Order.read(order, splits_together=splits_together)
-    rounds = _fewest_covering(_shortest_by_edge_case(rules))
-    rounds.sort(key=_short_and_low_first)
-    return tuple(_as_deal(played, dealing) for played in rounds)
+
+def covering_rounds(rules: Rules) -> list[OddRound]:
+    """Many odd rounds are dealt from a fixed seed, and a few that meet every edge case are kept."""
+    return sorted(_fewest_covering(_shortest_by_edge_case(rules)), key=_short_and_low_first)
 
 
 def _shortest_by_edge_case(rules: Rules) -> dict[EdgeCase, OddRound]:
@@ -104,7 +114,8 @@ def _short_and_low_first(played: OddRound) -> tuple[int, list[tuple[int, bool]]]
     return len(played.cards), [(card.rank, to_dealer) for card, to_dealer in played.cards]
 
 
-def _as_deal(played: OddRound, order: Order) -> Deal:
+def as_deal(played: OddRound, manner: Manner, spare: int = 0) -> Deal:
+    """The round with its shoe, which has so many `spare` cards after the round's own."""
     rules, outcome = played.rules, played.outcome
     tens = cycle(rules.deck.faces_of(TEN))  # so that a pair of tens is of unlike faces
 
@@ -119,13 +130,15 @@ def _as_deal(played: OddRound, order: Order) -> Deal:
     player_cards = tuple(card for card, to_dealer in played.cards if not to_dealer)
     actions = tuple(action for action, _ in played.steps)
     draws = replay(rules, player_cards, parse_cards(dealer), actions).draws
-    insurance = insurance_net(rules, outcome) if played.insured else 0.0
+    shoe = in_shoe_order(manner, player, dealer, draws, peeks=rules.dealer.peeks(outcome.shown))
+    insured = played.insured and manner.insurance
+    insurance = insurance_net(rules, outcome) if insured else 0.0
     return Deal(
-        shoe=" ".join(order.shoe(player, dealer, draws)),
+        shoe=" ".join([*shoe, *map(written, played.spare_cards(spare))]),
         player=" ".join(player),
         dealer=" ".join(dealer),
         actions=" ".join(actions),
         legal=tuple(legal for _, legal in played.steps),
-        insurance=played.insured,
+        insurance=insured,
         net=round(outcome.net + insurance, 12),
     )

@@ -7,7 +7,7 @@ from random import Random
 from typing import TypeVar
 
 from bjcalc.check.deals.scripted_rounds import Script
-from bjcalc.game.cards import ACE, PLAIN_CARDS, RANKS, TEN, Card
+from bjcalc.game.cards import ACE, PLAIN_CARDS, RANK_OF, RANKS, TEN, Card
 from bjcalc.game.charts.rows import column_of
 from bjcalc.game.dealer import STANDS_ON, Shown
 from bjcalc.game.hand import Hand
@@ -37,7 +37,7 @@ class OddRound:
     """
 
     def __init__(self, rules: Rules, shoe: Shoe, random: Random, script: Script) -> None:
-        self.rules, self.shoe, self.random = rules, shoe, random
+        self.rules, self.shoe, self.random, self.fair = rules, shoe, random, script.fair
         self.switch, self.scripted_actions = script.switch, iter(script.actions)
         self.scripted_player, self.scripted_dealer = iter(script.player), iter(script.dealer)
         self.favoured = script.favoured or tuple(
@@ -52,6 +52,8 @@ class OddRound:
         """A set that keeps its order."""
         self.outcome = play_round(rules, self)
         self.insured = self.outcome.shown == (ACE,) and random.random() < 0.3
+        if script.fair:  # such a round is wanted for itself, not for its edge cases
+            return
         self.edge_cases |= dict.fromkeys(self.ending_cases(self.outcome))
         if _is_variant(rules):
             self.edge_cases |= dict.fromkeys(self.variant_cases(self.outcome))
@@ -78,10 +80,13 @@ class OddRound:
     def holds(self, rank: int) -> bool:
         return self.shoe.count(rank) > (0 if self.shoe.infinite else self.dealt[rank])
 
-    def card(self, rank: int | None, wanted: Card | None = None, *, to_dealer: bool) -> Card:
-        """Deal the wanted card if the shoe still holds it, and otherwise a random one."""
+    def take(self, rank: int | None, wanted: Card | None = None, *, fair: bool) -> Card:
+        """The wanted card if the shoe still holds it, and otherwise a random one."""
         while not (rank and self.holds(rank)):
-            rank = self.any_of(self.favoured if self.random.random() < 0.7 else RANKS)
+            if fair:
+                rank = RANK_OF[self.any_of(self.rules.deck.faces)]
+            else:
+                rank = self.any_of(self.favoured if self.random.random() < 0.7 else RANKS)
         card = PLAIN_CARDS[rank]
         if self.rules.sees_cards:
             left = [
@@ -92,15 +97,23 @@ class OddRound:
             card = wanted if wanted and wanted in left else self.any_of(left)
             self.dealt[card] += 1
         self.dealt[rank] += 1
-        self.cards.append((card, to_dealer))
         return card
+
+    def spare_cards(self, count: int) -> list[Card]:
+        """Cards to follow the round's own, as far as the shoe has them."""
+        left = count if self.shoe.infinite else self.shoe.size - len(self.cards)
+        return [self.take(None, fair=True) for _ in range(min(count, left))]
 
     def player_card(self) -> Card:
         wanted = next(self.scripted_player, None)
-        return self.card(wanted and wanted.rank, wanted, to_dealer=False)
+        card = self.take(wanted and wanted.rank, wanted, fair=self.fair)
+        self.cards.append((card, False))
+        return card
 
     def dealer_card(self) -> int:
-        return self.card(next(self.scripted_dealer, None), to_dealer=True).rank
+        card = self.take(next(self.scripted_dealer, None), fair=self.fair)
+        self.cards.append((card, True))
+        return card.rank
 
     def switches(self, first: TwoCards, second: TwoCards, shown: Shown) -> bool:
         step = self.switch = self.switch or self.any_of(SWITCH_STEPS)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from random import Random
 from typing import NamedTuple
 
-from bjcalc.game.cards import ACE, PLAIN_CARDS, RANKS, SUITS, TEN, Card
+from bjcalc.game.cards import ACE, PLAIN_CARDS, RANKS, SUITS, TEN, Card, parse_cards, parse_faces
 from bjcalc.game.dealer import Ending
 from bjcalc.game.draws import kind_of, with_cards
 from bjcalc.game.hand import BLACKJACK, Hand
@@ -12,6 +12,7 @@ from bjcalc.game.moves import Draw, offered
 from bjcalc.game.round import Step
 from bjcalc.game.rules.rules import Rules
 from bjcalc.game.shoe import Shoe
+from bjcalc.readers.logs.read_rounds import read_actions
 
 _MOST_HITS_AFTER_SPLIT = 7
 _HIT: tuple[Step, ...] = ("hit",)
@@ -27,6 +28,16 @@ class Script(NamedTuple):
     switch: Step | None = "keep"
     favoured: tuple[int, ...] = ()
     """The ranks that chance favours; a few random ones, if none are given."""
+    fair: bool = False
+    """Whether chance favours no card."""
+
+
+def scripted(rules: Rules, player: str, actions: str, dealer: str) -> Script:
+    """A round as a log writes it. In Switch, the other hand is a 19 that stands."""
+    cards, steps = parse_faces(player), read_actions(actions)
+    if rules.switch:
+        cards[2:2], steps = parse_faces("9 T"), (*steps, "stand")
+    return Script(tuple(cards), steps, parse_cards(dealer), fair=True)
 
 
 def rare_rounds(rules: Rules) -> Iterator[Script]:

@@ -5,13 +5,17 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 
-from bjcalc.check.logs.logged_player import FaultKind
+from bjcalc.check.logs.better_fit import KeptRounds
+from bjcalc.check.logs.card_limits import CardLimits
+from bjcalc.check.logs.fault_costs import FaultCosts
+from bjcalc.check.logs.logged_player import FaultKind, KindAndCause
 from bjcalc.check.logs.misplays import Misplays
 from bjcalc.check.logs.payouts import (
     fits_a_total_stake,
     is_paid_exactly,
     is_paid_to_the_cent,
     right_net,
+    wrong_payout,
 )
 from bjcalc.check.logs.replay import (
     Replay,
@@ -19,21 +23,19 @@ from bjcalc.check.logs.replay import (
     possible_replays,
     replay,
     replays_of_hands,
+    wrong_offer,
 )
 from bjcalc.check.logs.seating import Seat
 from bjcalc.check.logs.stacked import ExpectedDeals, off_its_shoe
 from bjcalc.check.logs.stacked_or_shuffled import with_stacking
-from bjcalc.errors import ImpossibleError, InputError
-from bjcalc.game.cards import ACE, PLAIN_CARDS, SUITS, Card
-from bjcalc.game.dealer import natural_holes
-from bjcalc.game.round import SWITCH_STEPS, Bet
+from bjcalc.errors import InputError
+from bjcalc.game.cards import ACE, PLAIN_CARDS, Card
 from bjcalc.game.rules.rules import Rules
 from bjcalc.game.shoe import Shoe
 from bjcalc.readers.logs.logged_round import LoggedRound, NumberedRound
 
 MOST_LISTED = 1000
 """Of each kind of fault; the rest are only counted, so that memory does not grow."""
-_RESULTS = {1: "a win", 0: "a push", -1: "a loss"}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -61,39 +63,55 @@ class Judge:
         self.guessed_actions = self._saw_rounding = False
         self._nets_with_stake = 0
         """The rounds whose net is too high by just the bet."""
-        self.misplays = Misplays(rules, shoe)
-        self._is_full_shoe = shoe == Shoe.of(rules)
-        self._decks = rules.decks if self._is_full_shoe else float("inf")
-        self._always_dealable = (
-            shoe.size if shoe.infinite and all(shoe.counts) else min(shoe.counts)
-        )
-        """A round of no more cards than this cannot overdraw a rank."""
+        self.misplays, self.costs = Misplays(rules, shoe), FaultCosts(rules, shoe)
+        self.kept = KeptRounds[LoggedRound]()
+        self._impossible_card = CardLimits(rules, shoe).broken_by
         self._sees_cards, self._hands_dealt = rules.sees_cards, rules.hands_dealt
 
     def seats(self, rounds: Iterable[NumberedRound]) -> Iterator[Seat]:
         """Judge them all, and pass on those that were dealt by chance."""
         after_gap = False
         for (line, logged), among_deals in with_stacking(rounds):
-            self.rounds += 1
             if isinstance(logged, InputError):
-                self.fault(line, "malformed", str(logged))
+                self.add_faulty(line, "malformed", str(logged))
                 why = "unreadable"
-            elif impossible := self._impossible_card(logged):
-                self.fault(line, "impossible_card", impossible)
-                why = "impossible"
             else:
                 stacked = bool(self.expected or (among_deals and logged.marks.stack))
                 logged = self.in_order_of_play(logged)
-                replayed = self._judge(line, logged, stacked=stacked)
-                if not stacked:
+                replayed = self.add(line, logged, stacked=stacked)
+                if replayed and not stacked:
                     yield Seat(line, logged, replayed, after_gap)
                     after_gap = False
                     continue
-                why = "stacked"
+                why = "stacked" if replayed else "impossible"
             self.left_out[why] += 1
-            if why != "stacked":
-                self.faulty_rounds += 1
             after_gap = True
+
+    def add(self, line: int, logged: LoggedRound, *, stacked: bool) -> Replay | None:
+        """Record a round's faults. Gives its replay, unless the shoe cannot hold its cards."""
+        faulty_before, replayed = self.faulty_rounds, None
+        if impossible := self._impossible_card(logged):
+            self.add_faulty(line, "impossible_card", impossible)
+        else:
+            self.rounds += 1
+            replayed = self._judge(line, logged, stacked=stacked)
+        self.kept.add(logged, faulty=self.faulty_rounds > faulty_before)
+        return replayed
+
+    def faults_of(self, logged: LoggedRound) -> list[KindAndCause]:
+        """Just one round's faults, with nothing recorded."""
+        if impossible := self._impossible_card(logged):
+            return [("impossible_card", impossible)]
+        logged = self.in_order_of_play(logged)
+        replays = self.replays(logged)
+        fitting = self._fitting(logged, replays)
+        return list(self._faults(logged, (fitting or replays)[0], pays_right=bool(fitting)))
+
+    def add_faulty(self, line: int, kind: FaultKind, message: str) -> None:
+        """Record a round that cannot be replayed."""
+        self.rounds += 1
+        self.faulty_rounds += 1
+        self.fault(line, kind, message)
 
     def fault(self, line: int, kind: FaultKind, message: str) -> None:
         self.fault_counts[kind] += 1
@@ -157,9 +175,7 @@ class Judge:
     def _judge(self, line: int, logged: LoggedRound, *, stacked: bool) -> Replay:
         """Record the round's faults, and return the replay for the test of the cards."""
         replays = self.replays(logged)
-        fitting = [
-            other for other in replays if not other.fault and self._pays_right(logged, other)
-        ]
+        fitting = self._fitting(logged, replays)
         replayed = (fitting or replays)[0]
         if logged.signs:
             self.saw_results_in_words = True
@@ -170,6 +186,7 @@ class Judge:
             self.fault(line, kind, message)
         if faults:
             self.faulty_rounds += 1
+            self.costs.add(logged, replayed)
             self._note_misreadings(logged, replayed, pays_right=bool(fitting))
         if self.expected:
             self.expected.add(line, logged, replayed)
@@ -183,6 +200,9 @@ class Judge:
         # doubles that won or lost, so take the plainest replay whose hands end in the same way.
         return next(other for other in replays if _final_actions(other) == _final_actions(replayed))
 
+    def _fitting(self, logged: LoggedRound, replays: tuple[Replay, ...]) -> list[Replay]:
+        return [other for other in replays if not other.fault and self._pays_right(logged, other)]
+
     def _note_misreadings(self, logged: LoggedRound, replayed: Replay, *, pays_right: bool) -> None:
         """Count the faults that another meaning of the log's net or bet would explain."""
         if logged.net == self._right_net(logged, replayed) + logged.bet:
@@ -194,19 +214,18 @@ class Judge:
 
     def _faults(
         self, logged: LoggedRound, replayed: Replay, *, pays_right: bool
-    ) -> Iterator[tuple[FaultKind, str]]:
+    ) -> Iterator[KindAndCause]:
         if logged.insurance and not self._insurable(logged):
             yield "illegal_action", "insurance is offered only against an ace"
             return
-        if replayed.fault or not pays_right:
+        if replayed.fault:
+            kind, message = replayed.fault
             right = f"the right net is {self._right_net(logged, replayed):+z.12g}"
-            if replayed.fault:
-                kind, message = replayed.fault
-                yield kind, f"{message}; {right}" if replayed.outcome else message
-                return
-            said = " and ".join(_RESULTS[sign] for sign in logged.signs) or f"{logged.net:+z.12g}"
-            yield "wrong_payout", f"{_showdown(replayed, logged)}: {right}, not {said}"
-        if logged.legal and (offer := _wrong_offer(replayed, logged)):
+            yield kind, f"{message}; {right}" if replayed.outcome else message
+            return
+        if replayed.outcome and not pays_right:
+            yield "wrong_payout", wrong_payout(self.rules, logged, replayed.outcome)
+        if logged.legal and (offer := wrong_offer(replayed, logged)):
             yield "wrong_offer", offer
         if logged.marks.stack and (cause := off_its_shoe(logged, replayed)):
             yield "wrong_cards", cause
@@ -233,28 +252,6 @@ class Judge:
             dealt = logged.player[: 2 * self._hands_dealt]
             self.misplays.add_insurance(dealt, bets, taken=logged.insurance)
 
-    def _impossible_card(self, logged: LoggedRound) -> str:
-        """Why the shoe cannot hold the round's cards; empty if it can."""
-        if len(cards := logged.player + logged.dealer) > self._always_dealable:
-            try:
-                self.shoe.require(cards)
-            except ImpossibleError as error:
-                return str(error)
-        if len(logged.written) > self._decks or self.rules.remove:
-            named = Counter(
-                face + suit[:1] for face, suit in logged.written if suit or face in "JQK"
-            )
-            for name, count in named.items():
-                if count > (copies := self._copies(name)):
-                    return f"that takes {count} of {name}, and the shoe holds {copies}"
-        return ""
-
-    def _copies(self, name: str) -> float:
-        """How many the shoe holds of a face, such as `K`, or of a card, such as `7h`."""
-        if self._is_full_shoe and name.rstrip("shdc") not in self.rules.deck.faces:
-            return 0
-        return self._decks * (len(SUITS) if name in "JQK" else 1)
-
 
 @lru_cache(maxsize=20_000)
 def _plain_cards(ranks: tuple[int, ...]) -> tuple[Card, ...]:
@@ -263,37 +260,3 @@ def _plain_cards(ranks: tuple[int, ...]) -> tuple[Card, ...]:
 
 def _final_actions(replayed: Replay) -> list[str]:
     return [bet.action for bet in replayed.outcome.bets] if replayed.outcome else []
-
-
-def _hand_in_words(bet: Bet) -> str:
-    if bet.action in ("surrender", "rescue"):
-        return f"a {bet.action}"
-    if bet.hand.natural:
-        return "a natural"
-    return f"a doubled {bet.hand.total}" if bet.hand.doubles else str(bet.hand.total)
-
-
-def _showdown(replayed: Replay, logged: LoggedRound) -> str:
-    """How the round ended, as in "a doubled 19 against 20"."""
-    assert replayed.outcome
-    bets, _, dealer, played, _ = replayed.outcome
-    hands = " and ".join(map(_hand_in_words, bets))
-    against = f" against {dealer.total}" if played else ""
-    if dealer.natural:
-        against = " against a natural"
-    if len(logged.dealer) == 1 and natural_holes(logged.dealer):
-        against = " with no hole card logged"
-    return hands + against + (", insured" if logged.insurance else "")
-
-
-def _wrong_offer(replayed: Replay, logged: LoggedRound) -> str:
-    """The first step at which the log lists other choices than the rules allow; or empty."""
-    choices = [
-        offered for offered in logged.legal or () if not {*offered} <= {"stand", *SWITCH_STEPS}
-    ]
-    decisions = [decision for decision in replayed.decisions if decision.legal != SWITCH_STEPS]
-    for step, (decision, offered) in enumerate(zip(decisions, choices, strict=False), 1):
-        if set(offered) != set(decision.legal):
-            allowed = ", ".join(decision.legal)
-            return f"step {step} offers {', '.join(offered)}; the rules allow {allowed}"
-    return ""

@@ -23,6 +23,7 @@ FaultKind = Literal[
     "malformed",
     "impossible_card",
     "illegal_action",
+    "refused_action",
     "unfinished_hand",
     "dealer_stop",
     "dealer_draw",

@@ -2,8 +2,9 @@
 
 import math
 
+from bjcalc.game.dealer import natural_holes
 from bjcalc.game.moves import net
-from bjcalc.game.round import INSURANCE_STAKE, PlayedRound, insurance_net
+from bjcalc.game.round import INSURANCE_STAKE, Bet, PlayedRound, insurance_net
 from bjcalc.game.rules.rules import Rules
 from bjcalc.readers.logs.logged_round import LoggedRound
 from bjcalc.readers.logs.round_results import sign_of
@@ -11,6 +12,7 @@ from bjcalc.readers.logs.round_results import sign_of
 _FLOAT_ERROR = 1e-6
 """As a share of the bet."""
 _CENTS = 100
+_RESULTS = {1: "a win", 0: "a push", -1: "a loss"}
 
 
 def right_net(rules: Rules, logged: LoggedRound, outcome: PlayedRound) -> float:
@@ -55,3 +57,29 @@ def _nets_by_hand(rules: Rules, outcome: PlayedRound) -> list[float]:
 def _roundings(cents: float) -> set[float]:
     cents = round(cents, 3)  # or a whole number of cents, as a float, would round two ways
     return {math.floor(cents), math.ceil(cents)}
+
+
+def wrong_payout(rules: Rules, logged: LoggedRound, outcome: PlayedRound) -> str:
+    right = right_net(rules, logged, outcome)
+    said = " and ".join(_RESULTS[sign] for sign in logged.signs) or f"{logged.net:+z.12g}"
+    return f"{_showdown(outcome, logged)}: the right net is {right:+z.12g}, not {said}"
+
+
+def _hand_in_words(bet: Bet) -> str:
+    if bet.action in ("surrender", "rescue"):
+        return f"a {bet.action}"
+    if bet.hand.natural:
+        return "a natural"
+    return f"a doubled {bet.hand.total}" if bet.hand.doubles else str(bet.hand.total)
+
+
+def _showdown(outcome: PlayedRound, logged: LoggedRound) -> str:
+    """How the round ended, as in "a doubled 19 against 20"."""
+    bets, _, dealer, played, _ = outcome
+    hands = " and ".join(map(_hand_in_words, bets))
+    against = f" against {dealer.total}" if played else ""
+    if dealer.natural:
+        against = " against a natural"
+    if len(logged.dealer) == 1 and natural_holes(logged.dealer):
+        against = " with no hole card logged"
+    return hands + against + (", insured" if logged.insurance else "")

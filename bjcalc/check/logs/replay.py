@@ -18,6 +18,7 @@ from bjcalc.game.cards import Card, hand_name
 from bjcalc.game.dealer import Shown
 from bjcalc.game.hand import Hand
 from bjcalc.game.round import (
+    SWITCH_STEPS,
     DealerHand,
     PlayedRound,
     Step,
@@ -25,6 +26,7 @@ from bjcalc.game.round import (
     settle_hands,
 )
 from bjcalc.game.rules.rules import Rules
+from bjcalc.readers.logs.logged_round import LoggedRound
 from bjcalc.readers.logs.split_hands import Hands, orders_of_play
 
 _NO_NATURAL = 2
@@ -169,3 +171,16 @@ def _possible_plays(
             unusual_steps = sum(step not in _PLAIN_STEPS for step in actions)
             fitting.append((unusual_steps, play))
     return [play for _, play in sorted(fitting, key=itemgetter(0))]
+
+
+def wrong_offer(replayed: Replay, logged: LoggedRound) -> str:
+    """The first step at which the log lists other choices than the rules allow; or empty."""
+    choices = [
+        offered for offered in logged.legal or () if not {*offered} <= {"stand", *SWITCH_STEPS}
+    ]
+    decisions = [decision for decision in replayed.decisions if decision.legal != SWITCH_STEPS]
+    for step, (decision, offered) in enumerate(zip(decisions, choices, strict=False), 1):
+        if set(offered) != set(decision.legal):
+            allowed = ", ".join(decision.legal)
+            return f"step {step} offers {', '.join(offered)}; the rules allow {allowed}"
+    return ""

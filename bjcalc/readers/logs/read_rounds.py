@@ -220,3 +220,10 @@ def _shoe(shoe: object, cards: tuple[int, ...]) -> tuple[tuple[int, ...], tuple[
     if len(words) == len(RANKS) and all(re.fullmatch("[0-9]{1,6}", word) for word in words):
         return (), tuple(map(int, words))
     return (stack, ()) if len(words) > 1 else ((), ())
+
+
+def read_round(fields):  # TEMP
+    return _round(fields, _NO_COLUMNS)
+
+
+_NO_COLUMNS = LogColumns([], {})

@@ -54,6 +54,8 @@ def _wrap(text: str, width: int) -> list[str]:
 
 
 def _paragraph(block: Text, width: int) -> list[str]:
+    if block.tone == "code":  # it is there to be copied
+        return printable(block.text).splitlines() or [""]
     return [_toned(line, block.tone) for line in _wrap(block.text, width)]
 
 

@@ -1,6 +1,7 @@
 """The report on a log of rounds, and deals as a file."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from typing import Any
 
 from bjcalc.check.check_rounds import RoundsCheck
 from bjcalc.check.deals.deals import Deal
@@ -10,8 +11,10 @@ from bjcalc.render.blocks import Block, Table, Text
 from bjcalc.render.numerals import decimal, percent, plural, signed
 from bjcalc.render.report import DEAL_FORMATS, Report, game_report
 from bjcalc.render.reports.check_reports import SHOWN, assumed, more, verdict
+from bjcalc.render.words import short_string
 
 _FEW_ROUNDS = 1000
+_CLOSE_EDGES = 0.0005
 _SHUFFLES = {
     "every round": "This assumes a fresh shoe each round; if it is dealt down, see --penetration.",
     "counted": "Each round is held to its shoe's counts.",
@@ -22,6 +25,30 @@ _SHUFFLES = {
 
 
 def rounds_check_report(check: RoundsCheck) -> Report:
+    blocks: list[Block] = [
+        rounds_verdict(check),
+        *likely_cause(check, "In this log"),
+        Text(f"The mean net is {percent(check.mean_net, 3, '+')} of the initial bet."),
+    ]
+    for kind, count in check.fault_counts.items():
+        rows = [[f"line {f.line}", f.message] for f in check.faults if f.kind == kind][:SHOWN]
+        blocks += [fault_heading(kind, count), Table(rows, align="<"), *more(count)]
+    blocks += [*_fairness(check), *_misplays(check), *assumed(check.assumptions)]
+    report = Report(blocks, rounds_data(check), check.agrees)
+    return game_report("Rounds check", check.rules, check.shoe).extended(report)
+
+
+def rounds_data(check: RoundsCheck) -> dict[str, Any]:
+    return as_data(
+        check,
+        "agrees rounds faults fault_counts fits_better better_fit fault_cost unpriced_rounds fair "
+        "false_alarms frequencies worths shuffles left_out untested mean_net misplay_cost misplays "
+        "assumptions",
+        misplays=[as_data(misplay, up=column_name(misplay.up)) for misplay in check.misplays],
+    )
+
+
+def rounds_verdict(check: RoundsCheck) -> Text:
     findings = (
         f"{plural(sum(check.fault_counts.values()), 'fault')} in {plural(check.rounds, 'round')}"
     )
@@ -29,23 +56,30 @@ def rounds_check_report(check: RoundsCheck) -> Report:
         findings += ", and the cards look unfair"
     if check.untested:
         findings += f". Not tested: {'; '.join(check.untested)}"
-    blocks: list[Block] = [
-        verdict(check.agrees, findings),
-        Text(f"The mean net is {percent(check.mean_net, 3, '+')} of the initial bet."),
-    ]
-    for kind, count in check.fault_counts.items():
-        rows = [[f"line {f.line}", f.message] for f in check.faults if f.kind == kind][:SHOWN]
-        title = f"{kind.replace('_', ' ').capitalize()}: {count:,}"
-        blocks += [Text(title, "heading"), Table(rows, align="<"), *more(count)]
-    data = as_data(
-        check,
-        "agrees rounds faults fault_counts fair false_alarms frequencies worths shuffles left_out "
-        "untested mean_net misplay_cost misplays assumptions",
-        misplays=[as_data(misplay, up=column_name(misplay.up)) for misplay in check.misplays],
-    )
-    blocks += [*_fairness(check), *_misplays(check), *assumed(check.assumptions)]
-    report = Report(blocks, data, check.agrees)
-    return game_report("Rounds check", check.rules, check.shoe).extended(report)
+    return verdict(check.agrees, findings)
+
+
+def fault_heading(kind: str, count: int) -> Text:
+    return Text(f"{kind.replace('_', ' ').capitalize()}: {count:,}", "heading")
+
+
+def likely_cause(check: RoundsCheck, where: str) -> Iterator[Text]:
+    """The game that explains the faults and, if it leaves any, what they cost."""
+    if fit := check.better_fit:
+        rounds = "These" if fit.rounds == check.rounds else f"{fit.rounds:,} of these"
+        left = plural(fit.faulty_rounds, "faulty round") if fit.faulty_rounds else "no fault"
+        places = 2 if abs(fit.house_edge - fit.named_house_edge) >= _CLOSE_EDGES else 4
+        edges = f"{percent(fit.house_edge, places)}, not {percent(fit.named_house_edge, places)}"
+        game = short_string(fit.rules)
+        yield Text(f"{rounds} rounds fit {game} with {left}. Its house edge is {edges}.", "strong")
+    elif check.faults:
+        yield Text("No change of the rules explains these faults.")
+    if check.fault_cost is not None and (not fit or fit.faulty_rounds):
+        effect = "cost the player" if check.fault_cost >= 0 else "gave the player"
+        unpriced = plural(check.unpriced_rounds, "faulty round")
+        apart = f", leaving out {unpriced} with no right net" if check.unpriced_rounds else ""
+        share = percent(abs(check.fault_cost), 3)
+        yield Text(f"{where}, the faults {effect} {share} of the bet a round{apart}.")
 
 
 class DealsReport(Report):

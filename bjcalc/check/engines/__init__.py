@@ -1,0 +1,1 @@
+"""Playing rounds on another program, through an adapter."""
