@@ -7,7 +7,7 @@ from pathlib import Path
 from bjcalc.analysis.audit.neighbours import Closest
 from bjcalc.arguments import public
 from bjcalc.check.evs.comparison import ROUNDING, Mismatch, compare, mismatches_in, with_tolerances
-from bjcalc.check.evs.diagnosis import action_that_fits, diagnose, question_the_guesses
+from bjcalc.check.evs.diagnosis import Diagnosis, action_that_fits, diagnose, question_the_guesses
 from bjcalc.errors import InputError
 from bjcalc.game.rules.rules import DEFAULT_RULES, Rules, Splits, refuse_full
 from bjcalc.game.shoe import Shoe, ShoeLike
@@ -15,6 +15,7 @@ from bjcalc.readers.charts import labels
 from bjcalc.readers.charts.layouts.sources import Source
 from bjcalc.readers.charts.read_evs import read_evs
 from bjcalc.readers.files import name_of, naming
+from bjcalc.readers.tables.headings import ColumnNames
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -33,6 +34,10 @@ class EvsCheck:
     diagnosis: tuple[str, ...]
     fits_better: Closest | None
     """The game that the diagnosis points to. Its `distance` is the mismatches that remain."""
+    noise: float | None
+    """If the values look simulated: the standard deviation of their errors."""
+    outliers: tuple[Mismatch, ...]
+    """The values that noise does not explain, under `fits_better` if there is such a game."""
     assumptions: tuple[str, ...]
 
     @property
@@ -48,13 +53,15 @@ def check_evs(
     shoe: ShoeLike = None,
     splits: Splits = "cdp1",
     tolerance: float | None = None,
+    columns: ColumnNames | None = None,
+    sheet: str | None = None,
 ) -> EvsCheck:
     """A value may be off by `tolerance` or, with none, by a unit in its last place up to 0.005."""
     if tolerance is not None and not 0 <= tolerance < 100:
         raise InputError(f"the tolerance is a share of the bet, such as 1e-4, not {tolerance:g}")
     shoe = Shoe.of(rules, shoe)
     splits = refuse_full(splits, "are too slow to diagnose with")
-    values, assumptions = read_evs(path, rules.dealer_shows)
+    values, assumptions = read_evs(path, rules.dealer_shows, columns, sheet)
     values = with_tolerances(values, tolerance, assumptions)
 
     actions_in_name = labels.actions_in(Path(name_of(path)).stem)
@@ -72,13 +79,14 @@ def check_evs(
     if lines := [pair.stated.line for pair in compared if math.isnan(pair.stated.value)]:
         raise InputError(f"{name_of(path)}: line {lines[0]}: a legal play's value is NaN")
     mismatches = mismatches_in(compared)
-    diagnosis: list[str] = []
-    closest = None
+    diagnosis, hints = Diagnosis(), []
     if mismatches:
-        diagnosis, closest = diagnose(compared, rules, shoe, splits)
-        fitting = closest or Closest((), rules, shoe, splits, len(mismatches))
+        diagnosis = diagnose(compared, rules, shoe, splits)
+        fitting = diagnosis.closest or Closest((), rules, shoe, splits, len(mismatches))
+        if diagnosis.noise:
+            values = list(map(diagnosis.noise.allowed_in, values))
         with naming(path):
-            diagnosis += question_the_guesses(values, fitting.rules, fitting.shoe, fitting.splits)
+            hints = question_the_guesses(values, fitting.rules, fitting.shoe, fitting.splits)
     tolerances = [max(pair.stated.precision, ROUNDING) for pair in compared]
     return EvsCheck(
         rules=rules,
@@ -88,7 +96,9 @@ def check_evs(
         tolerance=max(tolerances),
         least_tolerance=min(tolerances),
         mismatches=tuple(mismatches),
-        diagnosis=tuple(diagnosis),
-        fits_better=closest,
+        diagnosis=(*diagnosis.causes, *hints),
+        fits_better=diagnosis.closest,
+        noise=diagnosis.noise.standard_deviation if diagnosis.noise else None,
+        outliers=diagnosis.outliers,
         assumptions=tuple(assumptions),
     )

@@ -45,7 +45,7 @@ def command(
         groups = {
             name: inspect.signature(read).parameters
             for name, read in GAME_OPTIONS.items()
-            if name in wanted
+            if name in wanted or (name == "tables" and "strategy" in wanted)
         }
 
         @wraps(function)
@@ -53,7 +53,7 @@ def command(
             output, as_json = options.get("output"), options.get("json", False)
             _protect_inputs(options)
             for name, group in groups.items():
-                options[name] = GAME_OPTIONS[name](**{key: options[key] for key in group})
+                options[name] = GAME_OPTIONS[name](**{key: options.get(key) for key in group})
             _note_idle_splits(options)
             if output:
                 from bjcalc.render.backends.output import require_output

@@ -7,6 +7,7 @@ from typing import Annotated, Any, TypeAlias
 import bjcalc
 from bjcalc.cli.options import assignments, option
 from bjcalc.cli.streams import note
+from bjcalc.cli.table_options import TableChoices, table_choices
 from bjcalc.game.rules.game import Game
 from bjcalc.game.rules.idle_rules import idle_notes
 from bjcalc.game.rules.registry import RULES
@@ -87,14 +88,18 @@ def _splits(
     return parse_splits(splits)
 
 
-def read_strategy(game: Game, strategy: StrategyNames = None, code: Codes = None) -> ChosenStrategy:
+def read_strategy(
+    game: Game, tables: TableChoices, strategy: StrategyNames = None, code: Codes = None
+) -> ChosenStrategy:
     if not strategy:
         return None
     from bjcalc.analysis.strategy.strategies import NAMES
 
     if not any(name not in NAMES and names_a_file(name) for name in strategy):
         return " ".join(strategy)
-    reading = chart_in(strategy, game, code)
+    reading = bjcalc.read_chart(
+        *strategy, rules=game.rules, codes=assignments(code), **tables["strategy"]
+    )
     for assumption in reading.assumptions:
         note(f"assuming: {assumption}")
     return reading.chart
@@ -104,18 +109,19 @@ GAME_OPTIONS: dict[str, Callable[..., Any]] = {
     "game": _game,
     "shoe": _shoe,
     "splits": _splits,
+    "tables": table_choices,
     "strategy": read_strategy,
 }
 """A command's parameter of one of these names stands for that function's options."""
 
 
-def chart_in(files: Sequence[str], game: Game, codes: list[str] | None) -> "bjcalc.ChartReading":
-    return bjcalc.read_chart(*files, rules=game.rules, codes=assignments(codes))
-
-
-def indices_in(source: str | None, game: Game) -> "str | tuple[bjcalc.IndexPlay, ...] | None":
+def indices_in(
+    source: str | None, game: Game, tables: TableChoices
+) -> "str | tuple[bjcalc.IndexPlay, ...] | None":
     """The plays in a file, or else `source` as it is."""
-    return bjcalc.read_indices(source, game.rules) if source and names_a_file(source) else source
+    if source and names_a_file(source):
+        return bjcalc.read_indices(source, game.rules, **tables["indices"])
+    return source
 
 
 def note_assumed(rules: Rules, but: Sequence[str] = ()) -> None:

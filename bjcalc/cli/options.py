@@ -51,6 +51,13 @@ def assignments(texts: list[str] | None) -> dict[str, str]:
 
 
 FileArgument = Annotated[str, typer.Argument(metavar="FILE", show_default=False)]
+Columns = Annotated[
+    list[str] | None,
+    option("--column", metavar="FIELD=NAMES", help="The headings of a field in the file."),
+]
+SheetName = Annotated[
+    str | None, option("--sheet", metavar="NAME", help="The sheet of a workbook to read.")
+]
 Exact = Annotated[bool, option("--exact", help="Also give true fractions.")]
 Verify = Annotated[bool, option("--verify", help="Recompute with the slow, plain recursion.")]
 Penetration = Annotated[str | None, penetration_option("Deal to a cut card (sampled).")]

@@ -13,7 +13,7 @@ UPCARDS = (*RANKS[1:], ACE)
 """The ranks in the order that charts print them."""
 
 Cards = str | Iterable[int | str]
-"""Cards as users give them: `"A7"`, `"10, 6"`, `"A♠ J♠"` or `[1, 7]`."""
+"""Cards as users give them: `"A7"`, `"10, 6"`, `"A♠ J♠"`, `"H7"`, `"Ace of Clubs"` or `[1, 7]`."""
 
 RANK_OF = {"A": ACE, **{str(rank): rank for rank in RANKS[1:]}, **dict.fromkeys("JQK", TEN)}
 """The thirteen faces."""
@@ -21,6 +21,12 @@ SUITS = ("spades", "hearts", "diamonds", "clubs")
 
 _SUIT_OF = dict(zip("SHDC♠♥♦♣♤♡♢♧", SUITS * 3, strict=True))
 _CARD = re.compile(f"(10|[2-9ATJQK])([{''.join(_SUIT_OF)}]?)\ufe0f?")
+SUIT_FIRST = f"(?i)([{''.join(_SUIT_OF)}])\ufe0f?(10|[2-9ATJQK])"
+"""The pattern of a card such as `H8`."""
+_NAMES = "ace two three four five six seven eight nine ten jack queen king spade heart diamond club"
+_SIGN_OF = dict(zip(_NAMES.split(), "A23456789TJQK♠♥♦♣", strict=True))
+_NAME = f"(?i)({'|'.join(_SIGN_OF)}|of)(?:(?<=spade|heart|amond)s|(?<=club)s)?"
+_MAY_HAVE_NAMES = re.compile("[A-Za-z]{3}|[Oo][Ff]")
 _SEPARATOR = re.compile(r"[\s,;+/|-]+")
 
 
@@ -41,16 +47,34 @@ class Card(NamedTuple):
 
 def parse_faces(cards: Cards) -> list[Card]:
     text = cards if isinstance(cards, str) else " ".join(map(str, cards))
+    if _MAY_HAVE_NAMES.search(text):
+        text = _without_names(text)
     return [card for word in _SEPARATOR.split(text) for card in _faces_in(word)]
+
+
+def _without_names(text: str) -> str:
+    """`King of Hearts` becomes `K♥`, and `Hearts King` becomes `♥K`."""
+
+    def in_signs(word: re.Match[str]) -> str:
+        if re.sub(_NAME, "", word[0]):
+            return word[0]
+        return "".join(_SIGN_OF.get(name.lower(), "") for name in re.findall(_NAME, word[0]))
+
+    signs = re.sub("[A-Za-z]+", in_signs, text).strip()
+    if signs.startswith(tuple("♠♥♦♣")):
+        return re.sub(r"(?<=[♠♥♦♣])[\s,_:-]+", "", signs)
+    return re.sub(r"[\s,_:-]{1,9}(?=[♠♥♦♣])", "", signs)
 
 
 @lru_cache(maxsize=1000)
 def _faces_in(word: str) -> tuple[Card, ...]:
     if word in ("1", "11"):
         return (Card("A"),)
-    if _CARD.sub("", word.upper()):
+    has_suits_first = not re.sub(SUIT_FIRST, "", word)
+    suits_last = re.sub(SUIT_FIRST, r"\2\1", word) if has_suits_first else word
+    if _CARD.sub("", suits_last.upper()):
         raise InputError(f"unknown card {quote(word)}; cards are A, 2 to 10, T, J, Q and K")
-    written = _CARD.findall(word.upper())
+    written = _CARD.findall(suits_last.upper())
     return tuple(Card(face.replace("T", "10"), _SUIT_OF.get(suit, "")) for face, suit in written)
 
 

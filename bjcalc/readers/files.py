@@ -19,12 +19,18 @@ File = FileName | IO[str] | IO[bytes]
 ENCODING = "utf-8-sig"
 MAX_BYTES = 10_000_000
 MAX_LINE = 64 * 1024
+ROW_AS_JSON = '{"hand": "hard 16", "upcard": 10, "action": "hit"}'
+ROUND_AS_JSON = '{"player": "T 6 5", "dealer": "9 T", "actions": "hit", "net": 1}'
 _NOT_READ = {
     (".pdf", ".png", ".svg", ".jpg", ".jpeg"): "a picture cannot be read; use CSV, JSON or xlsx",
     (".pkl", ".pickle", ".pt", ".pth", ".joblib"): (
         "a pickle can run code, so it is never opened; save it as JSON, CSV or .npy"
     ),
     (".xls", ".ods", ".numbers"): "this kind of workbook is not read; save it as xlsx or CSV",
+    (".yaml", ".yml"): (
+        f"YAML is not read, and JSON is; a chart's row is {ROW_AS_JSON}, and a round is "
+        f"{ROUND_AS_JSON}"
+    ),
     (".npz", ".zip", ".gz"): "an archive is not read; unpack it",
 }
 _MACHINE_FAULTS = (errno.ENOSPC, errno.EFBIG, errno.EDQUOT, errno.EIO, errno.ENOMEM, errno.EMFILE)

@@ -1,9 +1,11 @@
 """Side bets' files."""
 
+import re
 from pathlib import Path
 
 from bjcalc.arguments import public
-from bjcalc.game.side_bets.bet_files import parse_side_bet, shipped_bet
+from bjcalc.errors import InputError
+from bjcalc.game.side_bets.bet_files import SHIPPED, parse_side_bet, shipped_bet
 from bjcalc.game.side_bets.definition import SideBetDefinition
 from bjcalc.readers.files import File, name_of, names_a_file, naming, read_text
 
@@ -14,4 +16,10 @@ def read_side_bet(source: File) -> SideBetDefinition:
     if isinstance(source, str) and not names_a_file(source):
         return shipped_bet(source)
     with naming(source):
-        return parse_side_bet("\n".join(read_text(source).splitlines()), Path(name_of(source)).stem)
+        text = "\n".join(read_text(source).splitlines())
+        if not re.search(r"""(?m)^[\s"']*\w+["']?\s*=""", text):
+            raise InputError(
+                "a side bet is a TOML file with conditions for each payout, and this is not TOML; "
+                f"copy one that ships, such as {SHIPPED / '21plus3.toml'}"
+            )
+        return parse_side_bet(text, Path(name_of(source)).stem)

@@ -21,8 +21,9 @@ from bjcalc.game.seen import telling_cards
 from bjcalc.game.shoe import Shoe, ShoeLike
 from bjcalc.progress import track
 from bjcalc.readers.files import FileName
-from bjcalc.readers.read_shoes import read_shoes
+from bjcalc.readers.read_shoes import ShoeRow, read_shoes
 from bjcalc.readers.sweep_files import job_mark
+from bjcalc.readers.tables.headings import ColumnNames
 from bjcalc.written import printable
 
 Cells = Sequence[object]
@@ -62,6 +63,8 @@ def sweep(
     *,
     vary: str | Sequence[str] = (),
     shoes: FileName | None = None,
+    columns: ColumnNames | None = None,
+    sheet: str | None = None,
     strategy: Strategy = "optimal",
     shoe: ShoeLike = None,
     splits: Splits = "cdp1",
@@ -79,28 +82,36 @@ def sweep(
     settings: dict[str, Any] = {"strategy": strategy, "splits": splits}
     settings |= {"jobs": jobs, "scheduler": scheduler}
     if shoes:
-        return _of_shoes(rules, shoes, settings)
+        return _of_shoes(rules, shoes, columns, sheet, settings)
     return _of_rules(rules, fixed_shoe, axes, settings)
 
 
-def _of_shoes(rules: Rules, path: FileName, settings: dict[str, Any]) -> Sweep:
-    mark = job_mark(rules, settings["strategy"], settings["splits"], source=path)
-    total = sum(1 for _ in read_shoes(path))
+def _of_shoes(
+    rules: Rules,
+    path: FileName,
+    columns: ColumnNames | None,
+    sheet: str | None,
+    settings: dict[str, Any],
+) -> Sweep:
+    choices = [*sorted((columns or {}).items()), *([sheet] if sheet else [])]
+    mark = job_mark(rules, settings["strategy"], settings["splits"], *choices, source=path)
+    shoes = partial(read_shoes, path, columns, sheet)
+    total = sum(1 for _ in shoes())
     if not total:
         raise InputError(f"{fspath(path)}: it has a header, but no shoes")
     plain = Sweep(
         columns=["line", *_RANK_NAMES, "rules"],
         mark=mark,
         total=total,
-        rows=partial(_shoe_rows, rules, path, with_input_columns=False),
+        rows=partial(_shoe_rows, rules, shoes, with_input_columns=False),
         value=partial(sweep_shoes, rules, **settings),
     )
-    headings = [printable(heading) for heading, _ in next(read_shoes(path)).others]
+    headings = [printable(heading) for heading, _ in next(shoes()).others]
     input_columns = _made_unique(headings, taken=[*plain.columns, *LAST_COLUMNS])
     return replace(
         plain,
         columns=["line", *input_columns, *_RANK_NAMES, "rules"],
-        rows=partial(_shoe_rows, rules, path, with_input_columns=True),
+        rows=partial(_shoe_rows, rules, shoes, with_input_columns=True),
         without_input_columns=plain,
     )
 
@@ -115,9 +126,11 @@ def _made_unique(headings: Iterable[str], taken: list[str]) -> list[str]:
     return unique
 
 
-def _shoe_rows(rules: Rules, path: FileName, *, with_input_columns: bool) -> Rows:
+def _shoe_rows(
+    rules: Rules, shoes: Callable[[], Iterator[ShoeRow]], *, with_input_columns: bool
+) -> Rows:
     shorthand = str(rules)
-    for line, others, counts in read_shoes(path):
+    for line, others, counts in shoes():
         input_cells = [printable(cell) for _, cell in others] if with_input_columns else []
         count_cells = [None] * len(RANKS) if isinstance(counts, InputError) else counts
         yield [line, *input_cells, *count_cells, shorthand], counts

@@ -29,7 +29,7 @@ def test_a_margin_of_error_is_not_read_as_an_ev(margin):
 
 
 def test_an_upper_bound_is_not_read_as_an_index():
-    with pytest.raises(InputError, match="no indices found"):
+    with pytest.raises(InputError, match="none is known as the count"):
         read_indices(StringIO("hand,upcard,action,TC <\n13,2,hit,-1"))
 
 

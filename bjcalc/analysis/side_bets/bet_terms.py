@@ -104,6 +104,13 @@ class BetTerms(NamedTuple):
         return chances
 
 
+_CARDS_SEEN = {
+    "hand": "the player's first two cards",
+    "three": "the player's first two cards and the upcard",
+    "dealer": "the dealer's final hand",
+}
+
+
 @lru_cache(maxsize=32)
 def terms_of(bet: SideBetDefinition, dealer: Dealer) -> BetTerms:
     """A row that no cards can reach is refused, whatever the shoe and the soft-17 rule."""
@@ -116,7 +123,7 @@ def terms_of(bet: SideBetDefinition, dealer: Dealer) -> BetTerms:
     if unreached:
         raise InputError(
             f"{bet.name}: pays, row {min(unreached) + 1}: it can never apply, as no cards meet it "
-            "that earlier rows leave"
+            f"that earlier rows leave; a bet on {bet.on!r} sees only {_CARDS_SEEN[bet.on]}"
         )
     return terms
 

@@ -5,9 +5,11 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import replace
 from functools import partial
+from typing import NamedTuple
 
 from bjcalc.analysis.audit.neighbours import Closest, descend
 from bjcalc.check.evs.comparison import WIDEST_TOLERANCE, Mismatch, compare, excess, mismatches_in
+from bjcalc.check.evs.noise import Noise, noise_in
 from bjcalc.errors import AmbiguousError
 from bjcalc.game.cards import ACE, TEN
 from bjcalc.game.moves import Action, actions_of
@@ -32,23 +34,50 @@ _CAUSES = {
 }
 
 
-def diagnose(
-    compared: list[Mismatch], rules: Rules, shoe: Shoe, splits: Splits
-) -> tuple[list[str], Closest | None]:
-    """The likely causes in words, and the game that they point to, if any.
+class Diagnosis(NamedTuple):
+    causes: tuple[str, ...] = ()
+    closest: Closest | None = None
+    """The game that the causes point to."""
+    noise: Noise | None = None
+    outliers: tuple[Mismatch, ...] = ()
 
-    One assumption is changed at a time while the fit improves. The game that this ends on counts
-    only if it clears a quarter of the mismatches.
+
+def diagnose(compared: list[Mismatch], rules: Rules, shoe: Shoe, splits: Splits) -> Diagnosis:
+    """The likely causes of the mismatches, in words, and the game that they point to, if any.
+
+    That game counts only if it clears a quarter of the mismatches. Some other game fits noise a
+    little better by chance, so a noisy table is searched again, with its noise allowed for.
     """
-    values, before = [pair.stated for pair in compared], mismatches_in(compared)
-    wrong_values = [pair.stated for pair in before]
+    closest, refitted = _closest_game(compared, rules, shoe, splits)
+    if noise := noise_in(refitted):
+        compared = [replace(pair, stated=noise.allowed_in(pair.stated)) for pair in compared]
+        closest, refitted = _closest_game(compared, rules, shoe, splits)
+    before, after = mismatches_in(compared), mismatches_in(refitted)
+    explains = bool(before) and len(after) <= 0.75 * len(before)
+    remaining = after if explains else before
+    causes = [_cause(change) for change in closest.changes] if explains else []
+    if noise:
+        causes.append(
+            "its values are noisy, as a simulation's are, with a standard deviation of about "
+            f"{noise.standard_deviation:.2g}; --tolerance {noise.tolerance:g} allows for that"
+        )
+    return Diagnosis(
+        causes=(*causes, *_pattern(remaining)),
+        closest=closest._replace(distance=len(after)) if explains else None,
+        noise=noise,
+        outliers=tuple(remaining) if noise else (),
+    )
+
+
+def _closest_game(
+    compared: list[Mismatch], rules: Rules, shoe: Shoe, splits: Splits
+) -> tuple[Closest, list[Mismatch]]:
+    """Change one assumption at a time while the fit improves. Also compares under that game."""
+    values = [pair.stated for pair in compared]
+    wrong_values = [pair.stated for pair in mismatches_in(compared)]
     sample = list(dict.fromkeys(_sample(values) + _sample(wrong_values)))
     closest = descend(rules, shoe, _SUSPECTS, partial(_misfit, sample), splits)
-    after = mismatches_in(compare(values, closest.rules, closest.shoe, closest.splits))
-    if len(after) > 0.75 * len(before):
-        return _pattern(before), None
-    causes = [_cause(change) for change in closest.changes]
-    return causes + _pattern(after), closest._replace(distance=len(after))
+    return closest, compare(values, closest.rules, closest.shoe, closest.splits)
 
 
 def action_that_fits(

@@ -6,10 +6,12 @@ import typer
 
 import bjcalc
 from bjcalc.cli.declaring import command
-from bjcalc.cli.game_options import ChosenStrategy, Codes, chart_in
+from bjcalc.cli.game_options import ChosenStrategy, Codes
 from bjcalc.cli.options import (
+    Columns,
     FileArgument,
     Penetration,
+    SheetName,
     amount_option,
     assignments,
     option,
@@ -49,6 +51,8 @@ def chart(
         ),
     ] = None,
     code: Codes = None,
+    column: Columns = None,
+    sheet: SheetName = None,
 ) -> Report:
     """A chart's exact house edge, and the cost of each mistake.
 
@@ -56,7 +60,9 @@ def chart(
       bjcalc check chart strategy.csv --rules "6D H17 DAS"
       bjcalc check chart hard.csv soft.csv pairs.csv --code B=Ds --tolerance 0
     """
-    reading = chart_in(files, game, code)
+    reading = bjcalc.read_chart(
+        *files, rules=game.rules, codes=assignments(code), columns=assignments(column), sheet=sheet
+    )
     result = bjcalc.check_chart(reading, game.rules, shoe=shoe, tolerance=tolerance)
     return bjcalc.report(result)
 
@@ -77,6 +83,8 @@ def evs(
             "0.005.",
         ),
     ] = None,
+    column: Columns = None,
+    sheet: SheetName = None,
 ) -> Report:
     """Compare a table of hand values, and diagnose a pattern of mismatches.
 
@@ -84,7 +92,15 @@ def evs(
       bjcalc check evs values.csv --rules "6D DAS"
       bjcalc check evs simulated.csv --tolerance 0.005
     """
-    result = bjcalc.check_evs(file, game.rules, shoe=shoe, splits=splits, tolerance=tolerance)
+    result = bjcalc.check_evs(
+        file,
+        game.rules,
+        shoe=shoe,
+        splits=splits,
+        tolerance=tolerance,
+        columns=assignments(column),
+        sheet=sheet,
+    )
     return bjcalc.report(result)
 
 
@@ -104,10 +120,8 @@ def rounds(
         str | None,
         penetration_option("Cut card depth, if no shuffle is marked."),
     ] = None,
-    column: Annotated[
-        list[str] | None,
-        option("--column", metavar="FIELD=NAMES", help="The columns of a field: player=c1,c2."),
-    ] = None,
+    column: Columns = None,
+    sheet: SheetName = None,
     against: Annotated[
         str | None, option("--against", metavar="FILE", help="The stacked deals that it plays.")
     ] = None,
@@ -128,6 +142,7 @@ def rounds(
         false_alarms=false_alarms,
         penetration=penetration,
         columns=assignments(column),
+        sheet=sheet,
         against=against,
     )
     return bjcalc.report(result)

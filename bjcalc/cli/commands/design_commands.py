@@ -20,6 +20,7 @@ from bjcalc.cli.options import (
     whole_option,
 )
 from bjcalc.cli.streams import note, show, show_at_once
+from bjcalc.cli.table_options import TableChoices
 from bjcalc.errors import InputError, MachineError
 from bjcalc.game.rules.game import Game
 from bjcalc.game.rules.rules import Splits
@@ -165,6 +166,7 @@ def sweep(
     game: Game,
     shoe: Shoe,
     splits: Splits,
+    tables: TableChoices,
     json: bool,
     strategy_names: StrategyNames = None,
     code: Codes = None,
@@ -189,17 +191,18 @@ def sweep(
     """
     from bjcalc.analysis.sweeps import variations
 
-    strategy = read_strategy(game, strategy_names, code) or "optimal"
+    strategy = read_strategy(game, tables, strategy_names, code) or "optimal"
     varied = [axis[0].rule for axis in variations(vary or ())]
     if "das" in varied:
         with_other_das = game.amend({"das": not game.rules.das})
-        if read_strategy(with_other_das, strategy_names, code) not in (None, strategy):
+        if read_strategy(with_other_das, tables, strategy_names, code) not in (None, strategy):
             raise InputError("the chart splits some pairs only with DAS; sweep DAS and NDAS apart")
     logging.disable()  # Dask would log each failure at length, which we report in one line
     job = bjcalc.sweep(
         game.rules,
         vary=vary or (),
         shoes=shoes,
+        **tables["shoes"],
         strategy=strategy,
         shoe=shoe,
         splits=splits,

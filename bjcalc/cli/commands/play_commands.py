@@ -19,6 +19,7 @@ from bjcalc.cli.options import (
     whole_option,
 )
 from bjcalc.cli.streams import note, show
+from bjcalc.cli.table_options import TableChoices
 from bjcalc.game.rules.game import Game
 from bjcalc.game.rules.rules import Splits
 from bjcalc.game.shoe import Shoe
@@ -102,6 +103,7 @@ def chart(
     game: Game,
     shoe: Shoe,
     strategy: ChosenStrategy,
+    tables: TableChoices,
     paper: Annotated[str, option("--paper", metavar="SIZE", help="a4, letter or pocket.")] = "a4",
     exceptions: Annotated[
         bool, option("--exceptions", help="Add the hands whose exact cards call for another play.")
@@ -137,7 +139,7 @@ def chart(
         valued,
         name=game.name,
         paper=paper,
-        indices=indices_in(indices, game),
+        indices=indices_in(indices, game, tables),
         system=system,
         irc=irc,
         spread=spread,

@@ -24,6 +24,7 @@ from bjcalc.cli.options import (
     whole_option,
 )
 from bjcalc.cli.streams import note, show_notes
+from bjcalc.cli.table_options import TableChoices
 from bjcalc.errors import InputError
 from bjcalc.game.rules.game import Game
 from bjcalc.game.rules.rules import Splits
@@ -128,6 +129,7 @@ def risk(
 def count(
     game: Game,
     shoe: Shoe,
+    tables: TableChoices,
     strategy: ChosenStrategy,
     system: SystemName = "hi-lo",
     penetration: Annotated[str | None, penetration_option("How deep; 75% by default.")] = None,
@@ -174,7 +176,7 @@ def count(
         shoe=shoe,
         penetration=_usual_penetration(game, shoe) if penetration is None else penetration,
         strategy=strategy or "basic",
-        indices=indices_in(indices, game),
+        indices=indices_in(indices, game, tables),
         spread=spread,
         ramp=ramp,
         ramp_from=ramp_from,

@@ -1,5 +1,6 @@
 """The rows of `pays` as they are written: reading them, writing them, and saying them."""
 
+import re
 from typing import Any
 
 from bjcalc.errors import InputError
@@ -49,6 +50,9 @@ def _read_row(written: object) -> Pay:
 def read_multiple(written: object) -> Ratio:
     """What a row pays to 1: a ratio, `push` or `lose`."""
     multiple = _OUTCOMES.get(spelling(written), read_ratio(written))
+    if with_stake := re.fullmatch(r"(?i)([1-9]\d{0,8})[ -]?for[ -]?1", spelling(written)):
+        to_one = int(with_stake[1]) - 1
+        raise Unreadable(f"that includes the stake, so it is {to_one} to 1; write {to_one}")
     if multiple is None:
         raise Unreadable('use a ratio such as "2:1", "push" or "lose"')
     return int(multiple) if multiple.denominator == 1 else multiple

@@ -16,7 +16,7 @@ from bjcalc.game.side_bets.definition import ONS, SideBetDefinition, SideRow
 from bjcalc.written import one_line
 
 FORMAT = 1
-_SHIPPED = Path(__file__).with_name("bets")
+SHIPPED = Path(__file__).with_name("bets")
 _KEYS = ("format", "name", "on", "pays")
 _CONDITIONS = vocabulary(
     "ranks holds shape total hard_total cards suit colour matches suited_matches "
@@ -90,7 +90,7 @@ def pay_in_words(pay: Ratio) -> str:
 
 @cache
 def side_bet_names() -> tuple[str, ...]:
-    return tuple(sorted(path.stem for path in _SHIPPED.glob("*.toml")))
+    return tuple(sorted(path.stem for path in SHIPPED.glob("*.toml")))
 
 
 @cache
@@ -99,4 +99,4 @@ def shipped_bet(name: str) -> SideBetDefinition:
     if stem not in side_bet_names():
         advice = f"use one of {', '.join(side_bet_names())}; or name none, for insurance too"
         raise unknown("side bet", name, side_bet_names(), advice)
-    return parse_side_bet((_SHIPPED / f"{stem}.toml").read_text(encoding="utf-8"), stem)
+    return parse_side_bet((SHIPPED / f"{stem}.toml").read_text(encoding="utf-8"), stem)

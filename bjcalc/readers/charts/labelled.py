@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from bjcalc.game.charts.chart import Cell
 from bjcalc.readers.charts.labels import Kind
+from bjcalc.readers.tables.headings import Headings
 from bjcalc.written import figure_in, plain
 
 BLANK = ("", "-", "--", "na", "n/a", "none", "null", "-inf")
@@ -48,6 +49,9 @@ class Wanted(NamedTuple):
     """The upcards that a grid must have."""
     dealer_shows: int
     """How many of the dealer's cards the player sees."""
+    headings: Headings
+    """The fields of a table with a row for each cell, and the columns that the user named."""
+    sheet: str | None
 
 
 def is_number(text: str) -> bool:

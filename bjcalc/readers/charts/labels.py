@@ -14,8 +14,6 @@ Kind = str
 """A row's kind, such as `hard` or `free soft`."""
 POINTS_TITLE = "Switch points"
 
-_CARD_WORDS = "ace two three four five six seven eight nine ten jack queen king"
-_CARD_OF = dict(zip(_CARD_WORDS.split(), "a23456789tjqk", strict=True))
 KIND_OF: dict[str, Kind] = {
     **dict.fromkeys(("hard", "h"), "hard"),
     **dict.fromkeys(("soft", "s"), "soft"),
@@ -55,7 +53,7 @@ def squeezed(text: str) -> str:
 def ranks_in(text: str) -> tuple[int, ...]:
     """The cards that `a7` or `eights` names, or none."""
     try:
-        return parse_cards(_CARD_OF.get(text.removesuffix("s"), text))
+        return parse_cards(re.sub("(?<=[a-z]{3})s$", "", text))
     except InputError:
         return ()
 

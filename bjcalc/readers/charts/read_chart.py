@@ -15,11 +15,13 @@ from bjcalc.game.hand import highest_choice
 from bjcalc.game.rules.rules import DEFAULT_RULES, Rules
 from bjcalc.readers.charts import labels
 from bjcalc.readers.charts.labelled import LabelledCell, Wanted
+from bjcalc.readers.charts.layouts.cell_rows import CELL_HEADINGS
 from bjcalc.readers.charts.layouts.sources import Source, labelled_cells
 from bjcalc.readers.charts.meanings.chart_gaps import whole_chart
 from bjcalc.readers.charts.meanings.codes import Codes
 from bjcalc.readers.charts.meanings.hand_labels import with_rows
-from bjcalc.readers.files import name_of, naming
+from bjcalc.readers.files import ROW_AS_JSON, name_of, naming
+from bjcalc.readers.tables.headings import ColumnNames
 
 _Key = tuple[Row, Column]
 
@@ -28,7 +30,7 @@ _Key = tuple[Row, Column]
 class ChartReading:
     chart: Chart
     assumptions: tuple[str, ...]
-    """Whatever the files left unall_plays, and how it was filled in."""
+    """Whatever the files left unsaid, and how it was filled in."""
     guesses: Mapping[str, frozenset[_Key]] = field(default_factory=FrozenDict, compare=False)
     """What bjcalc guessed in reading the files, each with the cells that rest on it."""
 
@@ -51,14 +53,29 @@ class _Written(NamedTuple):
 
 @public
 def read_chart(
-    *paths: Source, rules: Rules = DEFAULT_RULES, codes: Mapping[str, str] | None = None
+    *paths: Source,
+    rules: Rules = DEFAULT_RULES,
+    codes: Mapping[str, str] | None = None,
+    columns: ColumnNames | None = None,
+    sheet: str | None = None,
 ) -> ChartReading:
-    """Read one chart from one file or several. `codes` explains private ones: `{"B": "Ds"}`."""
+    """Read one chart from one file or several. `codes` explains private ones: `{"B": "Ds"}`.
+
+    `columns` gives the headings of a table with a row for each cell: `{"upcard": "shown"}`.
+    """
     reader = _Reader(rules, codes or {})
+    wanted = Wanted(
+        values=False,
+        play=reader.codes.play,
+        ranks=reader.ranks,
+        dealer_shows=rules.dealer_shows,
+        headings=CELL_HEADINGS.with_columns(columns),
+        sheet=sheet,
+    )
     cells: list[LabelledCell] = []
     for path in paths:
         with naming(path):
-            cells += reader.cells_in(path, one_of_several=len(paths) > 1)
+            cells += reader.cells_in(path, wanted, one_of_several=len(paths) > 1)
     written = list(reader.written(cells))
     decoded = reader.decode(written)
     with naming(", ".join(map(name_of, paths))):
@@ -88,16 +105,15 @@ class _Reader:
         self.assumptions: list[str] = []
         self.codes = Codes(codes, self.assumptions)
 
-    def cells_in(self, source: Source, *, one_of_several: bool) -> Iterator[LabelledCell]:
-        wanted = Wanted(
-            values=False,
-            play=self.codes.play,
-            ranks=self.ranks,
-            dealer_shows=self.rules.dealer_shows,
-        )
+    def cells_in(
+        self, source: Source, wanted: Wanted, *, one_of_several: bool
+    ) -> Iterator[LabelledCell]:
         cells = labelled_cells(source, wanted, self.assumptions, one_of_several=one_of_several)
         if not (plays := self.codes.plays(cells)):
-            raise InputError("no chart found: it needs hands, upcards and an action for each pair")
+            raise InputError(
+                "no chart found: it needs hands, upcards and an action for each pair. Free text "
+                f"is not read; use a grid, or rows such as {ROW_AS_JSON}"
+            )
         name = name_of(source)
         for cell in plays:
             yield cell._replace(where=f"{name}, {cell.where}", block=f"{name} {cell.block}")
@@ -145,7 +161,8 @@ class _Reader:
             if chart.setdefault(key, cell) != cell:
                 raise AmbiguousError(
                     f"{entry}: {quote(entry.text)} here, but {quote(earlier.text)} at "
-                    f"{earlier.where}; title each block hard, soft or pairs, and give a cell once"
+                    f"{earlier.where}; title each block hard, soft or pairs, and give a cell once "
+                    "(--column kind=NAME names a column of kinds, and --sheet NAME picks a sheet)"
                 )
         chart |= self.with_surrenders(chart, [entry for entry in written if entry.surrenders])
         return _without_repeats({**chart, **_after_ranges(chart, first)})

@@ -15,10 +15,12 @@ from bjcalc.game.dealer import Up, as_shown
 from bjcalc.game.moves import ACTIONS, Action
 from bjcalc.readers.charts import labels, row_labels
 from bjcalc.readers.charts.labelled import BLANK, LabelledCell, Wanted
+from bjcalc.readers.charts.layouts.cell_rows import CELL_HEADINGS
 from bjcalc.readers.charts.layouts.sources import Source, labelled_cells
 from bjcalc.readers.charts.meanings.codes import GYM_GUESS, GYM_NOTE
 from bjcalc.readers.charts.meanings.hand_labels import with_rows
 from bjcalc.readers.files import naming
+from bjcalc.readers.tables.headings import ColumnNames
 from bjcalc.readers.tables.sheets import SAVE_THE_WORKBOOK
 from bjcalc.written import figure_in, plain
 
@@ -61,11 +63,23 @@ class _EvEntry(NamedTuple):
     """Still without its value and precision."""
 
 
-def read_evs(source: Source, dealer_shows: int = 1) -> tuple[list[StatedValue], list[str]]:
+def read_evs(
+    source: Source,
+    dealer_shows: int = 1,
+    columns: ColumnNames | None = None,
+    sheet: str | None = None,
+) -> tuple[list[StatedValue], list[str]]:
     """A table's values, and what had to be assumed about them."""
     notes: list[str] = []
     with naming(source):
-        wanted = Wanted(values=True, play=labels.play, ranks=RANKS, dealer_shows=dealer_shows)
+        wanted = Wanted(
+            values=True,
+            play=labels.play,
+            ranks=RANKS,
+            dealer_shows=dealer_shows,
+            headings=CELL_HEADINGS.with_columns(columns),
+            sheet=sheet,
+        )
         cells = labelled_cells(source, wanted, notes)
         cells = [cell for cell in cells if plain(cell.text) not in BLANK]
         _require_saved(cells)
@@ -77,6 +91,7 @@ def read_evs(source: Source, dealer_shows: int = 1) -> tuple[list[StatedValue], 
             raise InputError(
                 "no values found: the table needs a header with hand, upcard, and then ev, "
                 "or action and ev, or a column for each action; or it is a grid of hands by upcards"
+                '. Free text is not read; a row in JSON is {"hand": 16, "upcard": 10, "ev": -0.54}'
             )
     values = _valued(entries, notes)
     return sorted(values, key=lambda value: value.line), list(dict.fromkeys(notes))

@@ -1,5 +1,7 @@
 """Reading a table of index plays."""
 
+from collections.abc import Iterator
+
 from bjcalc.arguments import public
 from bjcalc.errors import InputError, quote, unknown
 from bjcalc.game.cards import ACE
@@ -10,8 +12,15 @@ from bjcalc.game.rules.rule_values import listed
 from bjcalc.game.rules.rules import DEFAULT_RULES, Rules
 from bjcalc.readers.charts import labels, row_labels
 from bjcalc.readers.files import File, naming
-from bjcalc.readers.tables.headings import Headings
-from bjcalc.readers.tables.sheets import is_remark, read_sheets
+from bjcalc.readers.tables.headings import ColumnNames, Headings
+from bjcalc.readers.tables.sheets import (
+    EMPTY,
+    Sheet,
+    header_of_longest,
+    is_remark,
+    read_sheets,
+    sheet_advice,
+)
 from bjcalc.written import number_in
 
 _HEADINGS = Headings(
@@ -26,34 +35,58 @@ _HIGHEST_COUNT = 999
 
 
 @public
-def read_indices(path: File, rules: Rules = DEFAULT_RULES) -> tuple[IndexPlay, ...]:
+def read_indices(
+    path: File,
+    rules: Rules = DEFAULT_RULES,
+    *,
+    columns: ColumnNames | None = None,
+    sheet: str | None = None,
+) -> tuple[IndexPlay, ...]:
     """A table with the columns `hand`, `upcard`, `action_at_or_above` and `true_count`."""
+    headings = _HEADINGS.with_columns(columns)
     plays: dict[tuple[object, ...], IndexPlay] = {}
     with naming(path):
-        fields: list[str] = []
-        for line in (line for sheet in read_sheets(path, _is_header, []) for line in sheet.lines):
-            if _is_header(line.cells):
-                fields = _HEADINGS.fields_of(line.cells)
-            elif fields and not is_remark(line.cells):
-                try:
-                    for play in _plays(fields, line.cells, rules.dealer_shows):
-                        if plays.setdefault(play.choice, play) != play:
-                            raise InputError(f"{play.hand} has another index for that play above")
-                except InputError as error:
-                    raise InputError(f"line {line.number}: {error}") from None
-        if not plays:
-            raise InputError("no indices found: the header names hand, upcard, action and count")
-    return tuple(plays.values())
+        sheets = read_sheets(path, lambda cells: not _lacking(headings, cells), [], sheet)
+        for table in sheets:
+            for line, play in _plays_in(table, headings, rules.dealer_shows):
+                if plays.setdefault(play.choice, play) != play:
+                    cause = f"line {line}: {play.hand} has another index for that play above"
+                    raise InputError(cause + sheet_advice(sheets, table))
+        if plays:
+            return tuple(plays.values())
+        if (header := header_of_longest(sheets)) and (lacking := _lacking(headings, header)):
+            raise headings.lacking(header, lacking)
+        raise InputError(
+            "no indices found: the header names hand, upcard, action and count, "
+            "above rows such as 16,10,stand,0"
+        )
 
 
-def _is_header(cells: list[str]) -> bool:
-    return set(_NEEDED) <= set(_HEADINGS.fields_of(cells))
+def _lacking(headings: Headings, header: list[str]) -> list[str]:
+    fields = headings.fields_of(header)
+    return [field for field in _NEEDED if field not in fields]
+
+
+def _plays_in(
+    sheet: Sheet, headings: Headings, dealer_shows: int
+) -> Iterator[tuple[int, IndexPlay]]:
+    """Each play, with its line's number."""
+    fields: list[str] = []
+    for number, cells in sheet.lines:
+        if not _lacking(headings, cells):
+            headings.require_named(cells)
+            fields = headings.fields_of(cells)
+        elif fields and not is_remark(cells):
+            try:
+                yield from ((number, play) for play in _plays(fields, cells, dealer_shows))
+            except InputError as error:
+                raise InputError(f"line {number}: {error}") from None
 
 
 def _plays(fields: list[str], texts: list[str], dealer_shows: int) -> list[IndexPlay]:
     if len(texts) > len(fields):
         raise InputError("it has more cells than headings; quote any comma")
-    cells = dict(zip(fields, texts, strict=False))
+    cells = {field: text for field, text in zip(fields, texts, strict=False) if text not in EMPTY}
     if missing := [field for field in _NEEDED if not cells.get(field)]:
         raise InputError(f"it has no {listed(missing)}")
     if (count := number_in(cells["count"])) is None or abs(count) > _HIGHEST_COUNT:

@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
-from bjcalc.game.cards import ACE, SUITS
+from bjcalc.game.cards import ACE, SUIT_FIRST, SUITS
 from bjcalc.game.charts.rows import ANY, SUITED, Family, Row
 from bjcalc.game.hand import Hand
 from bjcalc.readers.charts.labels import KIND_OF, Kind, ranks_in, squeezed
@@ -116,6 +116,8 @@ def _single(text: str, kind: Kind | None) -> tuple[Kind | None, int] | None:
     """One total, or the one row that some cards stand for."""
     if re.fullmatch(r"[1-9]|1[0-9]|2[01]", text):
         return kind, int(text)
+    if re.fullmatch(SUIT_FIRST, text):  # `d9` may be a private label, and is no pair
+        return None
     match sorted(ranks_in(text)):
         case [1, 1] if kind == "soft":
             return kind, 12

@@ -1,56 +1,40 @@
 """Which of a log's columns holds what."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Container, Iterable, Sequence
 from contextlib import suppress
 from functools import partial
 from typing import Any, NamedTuple
 
-from bjcalc.errors import AmbiguousError, InputError, quote, unknown
-from bjcalc.game.cards import parse_faces
+from bjcalc.errors import AmbiguousError, InputError, quote
 from bjcalc.game.rules.rule_values import listed
+from bjcalc.readers.logs.log_headings import (
+    CARD_HEADINGS,
+    LOG_HEADINGS,
+    SIDES,
+    TOTAL_HEADINGS,
+    header_refusal,
+    is_cards,
+    is_total,
+    mostly,
+)
 from bjcalc.readers.logs.log_records import Record
-from bjcalc.readers.logs.round_results import amount, is_running_total
-from bjcalc.readers.tables.headings import Headings, heading_key
+from bjcalc.readers.logs.round_results import amount, is_running_total, may_be_results
+from bjcalc.readers.tables.headings import (
+    MOST_HEADINGS_SHOWN,
+    ColumnNames,
+    Headings,
+    column_option,
+    heading_key,
+)
 from bjcalc.written import decimal_mark_of
 
-ColumnNames = Mapping[str, str | Sequence[str]]
-"""For any field, the log's columns that hold it: `{"player": "c1,c2"}`."""
+__all__ = ["ColumnNames", "LogColumns", "column_option"]
 
-_NUMBER = "(id|no|num|number|index)"
-_SIDES = ("player", "dealer")
-_HEADINGS = Headings(
-    player="(final)?(players?)?(final)?(cards|hands?)?(final)?",
-    dealer="(final)?(dealers?|house)(final)?(cards|hand)?(final)?",
-    actions="(players?)?(actions?|moves|decisions|plays|choices)(taken|made)?",
-    net="net|(net)?(win|gain|result|profit)|pnl|reward|win(nings|loss|lose|ner)|outcome",
-    bet="(initial|base)?(bet|wager|stake)(size|amount)?",
-    insurance="insur(ance|ed)(taken)?|tookinsurance",
-    legal="legal(actions|moves)?",
-    shoe="shoe",
-    shoe_id=f"shoe{_NUMBER}",
-    cards_left="cards(remaining|left)|remainingcards",
-    shuffled="(re)?shuffled?|newshoe",
-    round=f"round|(round|hand|game|deal){_NUMBER}",
-    seat=f"(seat|box|spot){_NUMBER}?|player({_NUMBER}|name)",
-)
-_CARD_HEADINGS = Headings(
-    player=r"(players?|p)?card(\d\d?)", dealer=r"(dealers?|deal|d)card(\d\d?)"
-)
-"""For logs with a column for each card."""
-_TOTAL_HEADINGS = Headings(
-    player="(final)?(players?|hand)(final)?(hand)?(total|sum|score|value|points)",
-    dealer="(final)?(dealers?|house)(final)?(hand)?(total|sum|score|value|points)",
-)
-_LOWEST_TOTAL = {"player": 2, "dealer": 12}
-"""A lower number in the dealer's column may be an upcard."""
-_HIGHEST_TOTAL = 31
 _NO_CARD = (None, "", "0", "0.0", "nan", "none", "-")
 _REQUIRED = ("player", "dealer", "net")
 _JUDGED = (*_REQUIRED, "actions", "bet", "insurance")
 """The fields that a round's faults depend on."""
-_MOST_HEADINGS = 200
-_MOST_HEADINGS_SHOWN = 30
 _MOST_UNREAD_NOTED = 20
 _MOST_LAYOUTS_KEPT = 200
 
@@ -63,58 +47,41 @@ class _Layout(NamedTuple):
     has_bet: bool
 
 
-def named_columns(columns: ColumnNames | None) -> dict[str, list[str]]:
-    """The user's choice of columns, checked, as a list of headings for each field."""
-    named = {}
-    for field, names in (columns or {}).items():
-        if field.lower() not in _HEADINGS:
-            raise unknown("field", field, list(_HEADINGS))
-        headings = names.split(",") if isinstance(names, str) else names
-        named[field.lower()] = [heading for heading in headings if heading]
-    return named
-
-
-def is_header(named: Mapping[str, list[str]], cells: list[str]) -> bool:
-    """Whether the cells name a column for the player and one for the dealer."""
-    keys = set(map(heading_key, cells[:_MOST_HEADINGS])) - {""}
-
-    def has_column(side: str) -> bool:
-        if named.get(side):
-            return heading_key(named[side][0]) in keys
-        kinds = (_HEADINGS, _CARD_HEADINGS, _TOTAL_HEADINGS)
-        return any(headings.keys_for(side, keys) for headings in kinds)
-
-    return all(map(has_column, _SIDES))
-
-
 class LogColumns:
     """The columns that hold each field, chosen by the headings and values of the first records.
 
     A column that first appears later is chosen by its heading alone. A `key` is a `heading_key`.
     """
 
-    def __init__(self, head: Sequence[Record], named: Mapping[str, list[str]]) -> None:
+    def __init__(self, head: Sequence[Record], headings: Headings) -> None:
         self._head = [
             {heading_key(heading): value for heading, value in record.items()} for record in head
         ]
         self._heading_of = {
             heading_key(heading): str(heading) for record in head for heading in record
         }
+        if head:
+            headings.require_named(list(self._heading_of.values()))
+        named = headings.named
         self._keys_of = {field: list(map(heading_key, names)) for field, names in named.items()}
-        for name in (name for names in named.values() for name in names):
-            if head and heading_key(name) not in self._heading_of:
-                raise unknown("column", name, self._heading_of.values())
         self._named_fields = frozenset(named)
         self._running_totals: list[str] = []
-        for field in _HEADINGS:
-            if field not in self._keys_of and (keys := self._choose(field)):
-                self._keys_of[field] = keys
+        self._choose_columns(SIDES)
+        if head and not all(map(self._keys_of.get, SIDES)):
+            raise header_refusal(headings, head)
+        self._drop_events()
+        self._choose_columns(LOG_HEADINGS)
         self._require_cards()
+        self._question_unread_results()
         self.has_actions = any(self._values("actions"))
         self.has_bets = any(value != "" for value in self._values("bet"))
         self.decimal_mark = decimal_mark_of([*self._values("bet"), *self._values("net")])
         self.unread: set[str] = set()
         self._layouts: dict[tuple[Any, ...], _Layout] = {}
+
+    @property
+    def has_results(self) -> bool:
+        return bool(self._keys_of.get("net"))
 
     def notes(self) -> list[str]:
         """Which columns were read under another name, and which were not read."""
@@ -148,7 +115,7 @@ class LogColumns:
     def headings(self) -> str:
         """The log's headings, each with the field that it was read as."""
         field_of = {key: field for field, keys in self._keys_of.items() for key in keys}
-        shown = [key for key in self._heading_of if key][:_MOST_HEADINGS_SHOWN]
+        shown = [key for key in self._heading_of if key][:MOST_HEADINGS_SHOWN]
         return ", ".join(f"{self._quoted(key)} ({field_of.get(key, 'not read')})" for key in shown)
 
     def fields(self, record: Record) -> dict[str, Any]:
@@ -169,10 +136,11 @@ class LogColumns:
 
     def _layout(self, headings: tuple[Any, ...]) -> _Layout:
         heading_of = {heading_key(heading): heading for heading in headings}
-        for key in self._unused(heading_of):
-            self._adopt_late_column(key)
-        if len(self.unread) < _MOST_UNREAD_NOTED:
-            self.unread |= {str(heading_of[key]) for key in self._unused(heading_of)}
+        if self._has_cards(heading_of):
+            for key in self._unused(heading_of):
+                self._adopt_late_column(key, str(heading_of[key]))
+            if len(self.unread) < _MOST_UNREAD_NOTED:
+                self.unread |= {str(heading_of[key]) for key in self._unused(heading_of)}
         present = {
             field: [heading_of[key] for key in keys if key in heading_of]
             for field, keys in self._keys_of.items()
@@ -187,14 +155,24 @@ class LogColumns:
             self._layouts[headings] = layout
         return layout
 
-    def _adopt_late_column(self, key: str) -> None:
+    def _adopt_late_column(self, key: str, heading: str) -> None:
         """Use it for a field that has no column yet, or as one more of a side's card columns."""
-        for field in _HEADINGS:
-            if field not in (*self._keys_of, *_SIDES) and _HEADINGS.names(field, key):
-                self._keys_of[field] = [key]
-        for side in _SIDES:
-            if len(self._keys_of.get(side, ())) > 1 and _CARD_HEADINGS.names(side, key):
-                self._keys_of[side] = _in_card_order([*self._keys_of[side], key])
+        if (field := LOG_HEADINGS.field_of(heading)) and field not in (*self._keys_of, *SIDES):
+            self._keys_of[field] = [key]
+        if len(self._keys_of.get(side := CARD_HEADINGS.field_of(heading), ())) > 1:
+            self._keys_of[side] = _in_card_order([*self._keys_of[side], key])
+
+    def _has_cards(self, keys: Container[str]) -> bool:
+        return any(key in keys for side in SIDES for key in self._keys_of.get(side, ()))
+
+    def _drop_events(self) -> None:
+        """Records with no cards, such as a bet being placed, say nothing of a round's columns."""
+        self._head = list(filter(self._has_cards, self._head))
+        self._heading_of = {key: self._heading_of[key] for record in self._head for key in record}
+
+    def _unused_for(self, field: str, headings: Headings = LOG_HEADINGS) -> list[str]:
+        keys = self._unused(self._heading_of)
+        return [key for key in keys if headings.field_of(self._heading_of[key]) == field]
 
     def _unused(self, keys: Iterable[str]) -> list[str]:
         used = {key for field_keys in self._keys_of.values() for key in field_keys}
@@ -208,13 +186,23 @@ class LogColumns:
         return [value for value in values if value is not None]
 
     def _require_cards(self) -> None:
-        for side, lowest in _LOWEST_TOTAL.items():
+        for side in SIDES:
             keys = self._keys_of.get(side, [])
-            if len(keys) == 1 and self._mostly(keys[0], partial(_is_total, lowest)):
+            if len(keys) == 1 and self._mostly(keys[0], partial(is_total, side)):
                 raise InputError(
                     f"{self._quoted(keys[0])} holds totals, and the check needs the cards, "
                     f"as in 'T 6 5'; log those, or name their columns with --column {side}=NAMES. "
                     f"Its headings are {self.headings()}"
+                )
+
+    def _question_unread_results(self) -> None:
+        """A log may have no results, but they must not go unchecked for an unknown heading."""
+        for key in () if "net" in self._keys_of else self._unused(self._heading_of):
+            if may_be_results([record.get(key) for record in self._head]):
+                raise AmbiguousError(
+                    f"no heading is known as the net, but {self._quoted(key)} may be it; add "
+                    f"{column_option('net', [self._heading_of[key]])}, or --column net= if the "
+                    f"log has no results. Its headings are {self.headings()}"
                 )
 
     def _unread_bets(self) -> list[str]:
@@ -233,17 +221,21 @@ class LogColumns:
 
         return [key for key in self._unused(self._heading_of) if 3 * matches(key) > len(self._head)]
 
+    def _choose_columns(self, fields: Iterable[str]) -> None:
+        for field in fields:
+            if field not in self._keys_of and (keys := self._choose(field)):
+                self._keys_of[field] = keys
+
     def _choose(self, field: str) -> list[str]:
         """The keys of the columns that hold the field, if any do."""
-        unused = self._unused(self._heading_of)
-        candidates = _HEADINGS.keys_for(field, unused)
-        if field in _SIDES:
-            card_columns = _CARD_HEADINGS.keys_for(field, unused)
-            with_cards = [key for key in candidates if self._mostly(key, _is_cards)]
+        candidates = self._unused_for(field)
+        if field in SIDES:
+            card_columns = self._unused_for(field, CARD_HEADINGS)
+            with_cards = [key for key in candidates if self._mostly(key, is_cards)]
             if with_cards or card_columns:
                 candidates = with_cards
             if not candidates:
-                return _in_card_order(card_columns) or _TOTAL_HEADINGS.keys_for(field, unused)[:1]
+                return _in_card_order(card_columns) or self._unused_for(field, TOTAL_HEADINGS)[:1]
         if field == "net":
             candidates = self._best_results(candidates)
         if field == "bet":  # beside a bet, a wager or a stake may include doubles and splits
@@ -273,33 +265,12 @@ class LogColumns:
         return [key for key in amounts if key not in self._running_totals] or words
 
     def _mostly(self, key: str, fits: Callable[[object], bool]) -> bool:
-        """Whether over half of a column's values fit."""
-        values = [record[key] for record in self._head if record.get(key) is not None]
-        return 2 * sum(1 for value in values if fits(value)) > len(values)
-
-
-def column_option(field: str, titles: Sequence[str]) -> str:
-    """The option that names these columns. Spaces and marks, which a shell minds, become `_`."""
-    names = (re.sub(r"\W+", "_", title).strip("_") for title in titles)
-    return f"--column {field}={','.join(names)}"
+        return mostly((record.get(key) for record in self._head), fits)
 
 
 def _in_card_order(keys: list[str]) -> list[str]:
     """`card2` comes before `card10`."""
     return sorted(keys, key=lambda key: (len(key), key))
-
-
-def _is_total(lowest: int, value: object) -> bool:
-    total = re.fullmatch(r"(?i)(?:(?:hard|soft) ?)?(\d\d?)(?:\.0)?", str(value).strip())
-    return bool(total and lowest <= int(total[1]) <= _HIGHEST_TOTAL)
-
-
-def _is_cards(value: object) -> bool:
-    """Whether it lists cards, and is neither a total nor a name."""
-    text = " ".join(re.findall(r"[^\s\[\]'\"()]+", str(value)[:1000]))
-    with suppress(InputError):
-        return not text.isdecimal() and bool(parse_faces(text))
-    return False
 
 
 def _is_amount(value: object) -> bool:

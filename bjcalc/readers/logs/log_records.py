@@ -3,14 +3,33 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import asdict, is_dataclass
+from functools import partial
 from itertools import chain, dropwhile, islice, zip_longest
 from typing import Any
 
 from bjcalc.errors import InputError, quote
 from bjcalc.readers.files import File, is_file, numbered, require_size, stream_text, suffix_of
-from bjcalc.readers.tables.json_tables import load_json, record_lists
-from bjcalc.readers.tables.separators import HEADER_WITHIN, IsHeader, TextLine, header_and_rows
-from bjcalc.readers.tables.sheets import WORKBOOKS, is_comment, is_totals, read_sheets
+from bjcalc.readers.logs.log_headings import header_refusal, is_header
+from bjcalc.readers.tables.headings import Headings, likely_header
+from bjcalc.readers.tables.json_tables import flattened, is_json_lines, load_json, record_lists
+from bjcalc.readers.tables.separators import (
+    HEADER_WITHIN,
+    TextLine,
+    header_and_rows,
+    splitter_by_cells,
+    trimmed,
+)
+from bjcalc.readers.tables.sheets import (
+    EMPTY,
+    WORKBOOKS,
+    Sheet,
+    header_of_longest,
+    is_comment,
+    is_totals,
+    read_sheets,
+    refuse_sheet,
+    sheet_advice,
+)
 
 Log = File | Iterable[Any]
 """A file, or rounds as mappings or `Deal`s."""
@@ -19,52 +38,57 @@ Records = Iterator[tuple[int, Record | InputError]]
 """Each with its line or, in an array, its position from 1."""
 
 _LARGEST_ARRAY = 100_000_000
-_ONE_DOCUMENT = re.compile(r'\s*(\[\s*(\{|$)|\{\s*$|\{\s*"\w+"\s*:\s*\[\s*\{)')
-"""How a JSON document starts, unlike a file with one round's object on each line."""
-_NO_HEADER = (
-    "expected JSON objects, or a table with a header that names player, dealer, actions and net; "
-    "for other names, give --column player=c1,c2 and the like"
-)
+_JSON_START = re.compile(r"\s*(\[\s*(\{|$)|\{)")
 
 
-def read_records(log: Any, is_header: IsHeader, notes: list[str]) -> Records:
-    if not is_file(log):
-        return _listed(log)
-    if (suffix := suffix_of(log)) == ".npy":
+def read_records(log: Any, headings: Headings, notes: list[str], sheet: str | None) -> Records:
+    if (suffix := suffix_of(log)) in WORKBOOKS:
+        sheets = read_sheets(log, partial(is_header, headings), notes, sheet)
+        return _in_workbook(sheets, headings, notes)
+    refuse_sheet(sheet)
+    if suffix == ".npy":
         raise InputError("an array does not name its fields; save the log as JSON or CSV")
-    if suffix in WORKBOOKS:
-        return _in_workbook(log, is_header, notes)
-    return _in_text(stream_text(log), is_header, notes)
+    return _in_text(stream_text(log), headings, notes) if is_file(log) else _listed(log)
 
 
-def _in_workbook(log: File, is_header: IsHeader, notes: list[str]) -> Records:
+def _in_workbook(sheets: list[Sheet], headings: Headings, notes: list[str]) -> Records:
     tables, unread = [], []
-    for sheet in read_sheets(log, is_header, notes):
+    for sheet in sheets:
         lines = iter(sheet.lines)
-        headers = (cells for _, cells in islice(lines, HEADER_WITHIN) if is_header(cells))
-        if header := next(headers, None):
+        head = (cells for _, cells in islice(lines, HEADER_WITHIN))
+        if header := next((cells for cells in head if is_header(headings, cells)), None):
             tables.append(_under_header(header, lines, notes))
         elif sheet.lines:
-            unread.append(sheet.name)
+            unread.append(sheet)
     if not tables:
-        raise InputError(_NO_HEADER)
-    notes += [f"the sheet {name!r} is not read" for name in unread]
+        longest = max(unread, key=lambda sheet: len(sheet.lines), default=Sheet("", []))
+        rows = [cells for _, cells in longest.lines[:HEADER_WITHIN]]
+        refusal = _table_refusal(headings, header_of_longest([longest]), rows)
+        raise InputError(f"{refusal}{sheet_advice(sheets, longest)}")
+    notes += [f"the sheet {sheet.name!r} is not read" for sheet in unread]
     return chain.from_iterable(tables)
 
 
-def _in_text(texts: Iterator[str], is_header: IsHeader, notes: list[str]) -> Records:
+def _table_refusal(headings: Headings, header: list[str], rows: list[list[str]]) -> InputError:
+    body = [cells for cells in rows if len(cells) == len(header) and cells != header]
+    return header_refusal(headings, [dict(zip(header, cells, strict=True)) for cells in body])
+
+
+def _in_text(texts: Iterator[str], headings: Headings, notes: list[str]) -> Records:
     """The first lines tell one JSON document from an object on each line, and from a table."""
     first_texts = list(islice(texts, HEADER_WITHIN))
     texts = chain(first_texts, texts)
-    if _ONE_DOCUMENT.match(next(filter(str.strip, first_texts), "")):
-        return _listed(_rounds_in_document(texts))
     lines = ((number, text) for number, text in numbered(texts) if text.strip(' \t,;"'))
+    if is_json_lines(first_texts):
+        return _object_on_each_line(
+            dropwhile(lambda line: not re.search('[{}]|":', line[1]), lines)
+        )
+    if _JSON_START.match(next(filter(str.strip, first_texts), "")):
+        return _listed(_rounds_in_document(texts, headings))
     head = list(islice(lines, HEADER_WITHIN))
-    if any(re.match(r"\s*\{.*\}", text) for _, text in head):
-        below_titles = dropwhile(lambda line: not re.search('[{}]|":', line[1]), head)
-        return _object_on_each_line(chain(below_titles, lines))
-    if not (table := header_and_rows(chain(head, lines), is_header)):
-        raise InputError(_NO_HEADER)
+    if not (table := header_and_rows(chain(head, lines), partial(is_header, headings))):
+        first_rows = [trimmed(cells) for _, _, cells in splitter_by_cells(head)(head)]
+        raise _table_refusal(headings, likely_header(first_rows), first_rows)
     header, rows = table
     stripped_rows = (
         (number, [cell.strip() for cell in cells])
@@ -83,18 +107,25 @@ def _listed(rounds: Any) -> Records:
         raise InputError(f"expected a file, or a list of rounds, not {quote(rounds)}")
     for number, item in enumerate(rounds, 1):
         record = asdict(item) if is_dataclass(item) and not isinstance(item, type) else item
-        yield number, record if isinstance(record, Mapping) else _not_an_object(record)
+        yield number, flattened(record) if isinstance(record, Mapping) else _not_an_object(record)
 
 
-def _rounds_in_document(texts: Iterable[str]) -> list[Any]:
-    """The document's one list of objects, or else the document as a single round."""
+def _rounds_in_document(texts: Iterable[str], headings: Headings) -> list[Any]:
+    """The document's one list of rounds, or else the document as a single round."""
     pieces, size = [], 0
     for text in texts:
         size += len(text)
         require_size(size, _LARGEST_ARRAY)
         pieces.append(text)
     document = load_json("".join(pieces), refusal="not one JSON array, nor one JSON object a line")
+
+    def is_round(item: object) -> bool:
+        return isinstance(item, dict) and is_header(headings, list(flattened(item)))
+
     lists = record_lists(document)
+    of_rounds = [items for items in lists if any(map(is_round, items[:HEADER_WITHIN]))]
+    if of_rounds or is_round(document):
+        lists = of_rounds
     if len(lists) > 1:
         raise InputError("it holds several lists; keep just that of the rounds")
     return lists[0] if lists else [document]
@@ -107,7 +138,7 @@ def _object_on_each_line(lines: Iterable[TextLine]) -> Records:
         except InputError:
             record = None
         if isinstance(record, dict):
-            yield number, record
+            yield number, flattened(record) if text.count("{") > 1 else record
         elif not _is_log_comment(text):
             yield number, _not_an_object(text)
 
@@ -126,4 +157,5 @@ def _under_header(
         elif is_totals(cells):
             notes.append(f"line {number} is a row of totals, and is not read")
         elif any(cells) and cells != header:
-            yield number, dict(zip_longest(header, [cell or None for cell in cells[:width]]))
+            values = [None if cell in EMPTY else cell for cell in cells[:width]]
+            yield number, dict(zip_longest(header, values))

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from functools import lru_cache, partial
+from functools import lru_cache
 from itertools import chain, islice
 from typing import Any
 
@@ -14,17 +14,22 @@ from bjcalc.game.round import SWITCH_STEPS, Step
 from bjcalc.readers.charts import labels
 from bjcalc.readers.files import naming
 from bjcalc.readers.logs.hand_rows import has_row_per_hand, with_splits_joined
-from bjcalc.readers.logs.log_columns import ColumnNames, LogColumns, is_header, named_columns
+from bjcalc.readers.logs.log_columns import LogColumns
+from bjcalc.readers.logs.log_headings import LOG_HEADINGS
 from bjcalc.readers.logs.log_records import Log, Records, read_records
 from bjcalc.readers.logs.logged_round import LoggedRound, NumberedRound, TableMarks
 from bjcalc.readers.logs.round_results import amount, sign_in_words
 from bjcalc.readers.logs.split_hands import LIST_MARKS, Hands, cards_in, orders_of_play, split_hands
+from bjcalc.readers.tables.headings import ColumnNames
 
 _Ranks = tuple[int, ...]
 
 _ROUNDS_SAMPLED = 200
 _LONGEST_FIELD = 1000
 _SWITCH_STEPS = {str(step): step for step in SWITCH_STEPS}
+_ROUND_FIELDS = frozenset(("player", "dealer", "net"))
+_ACTION_WORD = re.compile(r"(?i)doubl\w{1,3}[ _-]?down|[^\s,;|/>-]+")
+_FILLERS = ("player", "and", "then")
 _NO_MARKS = TableMarks()
 _MARK_FIELDS = frozenset({"shoe", *TableMarks._fields})
 
@@ -40,12 +45,12 @@ class LogReader:
         sheet: str | None = None,
     ) -> None:
         self._log, self._notes = log, notes
-        named = named_columns(columns)
+        headings = LOG_HEADINGS.with_columns(columns)
         with naming(log):
-            records = read_records(log, partial(is_header, named), notes)
+            records = read_records(log, headings, notes, sheet)
             head = list(islice(records, _ROUNDS_SAMPLED))
             readable = [record for _, record in head if not isinstance(record, InputError)]
-            self.columns = LogColumns(readable, named)
+            self.columns = LogColumns(readable, headings)
         self._records: Records = chain(head, records)
 
     def __iter__(self) -> Iterator[NumberedRound]:
@@ -58,6 +63,7 @@ class LogReader:
 
     def _rows(self) -> Iterator[NumberedRound]:
         shuffled = False
+        events = []
         for line, record in self._records:
             if isinstance(record, InputError):
                 yield line, record
@@ -65,6 +71,9 @@ class LogReader:
             fields = self.columns.fields(record)
             if "dealer" not in fields and "net" not in fields and _tells_of_a_shuffle(record):
                 shuffled = True
+                continue
+            if _ROUND_FIELDS.isdisjoint(fields) and any(record.values()):
+                events.append(line)
                 continue
             if shuffled:
                 fields["shuffled"] = True
@@ -75,6 +84,11 @@ class LogReader:
             except InputError as error:
                 yield line, error
             shuffled = False
+        if events:
+            self._notes.append(
+                f"lines with no cards or result are passed over: {len(events):,}, "
+                f"from line {events[0]}"
+            )
 
 
 def read_rounds(log: Log, notes: list[str]) -> Iterator[NumberedRound]:
@@ -88,7 +102,7 @@ def _tells_of_a_shuffle(record: Mapping[Any, Any]) -> bool:
 
 
 def _round(fields: Mapping[str, Any], columns: LogColumns) -> LoggedRound:
-    for name in ("player", "dealer", "net"):
+    for name in ("player", "dealer", "net") if columns.has_results else ("player", "dealer"):
         if name not in fields:
             raise InputError(f"it has no {name} (--column {name}=NAME names one)")
     actions = read_actions(fields.get("actions") or "")
@@ -96,14 +110,14 @@ def _round(fields: Mapping[str, Any], columns: LogColumns) -> LoggedRound:
     dealer_cards, dealer = _dealer(_text(fields["dealer"]))
     if len(player) < 2 or not dealer:
         raise InputError("a round needs the player's two cards and the dealer's upcard")
-    net, legal = fields["net"], fields.get("legal")
+    net, legal = fields.get("net"), fields.get("legal")
     sign = sign_in_words(net) if isinstance(net, str) else None
     return LoggedRound(  # by position, which is twice as quick
         player,
         dealer,
         actions if columns.has_actions or actions else None,
         _bet(fields["bet"], columns) if "bet" in fields else 1.0,
-        amount("net", net, columns.decimal_mark) if sign is None else None,
+        amount("net", net, columns.decimal_mark) if sign is None and net is not None else None,
         () if sign is None else (sign,),
         _truth("insurance", fields.get("insurance", False)),
         None if legal is None else tuple(map(read_actions, _lists(legal))),
@@ -167,8 +181,10 @@ def read_actions(actions: object) -> tuple[Step, ...]:
 @lru_cache(maxsize=5_000)
 def _actions(text: str) -> tuple[Step, ...]:
     actions: list[Step] = []
-    for word in re.findall(r"(?i)double[ _-]?down|[^\s,;|/>-]+", text.translate(LIST_MARKS)):
-        action = labels.action(word) or _SWITCH_STEPS.get(word.lower())
+    for word in _ACTION_WORD.findall(text.translate(LIST_MARKS)):
+        if word.lower() in _FILLERS:
+            continue
+        action = _step(word.lower())
         if action is None and re.fullmatch("(?i)H+[HSD]", word):  # run together, as in HHS
             actions += _actions(" ".join(word))
         elif action is None:
@@ -177,6 +193,15 @@ def _actions(text: str) -> tuple[Step, ...]:
         else:
             actions.append(action)
     return tuple(actions)
+
+
+def _step(word: str) -> Step | None:
+    """An action's word in any tense: `stands`, `stood`, `doubled down`, `surrendered`."""
+    verb = re.sub(r"(?<=\w{5})[ _-]?down$", "", word)
+    verb = {"stood": "stand", "stuck": "stand", "drew": "hit", "kept": "keep"}.get(verb, verb)
+    stems = (verb, re.sub(r"(?<=\w{3})[sd]$", "", verb), re.sub(r"(?<=\w{3})e[sd]$", "", verb))
+    steps = (labels.action(stem) or _SWITCH_STEPS.get(stem) for stem in stems)
+    return next(filter(None, steps), None)
 
 
 def _truth(name: str, value: object) -> bool:

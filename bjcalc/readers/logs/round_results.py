@@ -49,6 +49,14 @@ def _amount_in(name: str, text: str, decimal_mark: str) -> float:
     return money
 
 
+def may_be_results(column: Sequence[object]) -> bool:
+    """Whether a column is mostly words such as `win`, or has amounts that are losses."""
+    texts = [str(value) for value in column if value is not None]
+    words = [text for text in texts if sign_in_words(text) is not None]
+    has_losses = any(re.fullmatch(r"\W?[-\u2212(]\W?[\d.,]+\)?", text) for text in texts)
+    return has_losses or (2 * len(words) > len(texts) and len(texts) > len(column) / 2)
+
+
 def is_running_total(amounts: Sequence[object], words: Sequence[object]) -> bool:
     """Whether the wins and losses in `words` match the changes in `amounts`, not their signs."""
     try:

@@ -8,6 +8,7 @@ from functools import partial
 from itertools import chain, islice, repeat
 
 from bjcalc.errors import InputError
+from bjcalc.readers.tables.headings import likely_header
 
 TextLine = tuple[int, str]
 """A line's number and text."""
@@ -44,7 +45,10 @@ def splitter_by_header(head: Sequence[TextLine], is_header: IsHeader) -> Splitte
 
 
 def splitter_by_cells(head: Sequence[TextLine]) -> Splitter:
-    """The splitter that gives the most cells."""
+    """The first splitter that makes a table of the lines, or else that with the most cells."""
+    for split in _SPLITTERS:
+        if likely_header(trimmed(cells) for _, _, cells in split(head)):
+            return split
     return max(_SPLITTERS, key=lambda split: sum(len(cells) for _, _, cells in split(head)))
 
 

@@ -1,12 +1,15 @@
 """Whole tables in memory, as lines of cells: from text, a workbook, or a list of mappings."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import islice
 from typing import Any, NamedTuple
 
-from bjcalc.errors import InputError
-from bjcalc.readers.files import ENCODING, File, numbered, read_bytes, suffix_of
+from bjcalc.errors import InputError, quote, unknown
+from bjcalc.game.rules.rule_values import listed
+from bjcalc.readers.files import ENCODING, MAX_BYTES, File, numbered, read_bytes, suffix_of
+from bjcalc.readers.tables.headings import MOST_COLUMNS, likely_header
+from bjcalc.readers.tables.json_tables import flattened
 from bjcalc.readers.tables.separators import (
     IsHeader,
     split_at_spaces,
@@ -17,11 +20,14 @@ from bjcalc.readers.tables.separators import (
 
 WORKBOOKS = (".xlsx", ".xlsm")
 SAVE_THE_WORKBOOK = "open the workbook in a spreadsheet program, and save it"
-MOST_COLUMNS = 64
+EMPTY = frozenset(("", "NA", "N/A", "n/a", "<NA>", "NULL", "null"))
+"""The ways that programs write an empty cell."""
 HEAD_LINES = 200
 """How many of a sheet's lines are searched for its header."""
 _MOST_LINES = 300_000
 _MOST_LINES_WITHOUT_HEADER = 20_000
+_LARGEST_UNPACKED = 100_000_000
+"""For a workbook of rounds or shoes, which may be far longer than a chart."""
 _ZIP_SIGNATURE = b"PK\3\4"
 _TOTALS = re.compile(r"(?i)(grand |sub)?(totals?|sum|average|avg|mean):?")
 _COMMENT = re.compile("#(?!N/A|[A-Z/0]+[!?])")
@@ -41,24 +47,74 @@ class Sheet(NamedTuple):
     """Whether spaces separate its cells, so that an empty cell leaves no trace."""
 
 
-def read_sheets(file: File, is_header: IsHeader, notes: list[str]) -> list[Sheet]:
-    return sheets_in(suffix_of(file), read_bytes(file), is_header, notes)
+def read_sheets(
+    file: File, is_header: IsHeader, notes: list[str], sheet: str | None
+) -> list[Sheet]:
+    suffix, data = suffix_of(file), read_bytes(file)
+    return sheets_in(suffix, data, is_header, notes, sheet, most_bytes=_LARGEST_UNPACKED)
 
 
 def sheets_in(
-    suffix: str, data: bytes, is_header: IsHeader, notes: list[str], *, formatted: bool = False
+    suffix: str,
+    data: bytes,
+    is_header: IsHeader,
+    notes: list[str],
+    sheet: str | None,
+    *,
+    formatted: bool = False,
+    most_bytes: int = MAX_BYTES,
 ) -> list[Sheet]:
-    """A workbook's visible sheets, or the one sheet of a text file.
+    """The sheets that `sheet` names, or else a workbook's visible ones. A text file is one sheet.
 
     If `formatted`, a workbook's numbers have the decimals and percent signs of their formats.
     """
-    if suffix not in WORKBOOKS and not data.startswith(_ZIP_SIGNATURE):
+    if not is_workbook(suffix, data):
+        refuse_sheet(sheet)
         return [_text_sheet(data.decode(ENCODING), is_header)]
     from bjcalc.readers.tables.workbook_cells import read_worksheets
 
-    sheets = read_worksheets(data, formatted=formatted)
-    notes += [f"the hidden sheet {sheet.name!r} is not read" for sheet in sheets if sheet.hidden]
-    return [Sheet(sheet.name, lines_of(sheet.rows)) for sheet in sheets if not sheet.hidden]
+    sheets = read_worksheets(data, formatted=formatted, most_bytes=most_bytes)
+    if sheet:
+        names = _chosen(sheet, [each.name for each in sheets])
+    else:
+        names = [each.name for each in sheets if not each.hidden]
+        notes += [f"the hidden sheet {each.name!r} is not read" for each in sheets if each.hidden]
+    return [Sheet(each.name, _tidied(each.rows)) for each in sheets if each.name in names]
+
+
+def is_workbook(suffix: str, data: bytes) -> bool:
+    return suffix in WORKBOOKS or data.startswith(_ZIP_SIGNATURE)
+
+
+def refuse_sheet(sheet: str | None) -> None:
+    """For a source that is no workbook."""
+    if sheet:
+        raise InputError(f"it is no workbook, so it has no sheet {quote(sheet)}; leave out --sheet")
+
+
+def _chosen(choice: str, names: list[str]) -> list[str]:
+    """The names in `Final` or `Hard,Soft,Pairs`, as the workbook spells them."""
+    name_of = {name.strip().lower(): name for name in names}
+    parts = [choice] if choice.strip().lower() in name_of else choice.split(",")
+    for part in parts:
+        if part.strip().lower() not in name_of:
+            raise unknown("sheet", part, names)
+    return [name_of[part.strip().lower()] for part in parts]
+
+
+def sheet_advice(sheets: Sequence[Sheet], example: Sheet) -> str:
+    """The end of a refusal that choosing among several sheets may settle."""
+    if len(sheets) < 2:
+        return ""
+    names = listed(quote(sheet.name) for sheet in sheets)
+    return f'. Its sheets are {names}; to read only one, add --sheet "{example.name}" or the like'
+
+
+def header_of_longest(sheets: Iterable[Sheet]) -> list[str]:
+    """The likely header of the longest table, where no header is known. Empty if there is none."""
+    longest_first = sorted(sheets, key=lambda sheet: len(sheet.lines), reverse=True)
+    heads = ([cells for _, cells in sheet.lines[:HEAD_LINES]] for sheet in longest_first)
+    return next(filter(None, map(likely_header, heads)), [])
 
 
 def _text_sheet(text: str, is_header: IsHeader) -> Sheet:
@@ -79,6 +135,7 @@ def sheet_of(records: Iterable[Mapping[Any, Any]]) -> Sheet:
     rows = list(islice(records, _MOST_LINES + 1))
     if len(rows) > _MOST_LINES or not all(isinstance(row, Mapping) for row in rows):
         raise InputError(f"expected a file, or up to {_MOST_LINES:,} mappings, one for each row")
+    rows = list(map(flattened, rows))
     keys = list(dict.fromkeys(key for row in rows for key in row))[:MOST_COLUMNS]
     table = [keys, *([_as_one_cell(row.get(key)) for key in keys] for row in rows)]
     return Sheet("", _tidied(enumerate(table)))

@@ -2,7 +2,8 @@
 
 import io
 import re
-from collections.abc import Iterator
+import warnings
+from collections import defaultdict
 from decimal import Decimal
 from typing import Any, NamedTuple
 from zipfile import ZipFile
@@ -21,26 +22,32 @@ _LITERALS = re.compile(r'"[^"]*"|[\\_*].|\[[^]]*\]')
 class Worksheet(NamedTuple):
     name: str
     hidden: bool
-    rows: list[list[object]]
-    """A merged cell's value fills its whole range. A formula with no saved value is its text."""
+    rows: list[tuple[int, list[object]]]
+    """The rows that hold a value, with their numbers.
+
+    A merged cell's value fills its whole range. A formula with no saved value is its text.
+    """
 
 
-def read_worksheets(data: bytes, *, formatted: bool = False) -> list[Worksheet]:
+def read_worksheets(data: bytes, *, formatted: bool, most_bytes: int) -> list[Worksheet]:
+    """`most_bytes` limits the workbook's size when it is unpacked."""
     try:
         archive = ZipFile(io.BytesIO(data))
-        require_size(sum(part.file_size for part in archive.infolist()))
+        require_size(sum(part.file_size for part in archive.infolist()), most_bytes)
         sheets_xml = b"".join(archive.read(name) for name in archive.namelist() if "sheet" in name)
         merged_ranges = re.findall(rb'mergeCell\s+ref="([^"]+)"', sheets_xml)
         sizes = (CellRange(reference.decode()).size for reference in merged_ranges)
         _require_cells(sum(size["rows"] * size["columns"] for size in sizes))
-        saved = load_workbook(io.BytesIO(data), data_only=True)
+        _require_cells(sheets_xml.count(b"<c ") + sheets_xml.count(b":c "))
         has_formulas = re.search(rb"<(\w+:)?f[ >]", sheets_xml)
-        typed = load_workbook(io.BytesIO(data)) if has_formulas else saved
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")  # they are of what openpyxl would lose in saving it
+            saved = load_workbook(io.BytesIO(data), data_only=True)
+            typed = load_workbook(io.BytesIO(data)) if has_formulas else saved
     except InputError:
         raise
     except Exception as error:  # openpyxl has no error type of its own for a damaged file
         raise InputError(f"not a readable workbook ({error})") from None
-    _require_cells(sum(sheet.max_row * sheet.max_column for sheet in saved.worksheets))
     return [
         Worksheet(
             sheet.title,
@@ -56,24 +63,31 @@ def _require_cells(cells: int) -> None:
         raise InputError(f"over the limit of {_MAX_CELLS:,} cells")
 
 
-def _rows(saved: Any, typed: Any, *, formatted: bool) -> list[list[object]]:
+def _rows(saved: Any, typed: Any, *, formatted: bool) -> list[tuple[int, list[object]]]:
     """`saved` is the sheet with its formulas' results, and `typed` with the formulas themselves."""
-    rows = [list(_values(row, typed, formatted=formatted)) for row in saved.iter_rows()]
+    rows: dict[int, dict[int, object]] = defaultdict(dict)
+    # `iter_rows` would make every cell up to the last one that has so much as a colour.
+    for (row, column), cell in saved._cells.items():
+        if (value := _value(cell, typed, formatted=formatted)) is not None:
+            rows[row][column] = value
     for merged in saved.merged_cells.ranges:
         for row, column in merged.cells:
-            rows[row - 1][column - 1] = rows[merged.min_row - 1][merged.min_col - 1]
-    return rows
+            rows[row][column] = rows[merged.min_row].get(merged.min_col)
+    _require_cells(sum(max(values) for values in rows.values()))
+    return [
+        (row, [values.get(column + 1) for column in range(max(values))])
+        for row, values in sorted(rows.items())
+    ]
 
 
-def _values(row: Any, typed: Any, *, formatted: bool) -> Iterator[object]:
-    for cell in row:
+def _value(cell: Any, typed: Any, *, formatted: bool) -> object:
+    if cell.value is None and cell.data_type == "n":
         formula = typed.cell(cell.row, cell.column)
-        if cell.value is None and cell.data_type == "n" and formula.data_type == "f":
-            yield formula.value if isinstance(formula.value, str) else "=..."
-        elif formatted and type(cell.value) in (int, float):
-            yield _with_places(cell.value, cell.number_format)
-        else:
-            yield cell.value
+        if formula.data_type == "f":
+            return formula.value if isinstance(formula.value, str) else "=..."
+    if formatted and type(cell.value) in (int, float):
+        return _with_places(cell.value, cell.number_format)
+    return cell.value
 
 
 def _with_places(value: float, number_format: str) -> str:

@@ -8,6 +8,7 @@ from bjcalc.analysis.audit.neighbours import Closest
 from bjcalc.check.check_chart import ChartCheck, Mistake
 from bjcalc.check.check_evs import EvsCheck
 from bjcalc.check.check_result import ALARM, ResultCheck, Suspect
+from bjcalc.check.evs.comparison import Mismatch
 from bjcalc.game.cards import hand_name
 from bjcalc.game.charts.chart import code
 from bjcalc.game.charts.rows import column_name
@@ -104,38 +105,48 @@ def _evs_verdict(check: EvsCheck) -> str:
     return f"{off} by more than the tolerance of {allowed}{skipped if check.skipped else ''}"
 
 
+def _mismatch_data(mismatch: Mismatch) -> dict[str, Any]:
+    stated = mismatch.stated
+    return {
+        "line": stated.line,
+        "hand": hand_name(stated.cards),
+        "up": shown_name(as_shown(stated.up)),
+        "action": stated.action or "best",
+        "value": stated.value,
+        "expected": mismatch.expected,
+        "tolerance": stated.precision,
+        "total": stated.total and str(stated.total),
+    }
+
+
+def _mismatch_table(mismatches: Sequence[Mismatch]) -> list[Block]:
+    header = ["line", "hand", "up", "action", "value", "expected"]
+    entries = map(_mismatch_data, mismatches[:SHOWN])
+    shown = (entry | {"hand": entry["total"] or entry["hand"]} for entry in entries)
+    rows = [[_cell(entry[name]) for name in header] for entry in shown]
+    return [Table(rows, header, "><><>"), *more(len(mismatches))]
+
+
 def evs_check_report(check: EvsCheck) -> Report:
-    mismatches = [
-        {
-            "line": m.stated.line,
-            "hand": hand_name(m.stated.cards),
-            "up": shown_name(as_shown(m.stated.up)),
-            "action": m.stated.action or "best",
-            "value": m.stated.value,
-            "expected": m.expected,
-            "tolerance": m.stated.precision,
-            "total": m.stated.total and str(m.stated.total),
-        }
-        for m in check.mismatches
-    ]
     blocks: list[Block] = [verdict(check.agrees, _evs_verdict(check))]
-    if mismatches:
-        header = ["line", "hand", "up", "action", "value", "expected"]
-        shown = (row | {"hand": row["total"] or row["hand"]} for row in mismatches[:SHOWN])
-        rows = [[_cell(row[name]) for name in header] for row in shown]
-        blocks += [Table(rows, header, "><><>"), *more(len(mismatches))]
+    if check.mismatches:
+        blocks += _mismatch_table(check.mismatches)
         blocks += [Text("Diagnosis", "heading"), *map(Text, map(sentence, check.diagnosis))]
         if closest := check.fits_better:
             remain = plural(int(closest.distance), "value")
             game = f"{closest.rules} with --splits {closest.splits}"
-            blocks.append(Text(f"Under {game}, {remain} would be off.", "strong"))
+            beyond = " by more than the noise" if check.noise else ""
+            blocks.append(Text(f"Under {game}, {remain} would be off{beyond}.", "strong"))
         elif not check.diagnosis:
             blocks.append(Text("None of the usual causes fits this pattern."))
+    if check.outliers:
+        blocks += [Text("Outliers, beyond the noise", "heading"), *_mismatch_table(check.outliers)]
     data = as_data(
         check,
         "agrees compared skipped tolerance least_tolerance mismatches diagnosis fits_better "
-        "assumptions",
-        mismatches=mismatches,
+        "noise outliers assumptions",
+        mismatches=list(map(_mismatch_data, check.mismatches)),
+        outliers=list(map(_mismatch_data, check.outliers)),
         fits_better=_closest_data(check.fits_better),
     )
     report = Report([*blocks, *assumed(check.assumptions)], data, check.agrees)

@@ -101,7 +101,7 @@ class ChartGridScanner(GridScanner):
         )
         cells = list(dropwhile(lambda cell: not cell, self.without_notes(line.cells)))
         width = len(self.header.ups if self.header else RANKS)
-        if not self._looks_like_plays(cells, hand, entries, width):
+        if self._is_legend(cells) or not self._looks_like_plays(cells, hand, entries, width):
             return None  # a title, a legend, or some other table
         if not self.header:
             missing = "" if len(cells) > width else ", and no label naming each row's hand"
@@ -114,6 +114,14 @@ class ChartGridScanner(GridScanner):
                 f"not {quote(' '.join(cells))}"
             )
         return GridRow(line, hand, "", entries)
+
+    def _is_legend(self, cells: list[str]) -> bool:
+        """Whether it gives a code and then its meaning, which a merged cell repeats."""
+        if len(set(cells[1:])) != 1 or row_labels.label(cells[0]):
+            return False
+        code, meaning = cells[:2]
+        is_private_code = code.isalpha() and len(code) <= 2 < len(meaning)
+        return is_private_code or self.wanted.play(code) is not None
 
     def _looks_like_plays(self, cells: list[str], hand: str, entries: Entries, width: int) -> bool:
         """Whether a line is meant as a chart's row, even a faulty one that must be refused."""

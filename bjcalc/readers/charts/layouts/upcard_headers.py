@@ -7,8 +7,9 @@ from typing import NamedTuple
 from bjcalc.game.cards import RANKS, TEN
 from bjcalc.game.charts.rows import COLUMNS
 from bjcalc.readers.charts import labels, row_labels
+from bjcalc.readers.tables.headings import MOST_COLUMNS
 from bjcalc.readers.tables.separators import trimmed
-from bjcalc.readers.tables.sheets import MOST_COLUMNS, Line, without_margin
+from bjcalc.readers.tables.sheets import Line, without_margin
 
 _CORNERS = ("", "hand", "exact cards")
 _MOST_UPCARDS = 13
@@ -43,6 +44,14 @@ def header_of(cells: list[str], ranks: Collection[int]) -> UpcardHeader | None:
 def is_header(ranks: Collection[int], cells: list[str]) -> bool:
     """Whether the cells are a row of upcards or, in a chart on its side, of hands."""
     return bool(header_of(cells, ranks) or _upcard_runs(cells, ranks) or _is_hands(cells))
+
+
+def upcards_in(cells: list[str]) -> set[int]:
+    """The upcards, however few, of a header that has nothing else but words in its corner."""
+    header = _upcard_header(cells, ())
+    if not (header and header.ends_the_line) or row_labels.names_a_hand(header.corner):
+        return set()
+    return set(filter(None, map(labels.upcard, header.ups)))
 
 
 def _two_card_header(cells: list[str]) -> UpcardHeader | None:
