@@ -25,7 +25,7 @@ SUIT_FIRST = f"(?i)([{''.join(_SUIT_OF)}])\ufe0f?(10|[2-9ATJQK])"
 """The pattern of a card such as `H8`."""
 _NAMES = "ace two three four five six seven eight nine ten jack queen king spade heart diamond club"
 _SIGN_OF = dict(zip(_NAMES.split(), "A23456789TJQK♠♥♦♣", strict=True))
-_NAME = f"(?i)({'|'.join(_SIGN_OF)}|of)(?:(?<=spade|heart|amond)s|(?<=club)s)?"
+_NAME = f"(?i)({'|'.join(_SIGN_OF)}|of(?!ten))(?:(?<=spade|heart|amond)s|(?<=club)s)?"
 _MAY_HAVE_NAMES = re.compile("[A-Za-z]{3}|[Oo][Ff]")
 _SEPARATOR = re.compile(r"[\s,;+/|-]+")
 

@@ -54,7 +54,8 @@ def _sides_lacking(headings: Headings, cells: list[str]) -> list[str]:
 
 def header_refusal(headings: Headings, head: Sequence[Mapping[Any, Any]]) -> InputError:
     """Why a log has no column for the player or the dealer. `head` is its first records, if any."""
-    if not any(head):
+    values = (str(value) for record in head for value in record.values())
+    if not any(is_cards(value) or re.search(r"\d", value) for value in values):
         return InputError(
             "it is free text, or has no header that names player and dealer; write each round on "
             f"a line, as {ROUND_AS_JSON}, or as CSV: T65,9T,hit,1 below player,dealer,actions,net"

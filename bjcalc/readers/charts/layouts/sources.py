@@ -12,13 +12,13 @@ import numpy as np
 from bjcalc.errors import AmbiguousError, InputError, quote, require_format
 from bjcalc.game.cards import UPCARDS, card_name
 from bjcalc.game.rules.rule_values import listed
-from bjcalc.readers.charts import labels
+from bjcalc.readers.charts import labels, row_labels
 from bjcalc.readers.charts.labelled import LabelledCell, Wanted, is_number
 from bjcalc.readers.charts.layouts.cell_rows import columns_of, header_refusal, record_cells
 from bjcalc.readers.charts.layouts.chart_grids import ChartGridScanner
 from bjcalc.readers.charts.layouts.grids import grid_cells
 from bjcalc.readers.charts.layouts.trees import tree_cells
-from bjcalc.readers.charts.layouts.upcard_headers import is_header, upcards_in, upright
+from bjcalc.readers.charts.layouts.upcard_headers import is_header, upcards_in, upcards_of_grid
 from bjcalc.readers.charts.layouts.value_grids import ValueGridScanner
 from bjcalc.readers.charts.meanings.hand_labels import without_busts
 from bjcalc.readers.files import ENCODING, File, is_file, name_of, read_bytes, suffix_of
@@ -106,14 +106,24 @@ def _in_sheets(
 
 
 def _are_rivals(*tables: list[LabelledCell]) -> bool:
-    """Whether two sheets are versions of one table, and not its parts."""
+    """Whether two sheets are versions of one table, and not its parts.
+
+    Bare totals may be hard on one sheet and soft on the other, so those must match more fully.
+    """
     first, second = (
         {(cell.kind, cell.hand, cell.up, cell.action): cell.text for cell in cells}
         for cells in tables
     )
     shared = first.keys() & second.keys()
     differ = any(first[key] != second[key] for key in shared)
-    return differ and len(shared) > _MOSTLY * max(len(first), len(second))
+    smaller, larger = sorted((len(first), len(second)))
+    names_kinds = any(kind or _names_its_kind(hand) for kind, hand, _, _ in shared)
+    return differ and len(shared) > _MOSTLY * (smaller if names_kinds else larger)
+
+
+def _names_its_kind(hand: str) -> bool:
+    label = row_labels.label(hand)
+    return bool(label and label.kind)
 
 
 def _refuse_headings(sheets: list[Sheet], wanted: Wanted) -> None:
@@ -142,9 +152,7 @@ def _in_grids(sheet: Sheet, name: str, wanted: Wanted, notes: list[str]) -> Iter
     """A chart needs every upcard, but a table of values may leave some out."""
     if not wanted.values:
         return grid_cells(ChartGridScanner, sheet, name, wanted, notes)
-    lines = [line.cells for line in upright(sheet.lines[:HEAD_LINES], wanted.ranks)]
-    has_all_upcards = any(is_header(wanted.ranks, cells) for cells in lines)
-    if not has_all_upcards and (ranks := max(map(upcards_in, lines), key=len, default=None)):
+    if not (ranks := upcards_of_grid(sheet.lines)).issuperset(wanted.ranks):
         left_out = (card_name(up) for up in UPCARDS if up not in ranks)
         notes.append(f"it leaves out the upcards {listed(left_out)}")
         wanted = wanted._replace(ranks=ranks)

@@ -9,7 +9,7 @@ from bjcalc.game.charts.rows import COLUMNS
 from bjcalc.readers.charts import labels, row_labels
 from bjcalc.readers.tables.headings import MOST_COLUMNS
 from bjcalc.readers.tables.separators import trimmed
-from bjcalc.readers.tables.sheets import Line, without_margin
+from bjcalc.readers.tables.sheets import HEAD_LINES, Line, without_margin
 
 _CORNERS = ("", "hand", "exact cards")
 _MOST_UPCARDS = 13
@@ -52,6 +52,16 @@ def upcards_in(cells: list[str]) -> set[int]:
     if not (header and header.ends_the_line) or row_labels.names_a_hand(header.corner):
         return set()
     return set(filter(None, map(labels.upcard, header.ups)))
+
+
+def upcards_of_grid(lines: list[Line]) -> set[int]:
+    """All ten, unless the grid's header, across the top or down the side, has only some."""
+    head = lines[:HEAD_LINES]
+    as_written = [line.cells for line in head]
+    turned = [line.cells for line in upright(head, RANKS)]
+    if any(header_of(cells, RANKS) or _upcard_runs(cells, RANKS) for cells in turned):
+        return set(RANKS)
+    return next(filter(None, map(upcards_in, as_written + turned)), set(RANKS))
 
 
 def _two_card_header(cells: list[str]) -> UpcardHeader | None:
