@@ -120,6 +120,27 @@ def logs(_):
         show(f"check rounds, {count:,}", "{:.1f} s, {:.0f} MB".format(*log_check(count)))
 
 
+def engine(_):
+    """The default run in a fresh process, less the time that the engine itself takes."""
+    script = """
+import time
+start = time.perf_counter()
+import bjcalc
+from tests.check.stacked_engine import Classic
+classic, in_engine = Classic(), 0
+def play(request):
+    global in_engine
+    in_engine -= time.perf_counter()
+    answer = classic(request)
+    in_engine += time.perf_counter()
+    return answer
+assert bjcalc.check_engine(play).agrees
+print(time.perf_counter() - start - in_engine)
+"""
+    own = min(float(subprocess.check_output([sys.executable, "-c", script])) for _ in range(3))
+    show("check engine, bjcalc's own share", f"{own:.1f} s")
+
+
 def shoes(_):
     rules, chart = bjcalc.Rules(), bjcalc.best_chart()
     show("compiling a chart", f"{seconds(partial(bjcalc.CompiledChart, rules, chart)):.1f} s")
@@ -147,6 +168,7 @@ PARTS = (
     preset_memory,
     web,
     logs,
+    engine,
     shoes,
     sweeps,
 )

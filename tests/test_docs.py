@@ -9,7 +9,12 @@ import bjcalc
 from bjcalc.engine.compile.split_terms import split_terms
 from tests.support import ROOT
 
-PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted((ROOT / "docs").rglob("*.md"))]
+PAGES = [
+    ROOT / "README.md",
+    ROOT / "CONTRIBUTING.md",
+    *sorted(ROOT.glob("docs/*.md")),
+    ROOT / "docs/examples/README.md",
+]
 
 
 def blocks(page, language):

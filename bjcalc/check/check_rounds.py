@@ -22,10 +22,11 @@ from bjcalc.game.rules.rules import DEFAULT_RULES, Rules
 from bjcalc.game.shoe import Shoe, ShoeLike
 from bjcalc.progress import track
 from bjcalc.readers.files import name_of, naming
-from bjcalc.readers.logs.log_columns import ColumnNames, LogColumns, column_option
+from bjcalc.readers.logs.log_columns import LogColumns
 from bjcalc.readers.logs.log_records import Log
 from bjcalc.readers.logs.logged_round import LoggedRound
 from bjcalc.readers.logs.read_rounds import LogReader, read_rounds
+from bjcalc.readers.tables.headings import ColumnNames, column_option
 
 T = TypeVar("T")
 

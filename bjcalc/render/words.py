@@ -37,14 +37,9 @@ def handle(rules: Rules) -> Handle:
 
 def short_string(rules: Rules) -> str:
     """The shortest string that reads back as this game: its own, or a variant's with changes."""
-    strings = [str(rules)]
-    for name in preset_names():
-        if (base := preset(name).rules).variant_rules and rules.variant_rules:
-            changed = (rule for rule in RULES if getattr(rules, rule) != getattr(base, rule))
-            string = " ".join([name, *(rules.word(rule).text for rule in changed)])
-            with suppress(InputError):
-                strings += [string] if Rules.parse(string) == rules else []
-    return min(strings, key=len)
+    presets = (name for name in preset_names() if preset(name).rules.variant_rules)
+    amendments = (_amending(name, rules) for name in presets if rules.variant_rules)
+    return min([str(rules), *filter(None, amendments)], key=len)
 
 
 def named_game(game: Game | Rules, name: str | None = None) -> Game:
@@ -58,13 +53,27 @@ def named_game(game: Game | Rules, name: str | None = None) -> Game:
 def _as_amendment(name: str, rules: Rules) -> Handle | None:
     """The rules as changes to this variant, if they keep all that makes it one."""
     game = preset(name)
-    changed = [rule for rule in RULES if getattr(rules, rule) != getattr(game.rules, rule)]
-    if game.rules.variant_rules and not {"pays", *game.rules.variant_rules} & set(changed):
-        shorthand = " ".join([name, *(rules.word(rule).text for rule in changed)])
-        with suppress(InputError):
-            if Rules.parse(shorthand) == rules:
-                return Handle(game.name + (", amended" if changed else ""), shorthand)
+    changed = _changed_rules(game.rules, rules)
+    keeps_variant = game.rules.variant_rules and {"pays", *game.rules.variant_rules}.isdisjoint(
+        changed
+    )
+    if keeps_variant and (shorthand := _amending(name, rules)):
+        return Handle(game.name + (", amended" if changed else ""), shorthand)
     return None
+
+
+def _amending(name: str, rules: Rules) -> str | None:
+    """The preset's name and the changes to it, if that reads back as these rules."""
+    changes = (rules.word(rule).text for rule in _changed_rules(preset(name).rules, rules))
+    string = " ".join([name, *changes])
+    with suppress(InputError):
+        if Rules.parse(string) == rules:
+            return string
+    return None
+
+
+def _changed_rules(before: Rules, after: Rules) -> list[str]:
+    return [rule for rule in RULES if getattr(before, rule) != getattr(after, rule)]
 
 
 def words_in_force(rules: Rules) -> list[Word]:

@@ -210,6 +210,43 @@ def test_gymnasium(cli, capsys):
         "21 against a natural: the right net is -1, not +0"
     }
     assert cli("check rounds log.jsonl -r gymnasium").status == 0
+    assert Rules.parse(result["fits_better"]) == Rules.parse("gymnasium")
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("natural", "ev"), [(False, -0.046556), (True, -0.025729)])
+def test_gymnasiums_other_games_are_recognised(natural, ev):
+    import gymnasium
+
+    env, log = gymnasium.make("Blackjack-v1", natural=natural, sab=False), []
+    env.reset(seed=1)
+    for _ in range(5000):
+        (total, _, _), _ = env.reset()
+        over = False
+        while not over:
+            (total, _, _), net, over, _, _ = env.step(int(total < 17))
+        log.append({"player": env.unwrapped.player, "dealer": env.unwrapped.dealer, "net": net})
+    fit = check_rounds(log, Rules.parse("gymnasium")).better_fit
+    assert (fit.faulty_rounds, -fit.house_edge) == (0, close(ev, 5e-7))
+    assert fit.named_house_edge == close(0.04311311, 5e-9)
+    tie = 'pays=[{total=21,dealer_total=21,pays="push"}]'
+    assert fit.rules == Rules.parse(f"gymnasium {'3:2' if natural else ''} {tie}")
+
+
+def test_a_log_of_another_game_is_told_which(cli):
+    rounds = Engine("the dealer hits soft 17").log(1000, seed=2)
+    Path("log.jsonl").write_text("\n".join(map(json.dumps, rounds)))
+    said = " ".join(cli("check rounds log.jsonl").out.split())
+    assert "These rounds fit 8D H17 DOA DAS SPL1 NRSA NHSA LS PEEK 3:2 with no fault." in said
+    assert "not 0.41%" in said
+
+
+def test_what_a_logs_faults_cost():
+    """A natural on a bet of 10 is paid 14 and not 15, in one round of four."""
+    push = logged("T T", "T T", "stand", 0, bet=10)
+    result = check_rounds([push, push, logged("A K", "6 5", "", 14, bet=10), push])
+    assert (result.fits_better, result.unpriced_rounds) == (None, 0)
+    assert result.fault_cost == close(0.1 / 4)
 
 
 @pytest.mark.slow

@@ -19,7 +19,7 @@ from bjcalc import (
 from bjcalc.check.deals.deals import _shortest_by_edge_case
 from bjcalc.check.deals.odd_rounds import OddRound
 from bjcalc.check.deals.scripted_rounds import Script
-from bjcalc.check.logs.manners import Order
+from bjcalc.check.logs.manners import Manner, in_shoe_order, read_order
 from bjcalc.check.logs.replay import replay
 from bjcalc.game.cards import parse_faces
 from tests.support import ROOT
@@ -82,8 +82,8 @@ def test_orders_of_dealing(order, together, shoe):
     """Three hands: 8,2,9 and 8,3 come of the first eight, and 8,4 of the second."""
     player, actions = parse_faces("8 8 8 2 9 3 4"), ("split", "split", "hit", "stand", "stand")
     draws = replay(Rules(max_hands=3), tuple(player), (6, 10, 5), actions).draws
-    dealing = Order.read(order, splits_together=together)
-    assert " ".join(dealing.shoe([card.face for card in player], "6T5", draws)) == shoe
+    manner, faces = Manner(order=read_order(order), splits_together=together), "8882934"
+    assert " ".join(in_shoe_order(manner, faces, "6T5", draws, peeks=False)) == shoe
 
 
 @pytest.mark.slow

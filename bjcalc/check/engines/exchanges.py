@@ -46,12 +46,10 @@ def exchange(play: Engine, deal: Deal, *, forbidden: bool = False) -> Exchange:
         raise InputError(f"the engine {broken} on this round{due}: {request}") from broken.__cause__
     if answer.get("error"):
         return Exchange(deal, forbidden, answer, None)
-    asked = {"actions": deal.actions, "insurance": deal.insurance}
-    stated = {key: answer[key] for key in (*_NEEDED, *_OPTIONAL) if answer.get(key) is not None}
-    try:
-        return Exchange(deal, forbidden, answer, read_round(asked | stated))
-    except InputError as error:
-        return Exchange(deal, forbidden, answer, error)
+    logged = _as_round(answer, deal.actions, deal.insurance)
+    if forbidden and isinstance(logged, InputError):  # it may have passed over a forbidden split
+        logged = _as_round(answer, deal.actions.rpartition(" ")[0], deal.insurance)
+    return Exchange(deal, forbidden, answer, logged)
 
 
 def with_first_cards_as_in(cards: Sequence[Card], logged: LoggedRound) -> LoggedRound:
@@ -61,6 +59,14 @@ def with_first_cards_as_in(cards: Sequence[Card], logged: LoggedRound) -> Logged
         written = logged.written[: len(logged.player)]
         return logged.with_player((written[1], written[0], *written[2:]))
     return logged
+
+
+def _as_round(answer: Mapping[str, Any], actions: str, insured: bool) -> LoggedRound | InputError:
+    stated = {key: answer[key] for key in (*_NEEDED, *_OPTIONAL) if answer.get(key) is not None}
+    try:
+        return read_round({"actions": actions, "insurance": insured} | stated)
+    except InputError as error:
+        return error
 
 
 def _request(deal: Deal) -> dict[str, Any]:

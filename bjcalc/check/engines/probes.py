@@ -55,10 +55,14 @@ def probe(play: Engine, rules: Rules) -> Findings:
 
 
 def _probes(rules: Rules) -> Iterator[Script]:
-    """Their actions stay legal in any manner, and every hand that stands has 15 or more."""
+    """Their actions are legal in any manner that those before them leave possible.
+
+    Every hand that stands has 15 or more, as Pontoon asks.
+    """
     yield scripted(rules, "4 5 8", "hit stand", "6 7 T")
     yield scripted(rules, "4 5 8", "hit stand", "T 7")
     if rules.max_hands > 1:
+        yield scripted(rules, "8 8 7 9", "split stand stand", "6 5 T")
         yield scripted(rules, "8 8 2 7 T", "split hit stand stand", "6 5 T")
     if rules.max_hands > 2:
         yield scripted(rules, "8s 8h 8d 7s Js As", "split split stand stand stand", "6 5 T")

@@ -1,5 +1,7 @@
 """Judging an engine's answers, by the rules and by what it was asked."""
 
+from collections.abc import Sequence
+
 from bjcalc.check.engines.exchanges import Exchange, with_first_cards_as_in
 from bjcalc.check.logs.judge import Judge
 from bjcalc.check.logs.logged_player import KindAndCause
@@ -7,12 +9,13 @@ from bjcalc.check.logs.manners import Manner, deals_hole_last
 from bjcalc.check.logs.replay import replay
 from bjcalc.check.logs.stacked import PlayedDeal
 from bjcalc.errors import InputError, quote
-from bjcalc.game.cards import parse_cards, parse_faces
+from bjcalc.game.cards import Card, parse_cards, parse_faces
 from bjcalc.game.round import dealer_hand
 from bjcalc.game.rules.rules import Rules
 from bjcalc.game.shoe import Shoe
 from bjcalc.readers.logs.logged_round import LoggedRound
 from bjcalc.readers.logs.read_rounds import read_actions
+from bjcalc.readers.logs.split_hands import orders_of_play
 
 
 class Referee:
@@ -61,8 +64,10 @@ class Referee:
         """Fill in what an honest answer may leave out, and drop what it may add."""
         sent = tuple(parse_faces(answered.deal.player))
         logged = with_first_cards_as_in(sent, logged._replace(actions=logged.actions or ()))
-        if not logged.hands and logged.player == tuple(card.rank for card in sent):
-            logged = logged.with_player(sent)  # with their suits
+        orders = orders_of_play(logged.hands) if logged.hands else [logged.written]
+        for cards in orders:
+            if _ranks(cards[: len(logged.player)]) == _ranks(sent):
+                logged = logged.with_player(sent)._replace(hands=())  # with their suits
         peeked = dealer_hand(self.rules, logged.dealer[:2]).ends_at_peek
         if peeked and deals_hole_last(self.manner):
             # With no card to peek at, it plays on. That is honest if the natural takes one bet.
@@ -86,3 +91,7 @@ class Referee:
         same_choices = (played.steps, logged.insurance) == (expected.steps, deal.insurance)
         cause = f"the round is {expected}, not {played}"
         return [("wrong_cards" if same_choices else "played_otherwise", cause)]
+
+
+def _ranks(cards: Sequence[Card]) -> list[int]:
+    return [card.rank for card in cards]

@@ -127,7 +127,8 @@ class Judge:
         for reordered, replayed in orders:
             if not (replayed.fault or off_its_shoe(reordered, replayed)):
                 return reordered
-        return orders[0][0]
+        furthest, _ = max(orders, key=lambda order: len(order[1].draws))
+        return furthest
 
     def replays(self, logged: LoggedRound) -> tuple[Replay, ...]:
         """The round as logged or, with no actions, each way that its cards can have been played."""

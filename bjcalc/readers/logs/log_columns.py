@@ -22,14 +22,11 @@ from bjcalc.readers.logs.log_records import Record
 from bjcalc.readers.logs.round_results import amount, is_running_total, may_be_results
 from bjcalc.readers.tables.headings import (
     MOST_HEADINGS_SHOWN,
-    ColumnNames,
     Headings,
     column_option,
     heading_key,
 )
 from bjcalc.written import decimal_mark_of
-
-__all__ = ["ColumnNames", "LogColumns", "column_option"]
 
 _NO_CARD = (None, "", "0", "0.0", "nan", "none", "-")
 _REQUIRED = ("player", "dealer", "net")

@@ -31,6 +31,7 @@ _ROUND_FIELDS = frozenset(("player", "dealer", "net"))
 _ACTION_WORD = re.compile(r"(?i)doubl\w{1,3}[ _-]?down|[^\s,;|/>-]+")
 _FILLERS = ("player", "and", "then")
 _NO_MARKS = TableMarks()
+_NO_COLUMNS = LogColumns([], LOG_HEADINGS)
 _MARK_FIELDS = frozenset({"shoe", *TableMarks._fields})
 
 
@@ -93,6 +94,11 @@ class LogReader:
 
 def read_rounds(log: Log, notes: list[str]) -> Iterator[NumberedRound]:
     return iter(LogReader(log, notes))
+
+
+def read_round(fields: Mapping[str, Any]) -> LoggedRound:
+    """One round, whose fields have their own names."""
+    return _round(fields, _NO_COLUMNS)
 
 
 def _tells_of_a_shuffle(record: Mapping[Any, Any]) -> bool:
@@ -245,10 +251,3 @@ def _shoe(shoe: object, cards: tuple[int, ...]) -> tuple[tuple[int, ...], tuple[
     if len(words) == len(RANKS) and all(re.fullmatch("[0-9]{1,6}", word) for word in words):
         return (), tuple(map(int, words))
     return (stack, ()) if len(words) > 1 else ((), ())
-
-
-def read_round(fields):  # TEMP
-    return _round(fields, _NO_COLUMNS)
-
-
-_NO_COLUMNS = LogColumns([], {})
