@@ -2,21 +2,24 @@
 
 import json
 import os
-import signal
 import subprocess
-import sys
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from math import inf
 from threading import Event, Thread
 from time import monotonic
 from typing import Any
+from uuid import uuid4
+
+import psutil
 
 from bjcalc.check.engines.exchanges import BrokenEngine, Engine
 from bjcalc.errors import InputError, quote
 
 _LONGEST_ANSWER = 100_000
 _SECONDS_TO_EXIT, _SECONDS_BETWEEN_LOOKS = 1.0, 0.05
+# Whatever the adapter starts inherits this variable, and so is found even after the adapter exits.
+_RUN_VARIABLE = "BJCALC_ADAPTER_RUN"
 
 
 @contextmanager
@@ -33,9 +36,11 @@ def running(command: Sequence[str], timeout: float) -> Iterator[Engine]:
 
 class _AdapterProcess:
     def __init__(self, command: Sequence[str], timeout: float) -> None:
+        self._run = uuid4().hex
+        environment = os.environ | {_RUN_VARIABLE: self._run}
         try:
             self._process = subprocess.Popen(
-                command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, start_new_session=True
+                command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=environment
             )
         except OSError as error:
             advice = "; give the command's words apart, without quotes" if " " in command[0] else ""
@@ -92,8 +97,10 @@ class _AdapterProcess:
         return self._process.returncode
 
     def _kill(self) -> None:
-        with suppress(OSError):  # nothing is left
-            if sys.platform == "win32":
-                self._process.kill()
-            else:
-                os.killpg(self._process.pid, signal.SIGKILL)
+        """End the adapter, and then each process that it started."""
+        self._process.kill()
+        for pid in psutil.pids():
+            with suppress(psutil.Error):  # it has gone, or is another user's
+                process = psutil.Process(pid)
+                if process.environ().get(_RUN_VARIABLE) == self._run:
+                    process.kill()
