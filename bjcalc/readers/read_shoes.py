@@ -89,7 +89,8 @@ def _header(rows: Iterator[TextRow], faces: Headings) -> list[str]:
     widest = max(head, key=len, default=[])
     given = {_rank(faces, heading) for heading in widest}
     lacking = [card_name(rank) for rank in RANKS if rank not in given]
-    if lacking and len(widest) >= len(RANKS) and not all(map(str.isdecimal, widest)):
+    has_counts = any(sum(map(str.isdecimal, cells)) >= len(RANKS) for cells in head)
+    if lacking and has_counts and not all(map(str.isdecimal, widest)):
         raise faces.lacking(widest, lacking)
     raise InputError("expected UTF-8 CSV with a header that names the ranks: A,2,...,9,10")
 

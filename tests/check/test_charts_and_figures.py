@@ -95,7 +95,7 @@ def test_diagnosis(tmp_path, rules, layout, splits, says):
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        ("a,b,c\n1,2,3", "needs a header"),
+        ("a,b,c\n1,2,3", "none is known as the hand"),
         ("hand,up,ev\nX6,5,0.1", "line 2: unknown hand 'X6'"),
         ("hand,up,ev\nT6,5,=1+1", "line 2: the formula under 'ev' has no saved"),
         ("hand,up,ev\nT6,5,low", "line 2: 'low' under 'ev' is not a number"),

@@ -186,8 +186,8 @@ def test_deals_reach_the_corners_of_other_rules(check):
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        ("", "expected JSON objects"),
-        ('{"a": 1}', "no readable round"),
+        ("", "it is empty"),
+        ('{"a": 1}', "none is known as the player"),
         ("{}\n" + "x" * 70_000, "line 2 is over"),
     ],
 )

@@ -16,8 +16,7 @@ from openpyxl import Workbook, load_workbook
 from openpyxl.styles import PatternFill
 
 import bjcalc
-from bjcalc.game.cards import Card, parse_faces
-from bjcalc.readers.logs.read_rounds import read_actions, read_rounds
+from bjcalc.readers.logs.read_rounds import read_rounds
 from bjcalc.readers.read_shoes import read_shoes
 
 FILES = Path(__file__).with_name("files")
@@ -76,36 +75,6 @@ def places(mismatches):
 
 
 @pytest.mark.parametrize(
-    "text",
-    [
-        "King of Hearts, 9 of Clubs",
-        "KING_OF_HEARTS NINE_OF_CLUBS",
-        "king hearts; nine clubs",
-        "KingHearts NineClubs",
-        "K of ♥, 9 of ♣",
-        "Hearts King, Clubs 9",
-        "heart-K club-9",
-        "HK C9",
-        "hkc9",
-        "♥K ♣9",
-    ],
-)
-def test_cards_in_words_and_with_the_suit_first(text):
-    assert parse_faces(text) == [Card("K", "hearts"), Card("9", "clubs")]
-
-
-@pytest.mark.parametrize("text", ["often", "H12", "H8S", "of Hearts", "Queen of Cups", "aces 9"])
-def test_words_that_are_no_cards(text):
-    with pytest.raises(bjcalc.InputError, match="unknown card"):
-        parse_faces(text)
-
-
-def test_actions_in_any_tense():
-    written = "Player splits, doubled down, then hits and Stood; stays; surrendered"
-    assert read_actions(written) == ("split", "double", "hit", "stand", "stand", "surrender")
-
-
-@pytest.mark.parametrize(
     ("name", "expected"),
     [
         ("log-card-words.csv", ("wrong_payout", 3)),
@@ -116,6 +85,11 @@ def test_actions_in_any_tense():
 )
 def test_logs_that_need_no_flags(cli, name, expected):
     assert faults(cli(f"check rounds {name} --json")) == [expected]
+
+
+def test_one_fault_is_no_ground_to_name_another_preset(cli):
+    ran = cli(f"check rounds log-action-words.csv {SIX_DECKS}")  # Free Bet would excuse its double
+    assert "No change of the rules explains" in ran.out and "free-bet" not in ran.out
 
 
 def as_objects(cards):

@@ -51,7 +51,7 @@ def test_a_workbook(tmp_path):
 
 
 def test_columns_that_need_naming(cli):
-    Path("log.csv").write_text("c1,c2,c3,up,hole,cash\nT,2,9,7,T,1\nT,9,,9,T,0")
+    Path("log.csv").write_text("c1,c2,c3,up,hole,cash\nT,2,9,7,T,1\nT,8,,9,T,-1")
     assert cli("check rounds log.csv").refused("--column player=c1,c2")
     named = "check rounds log.csv --column player=c1,c2,c3 --column dealer=up,hole"
     assert cli(named).refused("--column net=")

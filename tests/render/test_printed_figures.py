@@ -229,7 +229,16 @@ def result_check(d):
 
 
 def rounds_check(d):
-    yield from (f"{len(d['faults'])} faults in {d['rounds']} rounds", "net is", d["mean_net"])
+    fit = d["better_fit"]
+    yield f"{len(d['faults'])} faults in {d['rounds']} rounds"
+    yield from (f"fit {fit['rules']} with {fit['faulty_rounds']}", fit["house_edge"])
+    yield from (
+        fit["named_house_edge"],
+        "cost the player",
+        d["fault_cost"],
+        "net is",
+        d["mean_net"],
+    )
     for kind in d["fault_counts"]:
         yield from (f"line {f['line']} {f['message']}" for f in d["faults"] if f["kind"] == kind)
     for f in sorted(d["frequencies"], key=lambda f: (not f["alarm"], -abs(f["z"])))[:3]:

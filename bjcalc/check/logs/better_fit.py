@@ -21,6 +21,8 @@ _MOST_KEPT, _MOST_FAULTY_KEPT = 100_000, 20_000
 _FAULTY_SAMPLE, _SOUND_SAMPLE, _SEARCHES = 40, 300, 3
 _MOST_LEFT = 0.75
 """Another game counts only if it leaves no more than this share of the faulty rounds."""
+_FEWEST_FOR_A_PRESET = 10
+"""Some preset or other happens to excuse almost any fault that occurs only a few times."""
 _RARE_RULES = (
     "SPL4 SPL5 SPL6 SPL7 D8 D11 OBBO play_21=true pairs=rank double_soft=any "
     "surrender_after_split=true surrender_any_cards=true"
@@ -116,7 +118,8 @@ def _closest_game(
         return closest.distance, changes + len(closest.changes), closest.rules, closest.shoe
 
     ends = [closest_to(rules, shoe, 0)]
-    if shoe == Shoe.of(rules) and ends[0][:2] > (0, 2):
+    few_changes_fit = ends[0][:2] <= (0, 2)
+    if shoe == Shoe.of(rules) and len(suspect) >= _FEWEST_FOR_A_PRESET and not few_changes_fit:
         games = [(game, Shoe.of(game)) for game in (preset(name).rules for name in preset_names())]
         ends.append(closest_to(*min(games, key=lambda game: faults(suspect + sound, *game)), 2))
     return min(ends, key=lambda end: end[:2])[2:]

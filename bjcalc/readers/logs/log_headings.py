@@ -57,8 +57,9 @@ def header_refusal(headings: Headings, head: Sequence[Mapping[Any, Any]]) -> Inp
     values = (str(value) for record in head for value in record.values())
     if not any(is_cards(value) or re.search(r"\d", value) for value in values):
         return InputError(
-            "it is free text, or has no header that names player and dealer; write each round on "
-            f"a line, as {ROUND_AS_JSON}, or as CSV: T65,9T,hit,1 below player,dealer,actions,net"
+            "it is empty or free text, with no header that names player and dealer; write each "
+            f"round on a line, as {ROUND_AS_JSON}, or as CSV: T65,9T,hit,1 below "
+            "player,dealer,actions,net"
         )
     header = list(dict.fromkeys(heading for record in head for heading in record))[:_MOST_HEADINGS]
     with_cards = [name for name in header if mostly((row.get(name) for row in head), is_cards)]
