@@ -97,7 +97,7 @@ class Solution:
             other=other,
         )
         if situation.up_cards:  # their suits change the chances that the game was solved for
-            return _solve_situation(
+            return solve_situation(
                 self.rules, self.shoe, situation, self.splits, self.chart, exact=self._exact
             )
         return values_of(self, situation)
@@ -177,17 +177,17 @@ def solve_hand(
     situation = Situation.read(
         rules, shoe, cards, up, after_split=after_split, doubled=doubled, free=free, other=other
     )
-    return _solve_situation(rules, shoe, situation, splits, None, exact=exact)
+    return solve_situation(rules, shoe, situation, splits, None, exact=exact)
 
 
-def _solve_situation(
+def solve_situation(
     rules: Rules,
     shoe: Shoe,
     situation: Situation,
-    splits: Splits,
-    chart: "bjcalc.Chart | None",
+    splits: Splits = "cdp1",
+    chart: "bjcalc.Chart | None" = None,
     *,
-    exact: bool,
+    exact: bool = False,
 ) -> HandValues:
     def values(hand: Situation) -> HandValues:
         game = compile_hand(rules, shoe.seen, hand)

@@ -35,6 +35,7 @@ def handle(rules: Rules) -> Handle:
     return Handle("", f"{rules.amend(pays=())}{rows}")
 
 
+@lru_cache(maxsize=16)
 def short_string(rules: Rules) -> str:
     """The shortest string that reads back as this game: its own, or a variant's with changes."""
     presets = (name for name in preset_names() if preset(name).rules.variant_rules)

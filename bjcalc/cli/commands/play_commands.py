@@ -21,7 +21,7 @@ from bjcalc.cli.options import (
 from bjcalc.cli.streams import note, show
 from bjcalc.cli.table_options import TableChoices
 from bjcalc.game.rules.game import Game
-from bjcalc.game.rules.rules import Splits
+from bjcalc.game.rules.rules import DEFAULT_RULES, Splits
 from bjcalc.game.shoe import Shoe
 from bjcalc.render.report import CHART_FORMATS, Report
 
@@ -146,7 +146,9 @@ def chart(
     )
 
 
+@command(json=False)
 def serve(
+    game: Game,
     port: Annotated[int, whole_option("--port", help="0 takes any free one.")] = 8021,
     no_browser: Annotated[bool, option("--no-browser", help="Only print the address.")] = False,
 ) -> None:
@@ -154,13 +156,16 @@ def serve(
 
     Examples:
       bjcalc serve
+      bjcalc serve --rules "6D H17 DAS"
       bjcalc serve --port 0 --no-browser
     """
     import webbrowser
 
     from bjcalc.cli.web.server import HOST, local_server
+    from bjcalc.render.words import short_string
 
-    with local_server(port) as server, suppress(KeyboardInterrupt):
+    rules = "" if game.rules == DEFAULT_RULES else short_string(game.rules)
+    with local_server(port, rules) as server, suppress(KeyboardInterrupt):
         address = f"http://{HOST}:{server.socket.getsockname()[1]}/"
         show(f"bjcalc is at {address} (Ctrl+C stops it)")
         if not no_browser:

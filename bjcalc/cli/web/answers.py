@@ -2,15 +2,18 @@
 
 import json
 import shlex
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import bjcalc
+from bjcalc.analysis.at_table.judging import practice_chart, practice_indices
 from bjcalc.cli.app import REFUSALS, command_line, refusal_message
 from bjcalc.cli.streams import drop_notes
 from bjcalc.cli.web.form import game_form
+from bjcalc.cli.web.table_answers import follow, practise, system_in
 from bjcalc.errors import InputError, quote, unknown
 from bjcalc.game.rules.game import Game
+from bjcalc.game.shoe import Shoe
 from bjcalc.readers.charts.labels import truth
 from bjcalc.render.chart.chart_page import chart_fragment
 from bjcalc.render.chart.printed_chart import parse_paper, printed_chart
@@ -19,6 +22,7 @@ from bjcalc.written import one_line
 Query = Sequence[tuple[str, str]]
 
 COMMANDS = ("ev", "dealer", "edge", "chart")
+_AT_TABLE = {"follow": follow, "practise": practise}
 _FOR_FILES = ("--output", "--paper", "--code", "--help", "-h", "-o")
 _SLOW = {
     "--verify": COMMANDS,
@@ -51,8 +55,12 @@ def answer(name: str, query: Query) -> Answer:
         game = Game.parse(shorthand)
         if name == "game":
             return Answer(json.dumps(game_form(game, shorthand)))
+        if name in _AT_TABLE:
+            return Answer(json.dumps(_AT_TABLE[name](game.rules, fields)))
         if name == "chart.pdf":
             return _chart_pdf(game, fields.get("paper") or "a4")
+        if name == "practice.html":
+            return _practice_chart(game, fields)
         return _chart_html(game, shorthand)
     except REFUSALS as error:
         return Answer.refusal(one_line(refusal_message(error)))
@@ -107,3 +115,11 @@ def _chart_html(game: Game, shorthand: str) -> Answer:
     valued = bjcalc.value_chart(game.rules)
     command = shlex.join(["bjcalc", "chart", *(["--rules", shorthand] if shorthand else [])])
     return Answer(chart_fragment(valued, printed_chart(valued, game.name)), "text/html", command)
+
+
+def _practice_chart(game: Game, fields: Mapping[str, str]) -> Answer:
+    """The chart that practice is judged by."""
+    counts = fields.get("standard") == "indices" and not Shoe.of(game.rules).infinite
+    indices = practice_indices(game.rules, system_in(fields)) if counts else None
+    valued = bjcalc.value_chart(game.rules) if game.rules.switch else practice_chart(game.rules)
+    return Answer(chart_fragment(valued, printed_chart(valued, game.name, indices)), "text/html")

@@ -3,9 +3,14 @@
 from contextlib import suppress
 from typing import Any
 
+from bjcalc.analysis.at_table.seat import KEYS
 from bjcalc.errors import InputError
 from bjcalc.game.cards import RANKS, TEN, card_name
+from bjcalc.game.count_systems import SYSTEMS
+from bjcalc.game.moves import RAISES, actions_of
+from bjcalc.game.round import SWITCH_STEPS
 from bjcalc.game.rules.game import Game, preset
+from bjcalc.game.rules.idle_rules import never_doubles
 from bjcalc.game.rules.registry import CLASSIC_RULES, RULES
 from bjcalc.game.rules.rule import Rule, Word
 from bjcalc.game.rules.rules import Rules
@@ -27,6 +32,7 @@ def game_form(game: Game, shorthand: str) -> dict[str, Any]:
     return {
         "presets": {name: preset(name).name for name in names},
         "preset": base,
+        "string": str(rules),
         "amended": not base or preset(base).rules != rules,
         "words": rules_in_words(rules),
         "pays": pays_in_words(rules),
@@ -34,10 +40,10 @@ def game_form(game: Game, shorthand: str) -> dict[str, Any]:
             card_name(TEN) if face in "JQK" and not rules.sees_cards else face for face in faces
         ],
         "suits": rules.paytable.sees_suits,
-        "dealer_shows": rules.dealer_shows,
         "infinite": rules.decks == float("inf"),
-        "hand_options": _hand_options(rules),
-        "switch": rules.switch,
+        "choices": _table_choices(rules),
+        "keys": KEYS,
+        "systems": list(SYSTEMS),
         "rules": [
             {
                 "name": name,
@@ -50,13 +56,17 @@ def game_form(game: Game, shorthand: str) -> dict[str, Any]:
     }
 
 
-def _hand_options(rules: Rules) -> list[str]:
-    offered = {
-        "after_split": rules.max_hands > 1,
-        "free": rules.free_split is not None,
-        "doubled": rules.rescue or rules.hit_after_double or rules.max_doubles > 1,
+def _table_choices(rules: Rules) -> list[str]:
+    """All that a round of this game may offer."""
+    has = dict.fromkeys(actions_of(rules), True) | {
+        "split": rules.max_hands > 1,
+        "surrender": rules.surrender != "NS",
+        **dict.fromkeys(RAISES if never_doubles(rules) else (), False),
+        **dict.fromkeys(SWITCH_STEPS, rules.switch),
+        **dict.fromkeys(("insure", "decline"), rules.dealer_shows == 1),
+        "blackjack": rules.dealer_shows < 2 and any(map(rules.dealer.peeks, rules.dealer.showings)),
     }
-    return [option for option, is_offered in offered.items() if is_offered]
+    return [choice for choice in KEYS if has.get(choice)]
 
 
 def _choices(rules: Rules, rule: Rule, base: str) -> list[dict[str, Any]]:
@@ -65,14 +75,19 @@ def _choices(rules: Rules, rule: Rule, base: str) -> list[dict[str, Any]]:
     words = [w for w in rule.usual if rule.name != "charlie" or w.value in _USUAL_CHARLIES]
     words += [rule.word(rule.example)] if rule.example else []
     words += [rule.word(rule.default), in_force] if rule.name != "pays" else []
+    games = {word: _shorthand(rules, word, base) for word in words}
     return [
-        {
-            "meaning": word.meaning,
-            "chosen": word == in_force,
-            "rules": _shorthand(rules, word, base),
-        }
-        for word in dict.fromkeys(words)
+        {"meaning": word.meaning, "chosen": word == in_force, "rules": shorthand}
+        for word, shorthand in games.items()
+        if word == in_force or _is_a_game(shorthand)
     ]
+
+
+def _is_a_game(shorthand: str) -> bool:
+    """Some changes conflict with a game's other rules, as 6:5 does with Spanish 21's payouts."""
+    with suppress(InputError):
+        return bool(Rules.parse(shorthand))
+    return False
 
 
 def _shorthand(rules: Rules, change: Word, base: str) -> str:

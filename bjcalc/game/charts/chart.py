@@ -17,7 +17,7 @@ from bjcalc.game.charts.rows import (
     Column,
     Family,
     Row,
-    column_name,
+    cell_name,
     column_of,
     example_of,
     is_pair_row,
@@ -70,9 +70,7 @@ class Chart:
                 if cell is None or not (
                     family.special or is_pair_row(row) or set(cell[-1:]) & {*lasts}
                 ):
-                    raise InputError(
-                        f"{row} against {column_name(column)} must end in hit or stand"
-                    )
+                    raise InputError(f"{cell_name(row, column)} must end in hit or stand")
 
     @staticmethod
     @public

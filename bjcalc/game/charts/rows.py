@@ -187,3 +187,7 @@ def column_of(shown: Shown) -> Column:
 
 def column_name(column: Column) -> str:
     return card_name(column) if isinstance(column, int) else column or "none"
+
+
+def cell_name(row: Row, column: Column) -> str:
+    return f"{row} against {column_name(column)}"

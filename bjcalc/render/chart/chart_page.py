@@ -6,7 +6,7 @@ from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from bjcalc.game.charts.chart import code
-from bjcalc.game.charts.rows import Family
+from bjcalc.game.charts.rows import Family, cell_name
 from bjcalc.game.moves import ACTIONS
 from bjcalc.render.backends.markup import html
 from bjcalc.render.chart.index_tags import tag
@@ -55,6 +55,7 @@ def _parts(valued: ValuedChart, sheet: PrintedChart) -> dict[str, Any]:
         "colours": colours,
         "meanings": dict(sheet.legend),
         "as_cards": _as_cards,
+        "cell_names": lambda spot: ";".join(cell_name(*place) for place in spot.places),
         "values": partial(_values, valued),
     }
 

@@ -3,6 +3,8 @@ const KEPT = 500;
 const known = new Map();
 const pending = new Map();
 
+export const part = (id) => document.getElementById(id);
+
 export function make(tag, attributes = {}, ...children) {
   const element = document.createElement(tag);
   for (const [name, value] of Object.entries(attributes)) {
@@ -29,15 +31,20 @@ export const sentence = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 export const addressFor = (path, options) =>
   `${path}?${new URLSearchParams(Object.entries(options).filter(([, value]) => value))}`;
 
-export async function ask(path, options, signal) {
-  const address = addressFor(path, options);
-  if (known.has(address)) return known.get(address);
+export async function request(address, signal) {
   const response = await fetch(address, { signal }).catch(() => {
     throw new Error("bjcalc does not answer; is bjcalc serve still running?");
   });
+  if (!response.ok) throw new Error((await response.json()).error);
+  return response;
+}
+
+export async function ask(path, options, signal) {
+  const address = addressFor(path, options);
+  if (known.has(address)) return known.get(address);
+  const response = await request(address, signal);
   const isJson = response.headers.get("Content-Type").includes("json");
   const data = await (isJson ? response.json() : response.text());
-  if (!response.ok) throw new Error(data.error);
   if (known.size > KEPT) known.clear();
   known.set(address, { data, command: decodeURIComponent(response.headers.get("Bjcalc-Command")) });
   return known.get(address);
@@ -50,16 +57,25 @@ export function begin(name) {
   return pending.get(name).signal;
 }
 
-// Fills an element with what `work` gives, or with why it cannot.
-export async function show(id, work) {
-  const [element, signal] = [document.getElementById(id), begin(id)];
+export const note = (text) => text && make("p", { class: "muted" }, text);
+export const failure = (message) => make("span", { class: "error", role: "alert" }, sentence(message).replace(/[.?]?$/, (end) => end || "."));
+export const tryAgain = (onclick) => make("button", { class: "plain", onclick }, "Try again");
+
+// Fills an element with what `work` gives, or with why it cannot and a way to try `again`.
+export async function show(id, work, again = () => show(id, work)) {
+  const [element, signal] = [part(id), begin(id)];
   element.setAttribute("aria-busy", "true");
-  const contents = await work(signal).catch((error) =>
-    make("span", { class: "error", role: "alert" }, `${sentence(error.message).replace(/\.?$/, ".")}`),
-  );
+  const contents = await work(signal).catch((error) => [failure(error.message), again && tryAgain(again)]);
   if (signal.aborted) return;
   fill(element, contents);
   element.removeAttribute("aria-busy");
+}
+
+// Empties an element, and drops any answer that is on its way there.
+export function clear(id) {
+  begin(id);
+  fill(part(id));
+  part(id).removeAttribute("aria-busy");
 }
 
 export function commandOf({ command }) {

@@ -1,20 +1,33 @@
 // Shows whatever the address says, and turns the user's choices into a new address.
-import { addressFor, ask, begin, commandOf, fill, make, percent, show } from "./answers.js";
-import { addCard, cardsOf, removeCard, showCards } from "./cards.js";
+import { addressFor, ask, begin, clear, commandOf, failure, fill, make, part, percent, request, show, tryAgain } from "./answers.js";
 import { attachChart } from "./chart.js";
-import { showHand } from "./hand.js";
+import { showTable, typeAtTable } from "./follow.js";
+import { showPractice, typeInPractice } from "./practice.js";
 import { showRules } from "./rules.js";
 import { addressOf, change, onChange, remember, state } from "./state.js";
 
 const PAPERS = { a4: "A4", letter: "Letter", pocket: "Pocket card" };
-const TYPED = { 1: "A", 0: "10", T: "10" };
-const part = (id) => document.getElementById(id);
 const VIEWS = {
-  hand: (game) => [showCards(game), showHand(game)],
+  hand: showTable,
+  practice: showPractice,
   rules: showRules,
   chart: () => show("chart", (signal) => chart(state().rules, signal)),
 };
+const KEYBOARDS = { hand: typeAtTable, practice: typeInPractice };
+// Every place that shows a game's figures or advice.
+const FIGURES = "edge game call choices count next-edge plays dealer next judged summary marked-chart returns chart".split(" ");
 let game = null;
+let shownRules = null;
+const typedEarly = []; // before the game was known
+
+const viewNow = () => (Object.hasOwn(VIEWS, state().view) ? state().view : "hand");
+
+async function pdf(rules, paper, signal) {
+  const response = await request(addressFor("page/chart.pdf", { rules, paper }), signal);
+  const href = URL.createObjectURL(await response.blob());
+  make("a", { href, download: "chart.pdf" }).click();
+  return [];
+}
 
 async function chart(rules, signal) {
   const answer = await ask("page/chart.html", { rules }, signal);
@@ -22,63 +35,81 @@ async function chart(rules, signal) {
   holder.innerHTML = answer.data; // the server has escaped whatever a user typed
   const choose = attachChart(holder.firstElementChild, (cell) => holder.isConnected && remember({ cell }));
   requestAnimationFrame(() => holder.isConnected && choose(state().cell));
-  const link = ([paper, name]) => make("a", { href: addressFor("page/chart.pdf", { rules, paper }), download: "chart.pdf" }, name);
-  return [make("p", { class: "downloads" }, "Save as PDF:", Object.entries(PAPERS).map(link)), holder, commandOf(answer)];
+  const button = ([paper, name]) => make("button", { onclick: () => show("saving", (own) => pdf(rules, paper, own)) }, name);
+  const downloads = make("p", { class: "downloads" }, "Save as PDF:", Object.entries(PAPERS).map(button), make("span", { id: "saving", class: "answer" }));
+  return [downloads, holder, commandOf(answer)];
 }
 
 async function edge(rules, signal) {
-  const answer = await ask("api/edge", { rules }, signal).catch(() => null);
-  const value = answer?.data.house_edge;
-  return [make("span", {}, value < 0 ? "Player's edge" : "House edge"), make("b", {}, answer ? percent(Math.abs(value), 3) : "none")];
+  const answer = await ask("api/edge", { rules }, signal).catch((error) => error);
+  if (signal.aborted) return [];
+  part("edge-failure").hidden = !(answer instanceof Error);
+  if (answer instanceof Error) {
+    const command = rules ? `bjcalc edge --rules '${rules.replaceAll("'", "'\\''")}'` : "bjcalc edge";
+    fill(part("edge-failure"), failure(`no house edge: ${answer.message}`), commandOf({ command }), tryAgain(render));
+    return [];
+  }
+  const value = answer.data.house_edge;
+  return [make("span", {}, value < 0 ? "Player's edge" : "House edge"), make("b", {}, percent(Math.abs(value), 3))];
 }
 
-function showPresets({ presets, preset, amended }) {
+function showChoices({ presets, preset, amended, systems, infinite }) {
   const option = ([value, name]) => make("option", { value, selected: !amended && value === preset }, name);
   const own = amended && make("option", { value: "", selected: true }, preset ? `${presets[preset]}, changed` : "Your own rules");
   fill(part("preset"), own, Object.entries(presets).map(option));
+  fill(part("system"), systems.map((name) => make("option", { selected: name === state().system }, name)));
+  part("system").disabled = infinite;
 }
 
 function showView(view) {
   for (const link of document.querySelectorAll("nav a")) {
     link.href = addressOf({ view: link.dataset.view });
     link.setAttribute("aria-current", link.dataset.view === view ? "page" : "false");
-    part(`${link.dataset.view}-view`).hidden = link.dataset.view !== view;
   }
+  for (const element of document.querySelectorAll("[data-in]")) element.hidden = !element.dataset.in.split(" ").includes(view);
 }
 
 async function describe(rules, view, signal) {
-  ["worths", "plays", "dealer", "next", "returns", "chart"].forEach(begin);
+  ["worths", "call", "next", "returns", "chart"].forEach(begin);
   try {
     game = (await ask("page/game", { rules }, signal)).data;
   } catch (error) {
     if (signal.aborted) return [];
-    showPresets({ ...(await ask("page/game", {}, signal)).data, preset: "", amended: true });
+    part("rules-line").open = true;
+    showChoices({ ...(await ask("page/game", {}, signal)).data, preset: "", amended: true });
     showView("rules"); // where the game can be mended
-    fill(part("returns"));
     throw error;
   }
   if (signal.aborted) return [];
-  showPresets(game);
+  showChoices(game);
   VIEWS[view](game);
+  queueMicrotask(() => typedEarly.splice(0).forEach(type));
   return `${game.words}. ${game.pays}`;
 }
 
 function render() {
-  const { rules } = state();
-  const view = Object.hasOwn(VIEWS, state().view) ? state().view : "hand";
-  part("shorthand").value = rules;
+  const [{ rules }, view] = [state(), viewNow()];
+  if (rules !== shownRules) {
+    // The rules' choices stay until the new ones come, to keep the focus; their figures go at once.
+    FIGURES.forEach(clear);
+    document.querySelectorAll("[data-rules]").forEach((mark) => fill(mark));
+    game = null;
+  }
+  shownRules = part("shorthand").value = rules;
   showView(view);
-  show("game", (signal) => describe(rules, view, signal));
+  show("game", (signal) => describe(rules, view, signal), null);
   show("edge", (signal) => edge(rules, signal));
 }
 
-part("preset").onchange = async ({ target: { value: rules } }) => {
-  const signal = begin("preset");
-  const { dealer_shows: shows, faces } = (await ask("page/game", { rules }, signal)).data;
-  const held = cardsOf(state().up).filter((card) => faces.includes(card));
-  const up = held.length === shows ? held.join(" ") : ["", "6", "6 8"][shows];
-  if (!signal.aborted) change({ rules, up });
-};
+// Says whether the key meant anything.
+function type(key) {
+  if (game) return KEYBOARDS[viewNow()]?.(game, key);
+  if (viewNow() === "hand") typedEarly.push(key);
+  return false;
+}
+
+part("preset").onchange = ({ target }) => change({ rules: target.value });
+part("system").onchange = ({ target }) => change({ system: target.value });
 part("typed").onsubmit = (event) => {
   event.preventDefault();
   change({ rules: part("shorthand").value.trim() });
@@ -89,13 +120,10 @@ document.querySelector("nav").onclick = (event) => {
   event.preventDefault();
   change({ view: event.target.dataset.view });
 };
+// Cards typed just after choosing a game go to the table, and not to the list of games.
 addEventListener("keydown", (event) => {
-  const elsewhere = event.ctrlKey || event.metaKey || event.altKey || event.target.matches("select");
-  if (!game || elsewhere || part("hand-view").hidden) return;
-  const face = TYPED[event.key.toUpperCase()] ?? event.key.toUpperCase();
-  if (game.faces.includes(face)) addCard(game, face);
-  else if (["10", "J", "Q", "K"].includes(face)) addCard(game, game.faces.at(-1));
-  else if (event.key === "Backspace") removeCard(game);
+  const elsewhere = event.ctrlKey || event.metaKey || event.altKey || event.target.matches("input");
+  if (!elsewhere && type(event.key)) event.preventDefault();
 });
 
 onChange(render);

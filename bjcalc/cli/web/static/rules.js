@@ -1,5 +1,5 @@
 // A game's edge, its rules, and what changing each would be worth.
-import { ask, begin, commandOf, fill, make, percent, sentence, show, signed } from "./answers.js";
+import { ask, begin, commandOf, fill, make, part, percent, sentence, show, signed } from "./answers.js";
 import { change, state } from "./state.js";
 
 async function returns(rules, signal) {
@@ -51,9 +51,9 @@ async function showWorths(rules, signal) {
 export function showRules(game) {
   const { rules, more } = state();
   const groups = (classic) => game.rules.filter((rule) => rule.classic === classic).map(ruleGroup);
-  fill(document.getElementById("classic"), groups(true));
-  fill(document.getElementById("variants"), groups(false));
-  document.getElementById("more").open = !!more;
+  fill(part("classic"), groups(true));
+  fill(part("variants"), groups(false));
+  part("more").open = !!more;
   show("returns", (signal) => returns(rules, signal));
   showWorths(rules, begin("worths"));
 }

@@ -1,12 +1,17 @@
 // The page's whole state, which lives in its address.
-const DEFAULTS = {
-  view: "hand", rules: "", hand: "A 7", up: "9", other: "", seen: "", slot: "hand",
-  after_split: "", doubled: "", free: "", more: "", cell: "",
-};
+const DEFAULTS = { view: "hand", rules: "", steps: "", system: "hi-lo", more: "", cell: "" };
+const PLACES = { seen: "x", up: "u", hand: "p", other: "p" };
 const listeners = [];
+
+// A link may give a hand as `bjcalc ev` takes it: ?hand=A7&up=9.
+function stepsOfHand(query) {
+  const cards = (name) => (query.get(name) ?? "").match(/(?:10|[2-9atjqk])[shdc]?/gi) ?? [];
+  return Object.entries(PLACES).flatMap(([name, place]) => cards(name).map((card) => place + card)).join(" ");
+}
 
 export function state() {
   const query = new URLSearchParams(location.search);
+  if (!query.has("steps")) query.set("steps", stepsOfHand(query));
   return Object.fromEntries(Object.entries(DEFAULTS).map(([key, usual]) => [key, query.get(key) ?? usual]));
 }
 
