@@ -1,8 +1,6 @@
 """What the tests of sweeps share."""
 
 import csv
-import os
-import signal
 import subprocess
 import sys
 import time
@@ -10,6 +8,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import numpy as np
+import psutil
 import pytest
 
 from bjcalc import solve
@@ -30,7 +29,7 @@ def rows(text):
 
 @contextmanager
 def running(*arguments, **how):
-    process = subprocess.Popen([sys.executable, "-m", *arguments], start_new_session=True, **how)
+    process = subprocess.Popen([sys.executable, "-m", *arguments], **how)
     try:
         yield process
     finally:
@@ -38,8 +37,12 @@ def running(*arguments, **how):
 
 
 def kill(process):
-    with suppress(ProcessLookupError):
-        os.killpg(process.pid, signal.SIGKILL)
+    """End a process and its workers, as a power cut would."""
+    if process.poll() is None:
+        leader = psutil.Process(process.pid)
+        for member in [leader, *leader.children(recursive=True)]:
+            with suppress(psutil.NoSuchProcess):
+                member.kill()
     process.wait()
 
 
