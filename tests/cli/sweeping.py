@@ -1,9 +1,11 @@
 """What the tests of sweeps share."""
 
 import csv
+import os
 import subprocess
 import sys
 import time
+import uuid
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -15,6 +17,7 @@ from bjcalc import solve
 from tests.support import close
 
 HEADER = "A,2,3,4,5,6,7,8,9,10"
+MARK = "SWEEP_UNDER_TEST"
 
 
 def save_shoes(count):
@@ -29,20 +32,31 @@ def rows(text):
 
 @contextmanager
 def running(*arguments, **how):
-    process = subprocess.Popen([sys.executable, "-m", *arguments], **how)
+    mark = uuid.uuid4().hex  # all that it starts inherits this, even once it has ended itself
+    marked = {**how.pop("env", os.environ), MARK: mark}
+    process = subprocess.Popen([sys.executable, "-m", *arguments], env=marked, **how)
+    process.mark = mark
     try:
         yield process
     finally:
         kill(process)
 
 
+def family(leader):
+    """The living processes that it started."""
+    return [
+        process
+        for process in psutil.process_iter(["environ"])
+        if (process.info["environ"] or {}).get(MARK) == leader.mark and process.pid != leader.pid
+    ]
+
+
 def kill(process):
     """End a process and its workers, as a power cut would."""
-    if process.poll() is None:
-        leader = psutil.Process(process.pid)
-        for member in [leader, *leader.children(recursive=True)]:
-            with suppress(psutil.NoSuchProcess):
-                member.kill()
+    process.kill()
+    for member in family(process):
+        with suppress(psutil.NoSuchProcess):
+            member.kill()
     process.wait()
 
 

@@ -13,24 +13,11 @@ from pathlib import Path
 import pytest
 
 from bjcalc.readers.files import to_stdout
-from tests.cli.sweeping import is_complete, kill, rows, running, save_shoes, wait_for
+from tests.cli.sweeping import family, is_complete, kill, rows, running, save_shoes, wait_for
 
-pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="needs signals and /proc")
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="needs signals and limits")
 SWEEP = ("bjcalc", "sweep", "--shoes", "shoes.csv", "-o", "edges.csv")
 LOCAL = ("--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0")
-
-
-def family(leader):
-    """The command line of each living process that it started."""
-    found = {}
-    for folder in Path("/proc").glob("[0-9]*"):
-        try:
-            state, _, group = (folder / "stat").read_text().rpartition(")")[2].split()[:3]
-            if int(group) == leader.pid != int(folder.name) and state != "Z":
-                found[int(folder.name)] = (folder / "cmdline").read_text()
-        except OSError:
-            continue
-    return found
 
 
 def failure_of(process):
@@ -45,8 +32,8 @@ def test_a_killed_worker(cli):
     save_shoes(5000)
     with running(*SWEEP, "--jobs", "2", stderr=subprocess.PIPE, text=True) as sweep:
         wait_for("edges.csv", 3)
-        worker = next(pid for pid, line in family(sweep).items() if "LokyProcess" in line)
-        os.kill(worker, signal.SIGKILL)
+        worker = next(one for one in family(sweep) if "LokyProcess" in " ".join(one.cmdline()))
+        worker.kill()
         assert "a worker process was killed" in failure_of(sweep)
 
 
@@ -61,7 +48,7 @@ def test_workers_end_with_their_sweep(cli, sent, status):
         assert sweep.wait() == status
         for _ in range(300):
             time.sleep(0.1 * bool(family(sweep)))
-        assert family(sweep) == {}
+        assert family(sweep) == []
 
 
 def test_an_output_that_cannot_grow(cli):
