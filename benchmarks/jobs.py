@@ -2,8 +2,10 @@
 
 import os
 import re
+import statistics
 import subprocess
 import sys
+import time
 from functools import partial
 from unittest.mock import patch
 from urllib.request import urlopen
@@ -103,13 +105,47 @@ def preset_memory(_):
         show(f"{job}, the largest preset", f"{largest}: {peaks[largest]:.0f} MB")
 
 
+def _step_seconds(site):
+    """The time of each step of a round with a split, 30 rounds into a shoe."""
+    steps = [
+        "p10",
+        "p9",
+        "u7",
+        "stand",
+        "u10",
+        "next",
+        "p5",
+        "p4",
+        "u6",
+        "hit",
+        "p2",
+        "hit",
+        "p8",
+        "stand",
+        "u3",
+        "uA",
+        "next",
+    ] * 15
+    seconds = []
+    for step in ("8", "8", "6", "split", "3", "double", "10", "5", "stand", "10", "9", "next"):
+        steps.append(step)
+        start = time.perf_counter()
+        urlopen(f"{site}page/follow?steps={'+'.join(steps)}").read()
+        seconds.append(time.perf_counter() - start)
+    return seconds
+
+
 def web(_):
     line = [sys.executable, "-m", "bjcalc", "serve", "--port", "0", "--no-browser"]
     with subprocess.Popen(line, stdout=subprocess.PIPE, text=True) as server:
-        address = re.search(r"http\S+", server.stdout.readline())[0] + "api/ev?hand=A7&up=9"
+        site = re.search(r"http\S+", server.stdout.readline())[0]
+        address = f"{site}api/ev?hand=A7&up=9"
         call = partial(bjcalc.solve_hand, bjcalc.Rules(), "A7", "9")
         own, asked = best_of(200, call, lambda: urlopen(address).read())
+        steps = [_step_seconds(site) for _ in range(2)][-1]
         server.terminate()
+    middle, slowest = statistics.median(steps) * 1000, max(steps) * 1000
+    show("a warm step at the table", f"{middle:.1f} ms; the slowest takes {slowest:.1f} ms")
     show(
         "a warm ev request", f"{asked * 1000:.1f} ms; the library's call takes {own * 1000:.1f} ms"
     )

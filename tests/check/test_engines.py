@@ -34,8 +34,10 @@ def test_honest_engines_pass_in_every_manner(engine, order, together, last, insu
     assert check.agrees, str(report(check))
     found = check.manner
     assert (found.order, found.splits_together) == (order, together)
-    assert (found.resplits_last, found.insurance) == (last, insurance)
-    assert check.immaterial == (("resplits_last",) if engine is Classic else ())
+    # In Free Bet, new hands that have one card each are all alike, so their order shows nowhere.
+    order_shows = engine is SuitedBonus or (engine is FreeBet and together)
+    assert (found.resplits_last, found.insurance) == (last and order_shows, insurance)
+    assert check.immaterial == (() if order_shows else ("resplits_last",))
     assert (check.random_rounds, check.fits_better, check.fault_cost) == (100, None, None)
     assert check.rounds == check.stacked_rounds + check.forbidden_rounds + 100
 

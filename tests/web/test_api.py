@@ -1,12 +1,16 @@
 import json
+import socket
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from threading import Timer
 from urllib.error import HTTPError
-from urllib.parse import unquote
+from urllib.parse import unquote, urlsplit
 from urllib.request import Request, urlopen
 
+import psutil
 import pytest
 
-from bjcalc.cli.web import workers
+from bjcalc.cli.web.workers import Worker
 from tests.support import close, reference
 
 
@@ -77,26 +81,56 @@ def test_a_port_that_is_taken(site, cli):
     assert cli("serve --no-browser --port 70000").refused("does not exist")
 
 
-def test_long_work_is_stopped_and_the_next_request_is_answered(monkeypatch):
-    worker = workers.Worker()
+@contextmanager
+def new_worker(patience):
+    worker = Worker(patience)
     try:
-        with monkeypatch.context() as patch:
-            patch.setattr(workers, "PATIENCE", 0.01)
-            assert worker.ask("edge", [("rules", "switch")], lambda: False).status == 400
-        assert "hit" in worker.ask("ev", [("hand", "A7"), ("up", "9")], lambda: False).body
+        yield worker
     finally:
         worker.stop()
+
+
+def hits(worker):
+    return '"best": "hit"' in worker.ask("ev", [("hand", "A7"), ("up", "9")], lambda: False).body
+
+
+def test_long_work_is_stopped_and_the_next_request_is_answered():
+    with new_worker(0.01) as worker:
+        assert worker.ask("edge", [("rules", "switch")], lambda: False).status == 400
+        worker.patience = 60
+        assert hits(worker)
+
+
+def test_a_worker_that_died_while_idle_costs_no_request():
+    with new_worker(60) as worker:
+        assert hits(worker)
+        worker.process.kill()
+        worker.process.join()
+        assert hits(worker)
+
+
+def test_waiting_is_not_work():
+    with new_worker(1) as worker:
+        assert hits(worker)
+        process = psutil.Process(worker.process.pid)
+        process.suspend()
+        Timer(1.5, process.resume).start()
+        assert hits(worker)
+
+
+def test_a_client_may_close_its_sending_side(site):
+    with socket.create_connection(("127.0.0.1", urlsplit(site).port)) as client:
+        client.sendall(b"GET /api/ev?hand=A7&up=9 HTTP/1.0\r\nHost: 127.0.0.1\r\n\r\n")
+        client.shutdown(socket.SHUT_WR)
+        assert client.makefile("rb").readline().split()[1] == b"200"
 
 
 def test_a_worker_never_compiles(monkeypatch, tmp_path):
     """On a cold cache that would outlast a request, and be begun again by the next worker."""
     monkeypatch.setenv("BJCALC_FAST", "1")
     monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path / "compiled"))
-    worker = workers.Worker()
-    try:
+    with new_worker(60) as worker:
         assert worker.ask("edge", [], lambda: False).status == 200
-    finally:
-        worker.stop()
     assert not (tmp_path / "compiled").exists()
 
 

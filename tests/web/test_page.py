@@ -6,66 +6,69 @@ import pytest
 from playwright.sync_api import expect
 
 from bjcalc import preset_names
-
-expect.set_options(timeout=30_000)
-
-
-def key(page, face):
-    return page.locator("#keys").get_by_role("button", name=face, exact=True)
+from tests.web.serving import key, served, settle, type_keys
 
 
 def test_the_first_answer_comes_from_this_computer_alone(site, desktop):
     asked = []
     desktop.on("request", lambda request: asked.append(request.url))
-    desktop.goto(site)
+    desktop.goto(f"{site}/?hand=A7&up=9")
     expect(desktop.locator("#plays")).to_contain_text(re.compile("Hit.*0.099039.*bjcalc ev"))
     expect(desktop.locator("#edge")).to_contain_text("0.410%")
     expect(desktop.locator("#dealer")).to_contain_text("Bust")
     assert all(address.startswith(site) for address in asked)
 
 
-def test_by_touch_with_reloading_and_going_back(site, phone):
-    phone.goto(site)
-    phone.get_by_role("button", name="Dealer", exact=True).tap()
-    key(phone, "A").tap()
-    expect(phone.locator("#plays")).to_contain_text("Insurance loses")
-    phone.get_by_role("button", name="Seen cards", exact=True).tap()
-    key(phone, "5").tap()
-    expect(phone.locator("#next")).to_contain_text("bjcalc edge --seen 5")
-    phone.reload()
-    expect(phone.locator("#plays")).to_contain_text("--up A --hand 'A 7' --seen 5")
-    phone.go_back()
-    phone.go_back()
-    expect(phone.locator("#plays")).to_contain_text("0.099039")
-    expect(phone.locator("#next")).to_be_hidden()
-
-
-def test_by_keyboard_with_an_impossible_hand(site, desktop):
-    desktop.goto(site)
-    key(desktop, "10").focus()
-    desktop.keyboard.press("Enter")
-    expect(desktop.locator("#plays")).to_contain_text("'A 7 10'")
-    expect(key(desktop, "10")).to_be_focused()
-    desktop.keyboard.press("k")
-    expect(desktop.get_by_role("alert")).to_contain_text("A,7,10,10 is a busted hand")
-    desktop.keyboard.press("Backspace")
-    expect(desktop.get_by_role("alert")).to_have_count(0)
-
-
 def test_a_slow_answer_never_overwrites_a_newer_one(site, desktop):
-    held = []
-    desktop.route(re.compile(r"api/ev.*hand=A\+7\+2$"), lambda route: held.append(route))
-    desktop.goto(site)
-    with desktop.expect_request(re.compile(r"api/ev.*hand=A\+7\+2$")):
+    held, slow = [], re.compile(r"page/follow.*u9\+2&")
+    desktop.route(slow, lambda route: held.append(route))
+    desktop.goto(f"{site}/?hand=A7&up=9")
+    with desktop.expect_request(slow):
         key(desktop, "2").click()
     key(desktop, "A").click()
-    expect(desktop.locator("#plays")).to_contain_text("'A 7 2 A'")
+    expect(desktop.locator("#hands")).to_contain_text("A72A")
     for route in held:
         route.continue_()
-    desktop.wait_for_load_state("networkidle")
     desktop.wait_for_timeout(500)
     assert held
-    assert "'A 7 2 A'" in desktop.locator("#plays").inner_text()
+    expect(desktop.locator("#hands")).to_contain_text("A72A")
+
+
+def test_a_failed_edge_gives_its_reason_and_a_way_to_try_again(site, phone):
+    failing = re.compile("api/edge")
+    phone.route(failing, lambda route: route.fulfill(status=400, json={"error": "too slow"}))
+    phone.goto(f"{site}/?rules=6D")
+    failure = phone.locator("#edge-failure")
+    expect(failure).to_contain_text(re.compile("No house edge: too slow.*bjcalc edge --rules '6D'"))
+    expect(failure).to_be_in_viewport()
+    expect(phone.locator("#edge")).to_be_empty()
+    phone.unroute(failing)
+    failure.get_by_role("button", name="Try again").tap()
+    expect(phone.locator("#edge")).to_contain_text("House edge")
+    expect(failure).to_be_hidden()
+
+
+@pytest.mark.slow
+def test_no_figure_outlives_its_game_or_the_server(tmp_path, desktop):
+    with served(tmp_path, "--rules", "1D H17") as (address, server):
+        desktop.goto(address)
+        type_keys(desktop, "a79")
+        expect(desktop.locator("#game")).to_contain_text("1 deck")
+        server.terminate()
+        server.wait()
+        desktop.locator("#preset").select_option("free-bet")
+        expect(desktop.locator("#edge-failure")).to_contain_text("bjcalc does not answer")
+        assert not re.search(r"\d\.\d", desktop.locator("body").inner_text())
+
+
+def test_the_rules_line_opens_and_offers_only_games(site, phone):
+    phone.goto(f"{site}/?view=rules&rules=spanish-21")
+    expect(phone.locator("#classic")).to_contain_text("3:2")
+    expect(phone.locator("#classic")).not_to_contain_text("6:5")
+    line, is_cut = phone.locator("#game"), "line => line.scrollWidth > line.clientWidth"
+    assert line.evaluate(is_cut)
+    line.tap()
+    assert not line.evaluate(is_cut)
 
 
 @pytest.mark.slow
@@ -94,19 +97,26 @@ def test_the_chart_keeps_its_cell_and_has_a_pdf(site, desktop):
     desktop.reload()
     expect(desktop.locator(".values")).to_contain_text("8,8 against 10: split")
     with desktop.expect_download() as download:
-        desktop.get_by_role("link", name="Pocket card").click()
+        desktop.get_by_role("button", name="Pocket card").click()
     assert download.value.path().read_bytes().startswith(b"%PDF")
+    desktop.route(re.compile("chart.pdf"), lambda route: route.abort())
+    desktop.get_by_role("button", name="A4").click()
+    expect(desktop.get_by_role("alert")).to_contain_text("does not answer")
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize("name", preset_names())
 def test_every_game_fits_a_phone(site, phone, name):
-    phone.goto(site)
-    expect(phone.locator("#plays")).to_contain_text("is best")
-    phone.locator("#preset").select_option(name)
-    expect(phone.locator("#plays")).to_contain_text(re.compile(f"is best.*--rules {name}"))
-    expect(phone.locator("#dealer")).to_contain_text(re.compile(f"Bust.*--rules {name}"))
-    for view, part in (("Hand", "#plays"), ("Chart", ".legend"), ("Rules", ".figures")):
+    phone.goto(f"{site}/?rules={name}")
+    settle(phone)
+    while not phone.locator("#plays .bars").count():
+        key(phone, "4").tap()
+        settle(phone)
+    expect(phone.locator("#dealer")).to_contain_text(re.compile(f"(?i)bust.*--rules {name}"))
+    parts = {"Play": "#plays", "Practise": "#summary", "Chart": ".legend", "Rules": ".figures"}
+    for view, part in parts.items():
         phone.get_by_role("link", name=view, exact=True).tap()
-        expect(phone.locator(part)).to_be_visible()
+        expect(phone.locator(part).locator("visible=true")).not_to_be_empty()
         assert phone.evaluate("document.documentElement.scrollWidth") == 320
+        clipped = "keys => keys.filter(key => key.scrollWidth > key.clientWidth).length"
+        assert phone.locator(".keys button, nav a").evaluate_all(clipped) == 0

@@ -55,7 +55,7 @@ def seat_view(seat: Seat, system: System) -> Data:
         "count": count
         and {
             "running": short(count.running),
-            "true": decimal(math.floor(10 * count.true + TIE) / 10, 1, "+"),
+            "true": short(math.floor(10 * count.true + TIE) / 10),
             "decks_left": decimal(count.decks_left, 1),
         },
     }
@@ -92,7 +92,7 @@ def judgement_view(seat: Seat, judged: Judgement, standard: str) -> Data:
     after_peek = seat.rules.dealer.peeks(state.shown) and not (early or state.may_insure)
     return {
         "right": is_right,
-        "verdict": f"Right: {judged.right}" if is_right else f"No: {judged.right}",
+        "verdict": f"Right: {judged.right}" if is_right else f"Wrong: {judged.right} is right",
         "hand": hand,
         "detail": "" if is_right else detail,
         "cost": judged.cost,
@@ -161,7 +161,7 @@ def _what_values_are(*, after_peek: bool) -> str:
 def _plays(values: HandValues) -> Data:
     lead = "is all that is left"
     if values.margin is not None:
-        lead = f"is best, by {decimal(values.margin, 2 if values.approximate else 4)} of the bet"
+        lead = f"is best, by {decimal(values.margin, 2 if values.approximate else 4)} bets"
     notes = [_what_values_are(after_peek=values.after_peek)]
     if values.before_peek:
         playing = decimal(values.before_peek["play"], 6, "+")
@@ -169,7 +169,7 @@ def _plays(values: HandValues) -> Data:
     if values.approximate:
         notes.append("A split is valued over all suits of the pair, so it is approximate.")
     bars = _bars(values.ev, values.best, values.approximate)
-    return {"best": values.best, "lead": lead, "bars": bars, "notes": notes}
+    return {"best": values.best, "lead": lead, "title": "Each play", "bars": bars, "notes": notes}
 
 
 def _switch(values: HandValues) -> Data:
@@ -183,6 +183,7 @@ def _switch(values: HandValues) -> Data:
     return {
         "best": best,
         "lead": f"then {' and '.join(then)}",
+        "title": "Keeping and switching",
         "bars": _bars(means, best),
         "notes": [
             f"{_what_values_are(after_peek=values.after_peek)} It is the mean of both hands."

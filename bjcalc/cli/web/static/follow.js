@@ -81,7 +81,7 @@ async function table(game, signal) {
   fill(part("choices"), game.choices.filter((choice) => choice !== "decline").map(button));
   fill(part("tools"), key("undo", "Undo", undo, { shortcut: "Backspace", offered: !!view.steps }), ["clear", "shuffle", "next"].map(button));
   fill(part("seen"), view.seen.map(([rank, copies]) => `${rank}×${copies}`).join(" · ") || "None yet");
-  fill(part("plays"), advice.bars && choiceValues("Your choices", advice));
+  fill(part("plays"), advice.bars && choiceValues(advice.title, advice));
   fill(part("dealer"), advice.dealer && dealerEndings(advice.dealer));
   show("next", (own) => nextRound(rules, view.cards_out, own));
   const problem = refused || advice.error;

@@ -15,7 +15,7 @@ const VIEWS = {
 };
 const KEYBOARDS = { hand: typeAtTable, practice: typeInPractice };
 // Every place that shows a game's figures or advice.
-const FIGURES = "edge game call choices count next-edge plays dealer next judged summary marked-chart returns chart".split(" ");
+const FIGURES = "edge game call choices dealer-cards hands tools seen count next-edge plays dealer next judged summary marked-chart returns chart".split(" ");
 let game = null;
 let shownRules = null;
 const typedEarly = []; // before the game was known

@@ -5,6 +5,7 @@ export const SUITS = { spades: "♠", hearts: "♥", diamonds: "♦", clubs: "�
 const LABELS = { insure: "Insure", decline: "No insurance", blackjack: "Dealer blackjack", next: "Next round" };
 
 const label = (command) => LABELS[command] ?? sentence(command);
+const withMinus = (count) => count.replace("-", "\u2212");
 const spoken = (cards) => cards.map(({ face, suit }) => `${face} ${suit}`.trim()).join(", ");
 
 function held(owner, { cards, total, in_turn, face_down = 0 }) {
@@ -22,7 +23,7 @@ export function drawCards(view) {
   const inTurn = part("hands").querySelector("[aria-current=true]");
   if (inTurn) part("hands").scrollLeft = inTurn.offsetLeft - part("hands").offsetLeft;
   const { running, true: trueCount, decks_left } = view.count ?? {};
-  fill(part("count"), view.count && ["Running ", make("b", {}, running), " · true ", make("b", { title: `${decks_left} decks left` }, trueCount)]);
+  fill(part("count"), view.count && ["Running ", make("b", {}, withMinus(running)), " · true ", make("b", { title: `${decks_left} decks left` }, withMinus(trueCount))]);
 }
 
 // A button that is not on offer keeps its place and the focus.
