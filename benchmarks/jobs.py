@@ -5,8 +5,8 @@ import re
 import statistics
 import subprocess
 import sys
-import time
 from functools import partial
+from time import perf_counter
 from unittest.mock import patch
 from urllib.request import urlopen
 
@@ -107,31 +107,14 @@ def preset_memory(_):
 
 def _step_seconds(site):
     """The time of each step of a round with a split, 30 rounds into a shoe."""
-    steps = [
-        "p10",
-        "p9",
-        "u7",
-        "stand",
-        "u10",
-        "next",
-        "p5",
-        "p4",
-        "u6",
-        "hit",
-        "p2",
-        "hit",
-        "p8",
-        "stand",
-        "u3",
-        "uA",
-        "next",
-    ] * 15
+    past_rounds = "p10 p9 u7 stand u10 next p5 p4 u6 hit p2 hit p8 stand u3 uA next " * 15
+    steps = past_rounds.split()
     seconds = []
     for step in ("8", "8", "6", "split", "3", "double", "10", "5", "stand", "10", "9", "next"):
         steps.append(step)
-        start = time.perf_counter()
+        start = perf_counter()
         urlopen(f"{site}page/follow?steps={'+'.join(steps)}").read()
-        seconds.append(time.perf_counter() - start)
+        seconds.append(perf_counter() - start)
     return seconds
 
 

@@ -100,9 +100,13 @@ class OddRound:
         return card
 
     def spare_cards(self, count: int) -> list[Card]:
-        """Cards to follow the round's own, as far as the shoe has them."""
+        """Cards to follow the round's own, as far as the shoe has them.
+
+        First come any that the script gives the dealer, and that the dealer did not draw.
+        """
         left = count if self.shoe.infinite else self.shoe.size - len(self.cards)
-        return [self.take(None, fair=True) for _ in range(min(count, left))]
+        ranks = (next(self.scripted_dealer, None) for _ in range(min(count, left)))
+        return [self.take(rank, fair=True) for rank in ranks]
 
     def player_card(self) -> Card:
         wanted = next(self.scripted_player, None)

@@ -9,13 +9,15 @@ from bjcalc.check.logs.manners import Manner, deals_hole_last
 from bjcalc.game.cards import parse_cards
 from bjcalc.game.moves import actions_of
 from bjcalc.game.round import SWITCH_STEPS, dealer_hand
+from bjcalc.game.rules.registry import MOST_HANDS
 from bjcalc.game.rules.rules import Rules
 
 _LAST_ACTIONS = ("stand", "surrender", "rescue")
 
 
 def tempting_rounds(rules: Rules) -> Iterator[Script]:
-    """Legal rounds in which a common fault would offer one action more."""
+    """Legal rounds in which a common fault would offer one action more, or draw one card more."""
+    yield scripted(rules, "A T", "", "6 5 T")
     yield scripted(rules, "6 6 4", "hit stand", "T 8")
     yield scripted(rules, "6 5", "", "T A")
     yield scripted(rules, "6 5", "", "A T")
@@ -27,6 +29,12 @@ def forbidden_versions(
     rules: Rules, manner: Manner, deal: Deal, *, at_choices: bool
 ) -> Iterator[Deal]:
     """The deal with one action too many and, if wanted, with each forbidden one at each choice."""
+    for version in _versions(rules, manner, deal, at_choices=at_choices):
+        if version.actions.count("split") < MOST_HANDS:  # the most hands stand for no limit
+            yield version
+
+
+def _versions(rules: Rules, manner: Manner, deal: Deal, *, at_choices: bool) -> Iterator[Deal]:
     steps = deal.actions.split()
     for step, legal in enumerate(deal.legal if at_choices else ()):
         if legal != SWITCH_STEPS:

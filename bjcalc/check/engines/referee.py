@@ -49,7 +49,9 @@ class Referee:
             return True
         logged = self._as_played(answered, answered.logged)
         readings = [logged]
-        if logged.actions == read_actions(answered.deal.actions):
+        if not answered.answer.get("actions") or logged.actions == read_actions(
+            answered.deal.actions
+        ):
             readings.append(logged._replace(actions=None))
         return all(map(self.judge.faults_of, readings))
 

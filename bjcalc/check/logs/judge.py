@@ -30,6 +30,7 @@ from bjcalc.check.logs.stacked import ExpectedDeals, off_its_shoe
 from bjcalc.check.logs.stacked_or_shuffled import with_stacking
 from bjcalc.errors import InputError
 from bjcalc.game.cards import ACE, PLAIN_CARDS, Card
+from bjcalc.game.rules.registry import MOST_HANDS
 from bjcalc.game.rules.rules import Rules
 from bjcalc.game.shoe import Shoe
 from bjcalc.readers.logs.logged_round import LoggedRound, NumberedRound
@@ -122,7 +123,10 @@ class Judge:
         """Put the cards of resplit hands in dealing order, going by the actions and the shoe."""
         if len(logged.hands) <= 2:
             return logged
-        tried = replays_of_hands(self.rules, logged.hands, logged.dealer, logged.actions or ())
+        rules = self.rules
+        if len(logged.hands) > rules.max_hands:  # the order is needed to name the split too many
+            rules = rules.amend(max_hands=MOST_HANDS)
+        tried = replays_of_hands(rules, logged.hands, logged.dealer, logged.actions or ())
         orders = [(logged.with_player(cards), replayed) for cards, replayed in tried]
         for reordered, replayed in orders:
             if not (replayed.fault or off_its_shoe(reordered, replayed)):

@@ -9,6 +9,7 @@ from bjcalc.check.logs.manners import SWITCH_ORDERS, Manner, in_shoe_order, mann
 from bjcalc.check.logs.replay import Replay
 from bjcalc.game.cards import hand_name
 from bjcalc.readers.logs.logged_round import LoggedRound
+from bjcalc.readers.logs.split_hands import orders_of_play
 
 T = TypeVar("T")
 
@@ -56,10 +57,15 @@ class PlayedDeal(NamedTuple):
         return PlayedDeal(line, logged, tuple(decision.action for decision in replayed.decisions))
 
     def is_like(self, deal: "PlayedDeal") -> bool:
-        """A dealer may play out a hand that decides nothing, or not show its hole card."""
+        """A dealer may play out a hand that decides nothing, or not show its hole card.
+
+        Resplit hands that are listed apart may fit more than one order of play.
+        """
         mine, theirs = self.logged, deal.logged
+        orders = orders_of_play(mine.hands) if mine.hands else ()
+        other_orders = (tuple(card.rank for card in cards) for cards in orders)
         return (
-            mine.player == theirs.player
+            (mine.player == theirs.player or theirs.player in other_orders)
             and mine.insurance == theirs.insurance
             and self.steps == deal.steps
             and mine.dealer[: len(theirs.dealer)] == theirs.dealer[: len(mine.dealer)]

@@ -19,6 +19,9 @@ from bjcalc.game.rules.rule_values import Value, none, number, totals, yes_or_no
 Settings = Mapping[str, Any]
 """Some rules' values, by name."""
 
+MOST_HANDS = 8
+"""That a pair can be split to."""
+
 _classic = partial(rule, format=1, always_said=True)
 _NUMBERS = ("three", "four", "five", "six", "seven", "eight")
 
@@ -72,7 +75,7 @@ class Spec:
                 for n, name in enumerate(_NUMBERS, 3)
             ),
         ],
-        flag=Flag("--max-hands", "Split to 1 to 8 hands.", "N"),
+        flag=Flag("--max-hands", f"Split to 1 to {MOST_HANDS} hands.", "N"),
     )
     resplit_aces: bool = _classic(
         False,
