@@ -132,10 +132,13 @@ class _Script:
     def play(self) -> PlayedRound:
         state, rules = self._state, self._rules
         dealer = dealer_hand(rules, tuple(self._dealer[:2])) if len(self._dealer) > 1 else None
-        if state.hole and not dealer:
+        first, second = state.given.player[:2]
+        if state.hole and not dealer:  # the first of two hidden cards, perhaps of a peek's natural
+            with suppress(_Waiting):
+                play_hands(rules, self, (first, second), state.shown, peeked=False)
+            state.turn = None
             raise self._wait("dealer's card")
         peeked = bool(dealer and dealer.ends_at_peek)
-        first, second = state.given.player[:2]
         hands = play_hands(rules, self, (first, second), state.shown, peeked=peeked)
         if self._choices:
             raise ImpossibleError("the peek would have found that blackjack before you played")

@@ -38,7 +38,7 @@ def seat_after(steps, game=""):
         ("free-bet", "T T 6 stand T 6", 0),
         ("switch", "T 5 6 T 7 switch stand double 9 T", 3),
         ("double-exposure", "T 9 T 9 stand", -1),
-        ("pontoon", "A T 9 9", 2),
+        ("pontoon", "A T stand 9 9", 2),
     ],
 )
 def test_worked_rounds(game, steps, net):

@@ -1,7 +1,5 @@
 """Following a round on the page, in a real browser."""
 
-import re
-
 import pytest
 from playwright.sync_api import expect
 
@@ -60,9 +58,9 @@ def test_a_22_that_pushes_is_no_bust(site, desktop, cli, game):
     settle(desktop)
     shown = {name: float(text[:-1]) / 100 for name, text in figures(desktop, "#dealer").items()}
     command = desktop.locator("#dealer code").inner_text().removeprefix("bjcalc ")
-    bust = cli(f"{command} --json").json["upcards"]["6"]["bust"]
-    assert shown["22"] + shown["other busts"] == pytest.approx(bust, abs=1e-5)
-    assert 0.09 < shown["22"] < 0.12
+    answer = cli(f"{command} --json").json
+    pushes, bust = answer["paid_apart"]["6"]["22"], answer["upcards"]["6"]["bust"]
+    assert (shown["22"], shown["other busts"]) == pytest.approx((pushes, bust - pushes), abs=1e-5)
     assert desktop.locator("#dealer tr", has=desktop.locator(".wins")).count() == 1
 
 
@@ -143,7 +141,7 @@ def test_a_whole_round_with_a_split_has_the_commands_figures(site, desktop, cli,
         type_keys(desktop, keys)
         answer = cli(f"ev {rules} {question} --json").json
         assert figures(desktop, "#plays") == {a: f"{v:+.6f}" for a, v in answer["ev"].items()}
-        expect(desktop.locator("#call h2")).to_contain_text(re.compile(f"(?i)^{answer['best']}"))
+        expect(desktop.locator("#call h2")).to_contain_text(f"{answer['best'].title()} is best")
     expect(desktop.locator("#hands .held")).to_have_count(2)
     type_keys(desktop, last_keys)
     expect(desktop.locator("#call h2")).to_have_text(result)

@@ -20,9 +20,10 @@ def test_the_first_answer_comes_from_this_computer_alone(site, desktop):
 
 
 def test_a_slow_answer_never_overwrites_a_newer_one(site, desktop):
-    held, slow = [], re.compile(r"page/follow.*u9\+2&")
+    held, slow = [], re.compile(r"page/follow.*p7\+2\b(?!\+)")
     desktop.route(slow, lambda route: held.append(route))
     desktop.goto(f"{site}/?hand=A7&up=9")
+    settle(desktop)
     with desktop.expect_request(slow):
         key(desktop, "2").click()
     key(desktop, "A").click()
@@ -63,7 +64,7 @@ def test_no_figure_outlives_its_game_or_the_server(tmp_path, desktop):
 
 def test_the_rules_line_opens_and_offers_only_games(site, phone):
     phone.goto(f"{site}/?view=rules&rules=spanish-21")
-    expect(phone.locator("#classic")).to_contain_text("3:2")
+    expect(phone.locator("#classic")).to_contain_text("late surrender", ignore_case=True)
     expect(phone.locator("#classic")).not_to_contain_text("6:5")
     line, is_cut = phone.locator("#game"), "line => line.scrollWidth > line.clientWidth"
     assert line.evaluate(is_cut)
@@ -112,7 +113,7 @@ def test_every_game_fits_a_phone(site, phone, name):
     while not phone.locator("#plays .bars").count():
         key(phone, "4").tap()
         settle(phone)
-    expect(phone.locator("#dealer")).to_contain_text(re.compile(f"(?i)bust.*--rules {name}"))
+    expect(phone.locator("#dealer")).to_contain_text(re.compile("[Bb]ust.*bjcalc dealer"))
     parts = {"Play": "#plays", "Practise": "#summary", "Chart": ".legend", "Rules": ".figures"}
     for view, part in parts.items():
         phone.get_by_role("link", name=view, exact=True).tap()

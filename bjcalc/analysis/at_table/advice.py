@@ -56,7 +56,7 @@ def question(seat: Seat) -> Question:
     if after_split:  # the question itself counts one more pair card
         others = (held[0] for held in state.hands if held is not cards)
         on_table.append(next(card for card in others if card.rank == cards[0].rank))
-    seen = seat.cards_out
+    seen = seat.cards_out[::-1]  # the table's cards came last
     for card in on_table if seen else ():
         seen.remove(card)
     if turn and turn.hands > 2 and turn.hand.pair:  # it is asked as one of two hands
@@ -69,7 +69,7 @@ def question(seat: Seat) -> Question:
         after_split=after_split,
         doubled=bool(hand and hand.doubles),
         free=state.on_free_bet[state.in_turn] if turn else False,
-        seen=as_written(rules, seen),
+        seen=as_written(rules, reversed(seen)),
     )
 
 

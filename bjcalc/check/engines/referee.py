@@ -1,6 +1,6 @@
 """Judging an engine's answers, by the rules and by what it was asked."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from bjcalc.check.engines.exchanges import Exchange, with_first_cards_as_in
 from bjcalc.check.logs.judge import Judge
@@ -10,7 +10,7 @@ from bjcalc.check.logs.replay import replay
 from bjcalc.check.logs.stacked import PlayedDeal
 from bjcalc.errors import InputError, quote
 from bjcalc.game.cards import Card, parse_cards, parse_faces
-from bjcalc.game.round import dealer_hand
+from bjcalc.game.round import Step, dealer_hand
 from bjcalc.game.rules.rules import Rules
 from bjcalc.game.shoe import Shoe
 from bjcalc.readers.logs.logged_round import LoggedRound
@@ -48,10 +48,13 @@ class Referee:
         if isinstance(answered.logged, InputError):
             return True
         logged = self._as_played(answered, answered.logged)
-        readings = [logged]
-        if not answered.answer.get("actions") or logged.actions == read_actions(
-            answered.deal.actions
-        ):
+        readings, asked = [logged], read_actions(answered.deal.actions)
+        if not answered.answer.get("actions") or logged.actions == asked:
+            # The likeliest come first: the search among all actions gives up on a long round.
+            stands: Iterable[tuple[Step, ...]] = (
+                ("stand",) * n for n in range(len(logged.hands) + 2)
+            )
+            readings += [logged._replace(actions=(*asked[:-1], *rest)) for rest in stands]
             readings.append(logged._replace(actions=None))
         return all(map(self.judge.faults_of, readings))
 

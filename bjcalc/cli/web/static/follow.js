@@ -16,7 +16,7 @@ function sendCardsTo(chosen) {
 
 const toggle = (id) => sendCardsTo(place === PLACES[id] ? "" : PLACES[id]);
 const add = (step, steps = state().steps) => change({ steps: `${steps} ${step}`.trim() });
-const undo = () => change({ steps: state().steps.split(" ").slice(0, -1).join(" ") });
+const undo = () => change({ steps: state().steps.replace(/ ?(hit )?\S+$/, "") }); // a hit goes with its card
 
 function addCard(face) {
   add(place + face);
