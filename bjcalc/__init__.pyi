@@ -18,6 +18,8 @@ from .analysis.counting.count import Dealing as Dealing
 from .analysis.counting.count import count as count
 from .analysis.counting.cut_card import CutCardEdge as CutCardEdge
 from .analysis.counting.cut_card import cut_card_edge as cut_card_edge
+from .analysis.counting.money import Money as Money
+from .analysis.counting.money import SafeSpread as SafeSpread
 from .analysis.risk.risk import Risk as Risk
 from .analysis.risk.risk import risk as risk
 from .analysis.risk.round_outcomes import Outcome as Outcome

@@ -119,7 +119,7 @@ def _save(report: Report, path: Path) -> None:
 
 
 def note_missing_letters(text: str) -> None:
-    from bjcalc.render.backends.figure import missing_letters
+    from bjcalc.render.backends.fonts import missing_letters
 
     if missing := missing_letters(text):
         note(f"the font lacks {quote(missing)}, so boxes stand in; an HTML file shows any letter")

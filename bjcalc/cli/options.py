@@ -6,7 +6,7 @@ from typing import Annotated, Any
 import typer
 
 from bjcalc.errors import InputError
-from bjcalc.written import read_amount, read_count, read_share, read_whole
+from bjcalc.written import read_amount, read_count, read_money, read_share, read_whole
 
 
 def option(*names: str, metavar: str | None = None, help: str, panel: str | None = None) -> Any:
@@ -33,6 +33,12 @@ def amount_option(name: str, *, metavar: str = "N", help: str) -> Any:
     )
 
 
+def money_option(name: str, *, help: str) -> Any:
+    return _number_option(
+        lambda subject, text: float(read_money(subject, text)), name, "AMOUNT", help
+    )
+
+
 def share_option(name: str, *, metavar: str, help: str) -> Any:
     return _number_option(read_share, name, metavar, help)
 
@@ -42,7 +48,7 @@ def count_option(name: str, *, help: str) -> Any:
 
 
 def penetration_option(help: str) -> Any:
-    return typer.Option("--penetration", metavar="75%|CARDS", help=help)
+    return typer.Option("--penetration", metavar="75%|4.5/6|CARDS", help=help)
 
 
 def assignments(texts: list[str] | None) -> dict[str, str]:
@@ -92,4 +98,7 @@ SystemName = Annotated[
         metavar="NAME|TAGS",
         help="hi-lo, ko, zen..., or ten tags from the ace.",
     ),
+]
+RoundsPerHour = Annotated[
+    float, amount_option("--rounds-per-hour", help="Rounds dealt in an hour, played or watched.")
 ]

@@ -1,5 +1,6 @@
 """The paragraphs and tables that a report is made of, whatever it is printed on."""
 
+from base64 import b64encode
 from collections.abc import Mapping, Sequence
 from typing import Literal, NamedTuple
 
@@ -45,6 +46,16 @@ class Table(NamedTuple):
             header=[self.header[c] for c in kept if self.header],
             align="".join(">" if self.right_aligned(c) else "<" for c in kept),
         )
+
+
+class Picture(NamedTuple):
+    description: str
+    png: bytes
+
+    @property
+    def address(self) -> str:
+        """One that holds the picture, so that a document needs no other file."""
+        return f"data:image/png;base64,{b64encode(self.png).decode()}"
 
 
 Block = Text | Table

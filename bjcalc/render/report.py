@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from fractions import Fraction
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from bjcalc.arguments import public
 from bjcalc.errors import unknown
@@ -18,8 +18,12 @@ from bjcalc.render.blocks import Block, Text
 from bjcalc.render.numerals import fraction
 from bjcalc.render.words import assumed_words, handle, pays_in_words, rules_in_words
 
+if TYPE_CHECKING:
+    from bjcalc.render.drawing import DocumentBlock
+
 PICTURES = ("pdf", "svg", "png")
 DOCUMENTS = ("html", "pdf", "xlsx", "md", "json")
+PLAN_FORMATS = (*DOCUMENTS, "svg", "png")
 CHART_FORMATS = (*PICTURES, "html", "md", "csv", "json")
 DEAL_FORMATS = ("jsonl", "ndjson")
 _MOST_PAYS_SAID = 3
@@ -92,23 +96,26 @@ class Report:
         return Report(blocks, data, self.agrees and other.agrees)
 
     def document(self, extension: str) -> str | bytes:
-        """The blocks as one of `DOCUMENTS`. Each backend loads only when it is needed."""
-        from bjcalc.render.backends.markup import html, markdown
+        """The blocks as one of `DOCUMENTS`."""
+        return self.json() + "\n" if extension == "json" else document(self.blocks, extension)
 
-        match extension:
-            case "pdf":
-                from bjcalc.render.backends.pdf import pdf
 
-                return pdf(self.blocks)
-            case "xlsx":
-                from bjcalc.render.backends.workbook import workbook
+def document(blocks: "Sequence[DocumentBlock]", extension: str) -> str | bytes:
+    """Each backend loads only when it is needed."""
+    from bjcalc.render.backends.markup import html, markdown
 
-                return workbook(self.blocks)
-            case "md":
-                return markdown(self.blocks)
-            case "html":
-                return html("report.html", blocks=self.blocks)
-        return self.json() + "\n"
+    match extension:
+        case "pdf":
+            from bjcalc.render.backends.pdf import pdf
+
+            return pdf(blocks)
+        case "xlsx":
+            from bjcalc.render.backends.workbook import workbook
+
+            return workbook(blocks)
+        case "md":
+            return markdown(blocks)
+    return html("report.html", blocks=blocks)
 
 
 def game_report(title: str, rules: Rules, shoe: Shoe, *, words: bool = True) -> Report:

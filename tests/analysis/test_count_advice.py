@@ -7,7 +7,8 @@ import numpy as np
 import pytest
 
 from bjcalc import IndexPlay, Row, Rules, Shoe, count, solve_hand, value_chart
-from bjcalc.analysis.counting.betting import Bets, bets_by_count
+from bjcalc.analysis.counting.bets import Bets
+from bjcalc.analysis.counting.betting import bets_by_count
 from bjcalc.analysis.counting.by_count import GROUPS, Estimate
 from bjcalc.analysis.counting.sampler import usual_cut
 from bjcalc.game.charts.indices import applies, published_counts_hold

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from bjcalc import Row, Rules, count, solve, value_chart
-from bjcalc.analysis.counting.betting import Bets
+from bjcalc.analysis.counting.bets import Bets
 from bjcalc.analysis.counting.efficiency import playing_efficiency
 from bjcalc.game.count_systems import System
 from tests.support import close, reference

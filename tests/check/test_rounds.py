@@ -210,7 +210,8 @@ def test_gymnasium(cli, capsys):
         "21 against a natural: the right net is -1, not +0"
     }
     assert cli("check rounds log.jsonl -r gymnasium").status == 0
-    assert Rules.parse(result["fits_better"]) == Rules.parse("gymnasium")
+    # The policy never hits 21, so the log cannot show that it may.
+    assert Rules.parse(result["fits_better"]) == Rules.parse("gymnasium play_21=false")
 
 
 @pytest.mark.slow

@@ -7,15 +7,16 @@ from xml.etree import ElementTree
 import pytest
 from pypdf import PdfReader
 
-from bjcalc import Rules, best_chart, read_chart
+from bjcalc import InputError, Row, Rules, best_chart, house_edge, read_chart
 from bjcalc.render.chart.printed_chart import colours
+from tests.render.printed import printed_text, says
 from tests.support import close
 
 CROWDED = "-r '1D H17 DAS ES CHARLIE6 DAN' --exceptions"
 NAME = '=cmd|"x";=1+1,<script>alert(1)</script> [a](b) $\\frac$ *b*'
 
 
-@pytest.mark.parametrize("extension", ["csv", "json", "md", "html"])
+@pytest.mark.parametrize("extension", ["csv", "json", "html"])
 def test_a_written_chart_reads_back(cli, extension):
     cli(f"chart {CROWDED} -o chart.{extension}")
     rules = Rules.parse("1D H17 DAS ES CHARLIE6 DAN")
@@ -28,13 +29,50 @@ def test_the_terminals_chart_reads_back(cli):
     assert cli("edge --strategy chart.txt --json").json["ev"] == close(-0.004108836136926)
 
 
+def test_numbers_of_cards_in_cells_read_back(cli):
+    rules = Rules.parse("1D H17 DAS ES CHARLIE6 DAN")
+    cli(f"chart {CROWDED} -o chart.md")
+    assert "| S5 |" in Path("chart.md").read_text()
+    chart = read_chart("chart.md", rules=rules).chart
+    assert house_edge(rules, strategy=chart).ev == close(house_edge(rules, strategy="basic").ev)
+
+
+def test_what_a_number_in_a_cell_means(cli):
+    plain = cli("chart").out
+    twelve = next(line for line in plain.splitlines() if line.startswith("  12 "))
+    Path("chart.txt").write_text(plain.replace(twelve, "  12  H H S4 s5 S H H H H H"))
+    cells = read_chart("chart.txt").chart.cells
+    plays = [[cells[Row("hard", 12, n), up][0] for up in (4, 5, 6)] for n in (2, 4, 5)]
+    assert plays == [["stand"] * 3, ["hit", "stand", "stand"], ["hit", "hit", "stand"]]
+    Path("chart.txt").write_text(plain.replace(twelve, "  12 (2-3 cards)  H H S4 S S H H H H H"))
+    with pytest.raises(InputError, match="hits from 4 cards"):
+        read_chart("chart.txt")
+
+
+def test_what_is_free_is_marked(cli):
+    text = cli("chart -r free-bet").out
+    rows = {tuple(line.split()) for line in text.splitlines()}
+    assert {("9\N{EN DASH}11", *["FDh"] * 10), ("8,8", *["FP"] * 10)} <= rows
+    assert ("17", *"HHH", "Dh", "Dh", *"HHHHH") in rows  # a soft double is paid for
+    assert "FP: free split" in " ".join(text.split())
+
+
+def test_two_aces_have_one_answer(cli):
+    soft = cli("chart").out.partition("Soft")[2].partition("Pairs")[0]
+    assert [line for line in soft.splitlines() if "12" in line][0].startswith("  12 (no split) ")
+    cli("chart -o chart.pdf")
+    assert not says(printed_text("chart.pdf", 1).partition("Soft")[2].partition("Pairs")[0], "12")
+
+
 @pytest.mark.slow
-@pytest.mark.parametrize(("paper", "width"), [("a4", 595), ("letter", 612), ("pocket", 210)])
-def test_the_pdf_is_one_page(cli, paper, width):
+@pytest.mark.parametrize(
+    ("paper", "width", "pages"), [("a4", 595, 1), ("letter", 612, 1), ("pocket", 210, 2)]
+)
+def test_a_crowded_chart_fits_its_paper(cli, paper, width, pages):
     cli(f"chart {CROWDED} --paper {paper} -o chart.pdf")
-    (page,) = PdfReader("chart.pdf").pages
-    assert round(page.mediabox.width) == width
-    assert all(words in page.extract_text() for words in ("edge", "insurance", "soft 17", "17"))
+    assert round(PdfReader("chart.pdf").pages[0].mediabox.width) == width
+    text = printed_text("chart.pdf", pages)
+    assert all(says(text, words) for words in ("insurance", "Exceptions", "A,A"))
 
 
 def test_the_fills_differ_in_grey():

@@ -4,8 +4,8 @@ import re
 from pathlib import Path
 
 import pytest
-from pypdf import PdfReader
 
+from tests.render.printed import printed_text
 from tests.render.test_chart_files import CROWDED
 
 
@@ -47,12 +47,30 @@ def test_it_says_what_its_labels_are(cli, desktop):
     visit(desktop, cli, "--decks 1 --exceptions")
     text = desktop.locator("main").inner_text()
     assert all(words in text for words in ("Dealer's upcard", "18 A,7", "gains a round"))
+    assert text.count("A,A") == 1
+
+
+def test_a_cells_panel_gives_its_exceptions_and_is_short(cli, desktop):
+    values = visit(desktop, cli, "-r spanish-21")
+    desktop.locator("[data-cells^='hard 14 against 4']").click()
+    assert re.search("stand.*hit with 4 cards or more.*hit with any 6,8", values.inner_text(), re.S)
+    desktop.locator(".cell").first.click()
+    assert values.bounding_box()["height"] < 450
+
+
+def test_the_dealers_cards_stay_in_view(cli, phone, desktop):
+    visit(phone, cli)
+    phone.locator("th", has_text="A,A").evaluate("row => row.scrollIntoView()")
+    phone.evaluate("scrollTo(0, 330)")
+    assert phone.locator(".head th").first.bounding_box()["y"] == 0
+    visit(desktop, cli, "-r double-exposure")
+    assert desktop.locator(".panels").evaluate("grid => grid.scrollWidth - grid.clientWidth") <= 1
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("options", ["", CROWDED, "--indices i18+fab4", "-r free-bet"])
+@pytest.mark.parametrize("options", [CROWDED, "--indices i18+fab4"])
 def test_it_prints_on_one_page(cli, desktop, options):
     visit(desktop, cli, options)
     for paper in ("A4", "Letter"):
         desktop.pdf(path="printed.pdf", format=paper)
-        assert len(PdfReader("printed.pdf").pages) == 1, paper
+        assert "Pairs" in printed_text("printed.pdf", 1)

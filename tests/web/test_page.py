@@ -99,6 +99,7 @@ def test_the_chart_keeps_its_cell_and_has_a_pdf(site, desktop):
     expect(desktop.locator(".values")).to_contain_text("8,8 against 10: split")
     with desktop.expect_download() as download:
         desktop.get_by_role("button", name="Pocket card").click()
+    assert download.value.suggested_filename == "blackjack-surrender-chart-pocket.pdf"
     assert download.value.path().read_bytes().startswith(b"%PDF")
     desktop.route(re.compile("chart.pdf"), lambda route: route.abort())
     desktop.get_by_role("button", name="A4").click()

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from bjcalc.analysis.at_table.advice import count_at, hand_in_turn, insurance_value
 from bjcalc.analysis.at_table.seat import Seat
-from bjcalc.analysis.counting.count import CountedPlays, index_plays
+from bjcalc.analysis.counting.counted_plays import CountedPlays, index_plays
 from bjcalc.analysis.strategy.valued_chart import ValuedChart, value_chart
 from bjcalc.engine.hand_values import HandValues
 from bjcalc.errors import ImpossibleError, quote, unknown

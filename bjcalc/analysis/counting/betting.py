@@ -1,20 +1,15 @@
 """What a ramp of bets earns, and what it risks."""
 
 import math
-import re
-from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import NamedTuple
 
 import numpy as np
 
+from bjcalc.analysis.counting.bets import Bets
 from bjcalc.analysis.counting.by_count import ByCount, Estimate, error
-from bjcalc.analysis.risk.risk import require_bankroll
-from bjcalc.errors import InputError, quote
+from bjcalc.errors import InputError
 from bjcalc.numeric import Array
-from bjcalc.written import number_in, plain, read_amount
 
-MAX_SPREAD, MAX_STEPS = 1000, 200
 _RAREST, _STANDARD_ERRORS = 1e-4, 3
 """A count raises the bet only if it is this common, and its edge is this far above zero."""
 
@@ -61,71 +56,6 @@ class Betting:
         return self.ramp[min(max(count - self.ramp_from, 0), len(self.ramp) - 1)]
 
 
-class Bets(NamedTuple):
-    """What the user asks for: the best ramp within a spread, or a ramp. In smallest bets."""
-
-    spread: float | None
-    ramp: tuple[float, ...]
-    ramp_from: int
-    wong_in: int | None
-    bankroll: float | None
-    risk: float
-    unit: float
-
-    @staticmethod
-    def read(
-        spread: str | float | None,
-        ramp: str | Iterable[float] | None,
-        ramp_from: int,
-        wong_in: int | None,
-        bankroll: float | None,
-        risk: float,
-    ) -> "Bets | None":
-        if spread is not None and ramp is not None:
-            raise InputError("give a spread, for its best ramp, or a ramp of your own; not both")
-        require_bankroll(bankroll)
-        if not 0 < risk < 1:
-            raise InputError(f"a risk of ruin lies between 0 and 100%, unlike {100 * risk:g}%")
-        if spread is None and ramp is None:
-            if wong_in is None and bankroll is None:
-                return None
-            ramp = (1,)
-        if ramp is not None:
-            bets = _ramp(ramp)
-            unit = min(filter(None, bets))
-            top, steps = None, tuple(bet / unit for bet in bets)
-        else:
-            unit, largest = _spread(str(spread))
-            top, steps = largest / unit, ()
-        bankroll = None if bankroll is None else bankroll / unit
-        return Bets(top, steps, ramp_from, wong_in, bankroll, risk, unit)
-
-
-def _spread(given: str) -> tuple[float, float]:
-    ends = re.fullmatch(r"(?:(\d[^-:t]*)(?:[-:]|to) ?)?(\d[\d.,' ]*)", plain(given.strip()))
-    low, high = (float(read_amount("a bet", end)) for end in ends.groups("1")) if ends else (0, 0)
-    if not 0 < low <= high <= MAX_SPREAD * low:
-        raise InputError(
-            f"a spread is the smallest and the largest bet, as in 1-12, up to 1-{MAX_SPREAD}; "
-            f"not {quote(given)}"
-        )
-    return low, high
-
-
-def _ramp(given: str | Iterable[float]) -> list[float]:
-    texts = re.findall(r"[^\s,;/]+", given) if isinstance(given, str) else list(map(str, given))
-    bets = [float(bet) for bet in map(number_in, texts) if bet is not None]
-    if any(re.match(r"0\d\d", text) for text in texts):
-        raise InputError("commas part a ramp's bets, so write 1000 and not 1,000")
-    in_range = all(bet == 0 or 1e-9 <= bet < 1e6 for bet in bets)
-    if not (len(bets) == len(texts) <= MAX_STEPS and in_range and any(bets)):
-        raise InputError(
-            "a ramp is the bets at counts of 0 or less, 1, 2 and so on, as in 1,2,4,8,12; "
-            f"not {quote(','.join(texts))}"
-        )
-    return bets
-
-
 def _moments(estimate: Estimate, bets: Array) -> tuple[Array, Array]:
     """A round's mean and variance. Any axes before the count stay."""
     frequency, mean, square = estimate
@@ -138,14 +68,20 @@ def bets_by_count(table: ByCount, asked: Bets, *, true_count: bool) -> Array:
     if asked.spread is None:
         bets = np.take(asked.ramp, table.counts - asked.ramp_from, mode="clip") * plays
     else:
-        bets = _best_ramp(table, asked.spread, plays, true_count=true_count)
+        bets = _best_ramp(table, asked.spread, asked.chip, plays, true_count=true_count)
     if not bets @ table.whole.frequency:
         raise InputError("no round is bet on: the count never reaches that wong-in or that ramp")
     return bets  # type: ignore[no-any-return]
 
 
-def _best_ramp(table: ByCount, spread: float, plays: Array, *, true_count: bool) -> Array:
-    """In proportion to edge over mean square, held within the spread, and never falling."""
+def _best_ramp(
+    table: ByCount, spread: float, chip: float | None, plays: Array, *, true_count: bool
+) -> Array:
+    """In proportion to edge over mean square, held within the spread, and never falling.
+
+    The win less some multiple of the variance is a parabola in each bet, so at every scale the
+    nearest whole number of chips is the best.
+    """
     frequency, mean, square = table.whole
     raises = (frequency > _RAREST) & (mean > _STANDARD_ERRORS * error(table.parts.mean))
     if true_count:
@@ -154,10 +90,12 @@ def _best_ramp(table: ByCount, spread: float, plays: Array, *, true_count: bool)
     # The best scale is often one at which a count just reaches the largest bet.
     scales = np.union1d(np.geomspace(1, 1e7, 2000), spread / kelly[kelly > 0])
     ramps = np.clip(np.outer(scales, kelly), 1, spread) * plays
+    if chip:
+        ramps = np.round(ramps / chip) * chip
     win, variance = _moments(table.whole, ramps)
     merit = win / np.sqrt(np.maximum(variance, 1e-300))
     smallest_best = np.argmax(merit >= merit.max() - 1e-12)
-    ramp: Array = np.round(ramps[smallest_best], 2)
+    ramp: Array = np.round(ramps[smallest_best], 12 if chip else 2)
     return ramp
 
 

@@ -4,18 +4,19 @@ import math
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from typing import NamedTuple
 
 import numpy as np
 from numpy.polynomial.polynomial import polyfit, polyval
 
-from bjcalc.analysis.counting.betting import Bets, Betting, betting
+from bjcalc.analysis.counting.bets import Bets
+from bjcalc.analysis.counting.betting import Betting, betting
 from bjcalc.analysis.counting.break_even import Index, break_even_plays
 from bjcalc.analysis.counting.by_count import AtCount
 from bjcalc.analysis.counting.counter import Counter
 from bjcalc.analysis.counting.dealt_shoes import Player
 from bjcalc.analysis.counting.efficiency import leads, playing_efficiency
 from bjcalc.analysis.counting.fitted_ev import FittedEv, fitted_ev
+from bjcalc.analysis.counting.money import Money, money
 from bjcalc.analysis.counting.sampler import Sampler, usual_cut
 from bjcalc.analysis.counting.solved_shoes import SolvedShoes, solve_shoes
 from bjcalc.analysis.counting.wanted_plays import Indices, for_game, wanted_plays
@@ -58,6 +59,8 @@ class Dealing:
     """Those that were asked for, but that this game does not offer."""
     no_gain: tuple[IndexPlay, ...]
     """Those that it offers, but that were left out as no count makes them gain."""
+    sampled_plays: bool
+    """Whether the counts of the plays were found by sampling, and not given."""
     true_count: bool
     """Whether the counts are per deck unseen, or running counts."""
     rounding: str
@@ -87,6 +90,9 @@ class Counting:
     dealing: Dealing | None
     by_count: tuple[AtCount, ...]
     betting: Betting | None
+    money: Money | None
+    chart: Chart
+    """The one that is played, and that the indices depart from."""
 
 
 @public
@@ -104,6 +110,9 @@ def count(
     wong_in: int | None = None,
     bankroll: float | None = None,
     risk: float = 0.05,
+    chip: float | None = None,
+    rounds_per_hour: float = 100,
+    hours: float | None = None,
     rounding: str = "floor",
     irc: float | None = None,
     samples: int | None = None,
@@ -113,12 +122,22 @@ def count(
     as much as leaves cards for the last round.
 
     With no `indices`, the player insures by the count and otherwise follows the chart. `bankroll`
-    is in the same units as `spread` or `ramp`.
+    and `chip` are in the same units as `spread` or `ramp`. `hours` are a trip's.
     """
     shoe, tagged = Shoe.of(rules, shoe), System.of(system)
     tagged.require_countable(shoe)
     counter = Counter.of(tagged, rules, shoe, rounding, irc)
-    bets = Bets.read(spread, ramp, ramp_from, wong_in, bankroll, risk)
+    bets = Bets.read(
+        spread=spread,
+        ramp=ramp,
+        ramp_from=ramp_from,
+        wong_in=wong_in,
+        bankroll=bankroll,
+        risk=risk,
+        chip=chip,
+        rounds_per_hour=rounds_per_hour,
+        hours=hours,
+    )
     insurance = "insurance" if rules.dealer_shows == 1 else "none"
     wanted = wanted_plays(insurance if indices is None else indices, rules, shoe, counter)
     if penetration is None and (bets or (indices is not None and (wanted.plays or wanted.most))):
@@ -137,7 +156,7 @@ def count(
         rules, shoe, true_counts, [mix.choices for mix in solved.one_hand]
     )
     candidates = [for_game(play, rules) for play in break_evens]
-    tracking = _tracking(best, tagged, solved)
+    tracking = _tracking(best, tagged, solved, chart)
     if sampler is None:
         return replace(tracking, indices=_at_a_flat_bet(candidates, player, chart_ev, seed))
 
@@ -164,6 +183,7 @@ def count(
         plays=tuple(plays),
         ignored=tuple(play for play in wanted.plays if not applies(play, rules, chart)),
         no_gain=() if wanted.most else tuple(play for play in offered if play.choice not in played),
+        sampled_plays=bool(finds_counts),
         true_count=counter.true_count,
         rounding=counter.rounding,
         irc=counter.start,
@@ -171,12 +191,14 @@ def count(
         rounds=table.rounds,
         seed=seed,
     )
+    bet = bets and betting(table, bets, staked, true_count=counter.true_count)
     return replace(
         tracking,
         indices=tuple(indices_found),
         dealing=dealing,
         by_count=table.rows(),
-        betting=bets and betting(table, bets, staked, true_count=counter.true_count),
+        betting=bet,
+        money=money(table, bets, bet, true_count=counter.true_count) if bets and bet else None,
     )
 
 
@@ -206,40 +228,7 @@ def _index(break_even: IndexPlay, gain: float, count: int | None) -> Index:
     )
 
 
-class CountedPlays(NamedTuple):
-    plays: tuple[IndexPlay, ...]
-    counter: Counter
-    sampled: bool
-    """Whether their counts were found here, and not given."""
-    left_out: tuple[IndexPlay, ...]
-    """Those that the game lacks, or in which they gain nothing."""
-
-
-def index_plays(
-    rules: Rules,
-    shoe: Shoe,
-    chart: Chart,
-    indices: Indices,
-    system: SystemLike,
-    irc: float | None,
-    spread: str | None,
-) -> CountedPlays:
-    """Those of `indices` that the game offers, for a chart to print."""
-    counter = Counter.of(System.of(system), rules, shoe, "floor", irc)
-    wanted = wanted_plays(indices, rules, shoe, counter)
-    if not (wanted.most or wanted.needs_own_counts):
-        offered = tuple(play for play in wanted.plays if applies(play, rules, chart))
-        lacked = tuple(play for play in wanted.plays if play not in offered)
-        return CountedPlays(offered, counter, sampled=False, left_out=lacked)
-    dealing = count(
-        rules, system=system, shoe=shoe, strategy=chart, indices=indices, spread=spread, irc=irc
-    ).dealing
-    assert dealing
-    left_out = dealing.ignored + dealing.no_gain
-    return CountedPlays(dealing.plays, counter, sampled=True, left_out=left_out)
-
-
-def _tracking(best: Solution, system: System, solved: SolvedShoes) -> Counting:
+def _tracking(best: Solution, system: System, solved: SolvedShoes, chart: Chart) -> Counting:
     """How well the tags follow what each card is worth."""
     ranks = [less.rank for less in solved.removals]
     removal = [less.best_ev - best.ev for less in solved.removals]
@@ -259,6 +248,8 @@ def _tracking(best: Solution, system: System, solved: SolvedShoes) -> Counting:
         dealing=None,
         by_count=(),
         betting=None,
+        money=None,
+        chart=chart,
     )
 
 

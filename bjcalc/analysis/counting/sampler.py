@@ -9,7 +9,8 @@ from typing import NamedTuple
 import numpy as np
 
 from bjcalc.analysis.counting.best_indices import Ranking
-from bjcalc.analysis.counting.betting import Bets, bets_by_count
+from bjcalc.analysis.counting.bets import Bets
+from bjcalc.analysis.counting.betting import bets_by_count
 from bjcalc.analysis.counting.by_count import GROUPS, ByCount
 from bjcalc.analysis.counting.cut_card import require_last_round
 from bjcalc.analysis.counting.dealt_shoes import Player

@@ -128,7 +128,8 @@ class Walk:
         span = max(self.distribution) - min(self.distribution)
         grid = self._grid(lambda step: points(step) * (span / step + 1) * rounds <= _MOST_WORK)
         if not grid:
-            chance = self._brownian(bankroll + _OVERSHOOT * self.sd, rounds)
+            mean, sd = self.ev * rounds, self.sd * math.sqrt(rounds)
+            chance = brownian_ruin(bankroll + _OVERSHOOT * self.sd, mean, sd)
             return Ruin(bankroll=bankroll, chance=chance, exact=False, brownian=True)
         # alive[n] is the chance of being n + 1 steps above ruin. What leaves the top never returns.
         alive, lost = np.zeros(points(grid.step)), 0.0
@@ -142,17 +143,17 @@ class Walk:
         exact = self.exact and grid.step == self.step
         return Ruin(bankroll=bankroll, chance=min(float(lost), 1.0), exact=exact, brownian=False)
 
-    def _brownian(self, bankroll: float, rounds: int) -> float:
-        """The first passage of a Brownian motion with the same drift and variance."""
-        mean, sd = self.ev * rounds, self.sd * math.sqrt(rounds)
-        if not sd:
-            return float(mean <= -bankroll)
-        direct, mirrored = (bankroll + mean) / sd, (bankroll - mean) / sd
-        if mirrored < 30:
-            returned = math.exp(-2 * mean * bankroll / sd**2) * _tail(mirrored)
-        else:  # the same, where the exponential would overflow
-            returned = NormalDist().pdf(min(abs(direct), 40)) / mirrored
-        return min(_tail(direct) + returned, 1.0)
+
+def brownian_ruin(bankroll: float, mean: float, sd: float) -> float:
+    """The chance that a Brownian motion ever loses so much, on its way to that mean and sd."""
+    if not sd:
+        return float(mean <= -bankroll)
+    direct, mirrored = (bankroll + mean) / sd, (bankroll - mean) / sd
+    if mirrored < 30:
+        returned = math.exp(-2 * mean * bankroll / sd**2) * _tail(mirrored)
+    else:  # the same, where the exponential would overflow
+        returned = NormalDist().pdf(min(abs(direct), 40)) / mirrored
+    return min(_tail(direct) + returned, 1.0)
 
 
 def _tail(deviations: float) -> float:

@@ -1,6 +1,6 @@
 """Judging an engine's answers, by the rules and by what it was asked."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from bjcalc.check.engines.exchanges import Exchange, with_first_cards_as_in
 from bjcalc.check.logs.judge import Judge
@@ -16,6 +16,8 @@ from bjcalc.game.shoe import Shoe
 from bjcalc.readers.logs.logged_round import LoggedRound
 from bjcalc.readers.logs.read_rounds import read_actions
 from bjcalc.readers.logs.split_hands import orders_of_play
+
+_STAND: tuple[Step, ...] = ("stand",)
 
 
 class Referee:
@@ -51,10 +53,8 @@ class Referee:
         readings, asked = [logged], read_actions(answered.deal.actions)
         if not answered.answer.get("actions") or logged.actions == asked:
             # The likeliest come first: the search among all actions gives up on a long round.
-            stands: Iterable[tuple[Step, ...]] = (
-                ("stand",) * n for n in range(len(logged.hands) + 2)
-            )
-            readings += [logged._replace(actions=(*asked[:-1], *rest)) for rest in stands]
+            stands = (_STAND * count for count in range(len(logged.hands) + 2))
+            readings += [logged._replace(actions=asked[:-1] + rest) for rest in stands]
             readings.append(logged._replace(actions=None))
         return all(map(self.judge.faults_of, readings))
 

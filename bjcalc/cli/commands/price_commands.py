@@ -12,12 +12,14 @@ from bjcalc.cli.options import (
     IndexSet,
     Irc,
     Penetration,
+    RoundsPerHour,
     Samples,
     Seed,
     Spread,
     SystemName,
     Verify,
     amount_option,
+    money_option,
     option,
     penetration_option,
     share_option,
@@ -29,7 +31,7 @@ from bjcalc.errors import InputError
 from bjcalc.game.rules.game import Game
 from bjcalc.game.rules.rules import Splits
 from bjcalc.game.shoe import Shoe
-from bjcalc.render.report import PICTURES, Report
+from bjcalc.render.report import PICTURES, PLAN_FORMATS, Report
 
 
 @command()
@@ -125,7 +127,7 @@ def risk(
     return bjcalc.report(result)
 
 
-@command(writes=PICTURES, prints_too=True)
+@command(writes=PLAN_FORMATS, prints_too=True)
 def count(
     game: Game,
     shoe: Shoe,
@@ -147,7 +149,14 @@ def count(
     ] = None,
     bankroll: Annotated[
         float | None,
-        amount_option("--bankroll", metavar="AMOUNT", help="In the same units as the bets."),
+        money_option("--bankroll", help="In the same units as the bets."),
+    ] = None,
+    chip: Annotated[
+        float | None, money_option("--chip", help="Make every bet a multiple of this.")
+    ] = None,
+    rounds_per_hour: RoundsPerHour = 100,
+    hours: Annotated[
+        float | None, amount_option("--hours", help="A trip's length, for its win and its risk.")
     ] = None,
     risk: Annotated[
         float,
@@ -163,10 +172,11 @@ def count(
     samples: Samples = None,
     seed: Seed = 0,
 ) -> Report:
-    """What counting is worth: the edge by count, bets, SCORE, risk, and where plays change.
+    """A counter's plan: what to bet, what it wins, what it risks, and where plays change.
 
     Examples:
-      bjcalc count --rules "6D H17 DAS LS" --spread 25-300 --indices i18+fab4 --bankroll 20000
+      bjcalc count --rules "6D H17 DAS LS" --spread 25-300 --chip 25 --bankroll 20000 --hours 30
+      bjcalc count --decks 6 --penetration 4.5/6 --spread 1-12 --indices i18+fab4 -o plan.pdf
       bjcalc count --system ko --irc -20 --decks 6 --ramp 1,2,4,8 --ramp-from -4
       bjcalc count --system "-1 0 0 0 1 0 0 0 0 0" -o count.png
     """
@@ -183,6 +193,9 @@ def count(
         wong_in=wong_in,
         bankroll=bankroll,
         risk=risk,
+        chip=chip,
+        rounds_per_hour=rounds_per_hour,
+        hours=hours,
         rounding=rounding,
         irc=irc,
         samples=samples,

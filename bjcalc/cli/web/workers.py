@@ -14,7 +14,7 @@ from bjcalc.parallel.worker_process import serve_parent
 from bjcalc.readers.files import refuse_files
 
 _SECONDS_BETWEEN_LOOKS = 0.05
-_LOADED_LATE = ("bjcalc.render.chart.chart_picture", "matplotlib.backends.backend_pdf")
+_LOADED_LATE = ("bjcalc.render.chart.chart_layout", "bjcalc.render.backends.pdf")
 """The slow imports that an answer may need."""
 
 

@@ -19,7 +19,7 @@ KIND_OF: dict[str, Kind] = {
     **dict.fromkeys(("soft", "s"), "soft"),
     **dict.fromkeys(("pair", "pairs", "split", "splits", "splitting", "p"), "pair"),
 }
-_FILLERS = {"total", "totals", "hand", "hands", "player", "table", "chart", "strategy"}
+_FILLERS = {"total", "totals", "hand", "hands", "player", "table", "chart", "strategy", "bet"}
 ACTION_WORDS: dict[Action, str] = {
     "stand": "stand s st stay stick standing",
     "hit": "hit h draw hitting",
@@ -150,8 +150,8 @@ def action(text: str) -> Action | None:
 
 @lru_cache(maxsize=5000)
 def play(text: str) -> Cell | None:
-    """`H`, `Ds`, `R/H`, `double down/stand`; in pair rows also `Y`, `N` and `Y/N`."""
-    text = squeezed(text)
+    """`H`, `Ds`, `R/H`, `double down/stand`, `FD`; in pair rows also `Y`, `N` and `Y/N`."""
+    text = re.sub("^f(?=[dp])", "", squeezed(text))  # a free double or split
     text = {"y": "p", "yes": "p", "y/n": "ph"}.get(text, text)
     if text in ("n", "no", "-"):
         return ()

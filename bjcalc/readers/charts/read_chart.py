@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
+from itertools import product
 from typing import NamedTuple
 
 from bjcalc.arguments import public
@@ -126,11 +127,19 @@ class _Reader:
             needs_no_upcard = not cell.up and self.rules.dealer_shows == 0
             if not (up or cards or needs_no_upcard):
                 raise InputError(f"{cell.where}: unknown upcard {quote(cell.up)}")
-            for row in rows:
+            text, hits_from = self.codes.unfolded(cell.text)
+            plays = {max(label.cards, cards or 2): text}
+            if hits_from:
+                if not min(plays) < hits_from <= (label.most_cards or hits_from):
+                    cause = f"hits from {hits_from} cards, which its row {quote(cell.hand)} lacks"
+                    raise InputError(f"{cell.where}: {quote(cell.text)} {cause}")
+                plays[hits_from] = "hit"
+                self.assumptions.append("a code such as S4 is a hit with that many cards or more")
+            for row, (fewest, play) in product(rows, plays.items()):
                 yield _Written(
-                    row=_from_its_shortest(row._replace(cards=max(row.cards, cards or 2))),
+                    row=_from_its_shortest(row._replace(cards=max(row.cards, fewest))),
                     up=up,
-                    text=cell.text,
+                    text=play,
                     where=cell.where,
                     most_cards=label.most_cards,
                     surrenders=bool(cell.action),

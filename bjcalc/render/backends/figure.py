@@ -1,17 +1,15 @@
-"""What every drawing shares."""
+"""Pictures, which matplotlib draws."""
 
 import io
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
 
-import matplotlib
 from matplotlib import style
 from matplotlib.figure import Figure
-from matplotlib.ft2font import FT2Font
+from matplotlib.patches import Rectangle
 
-PLAIN_FONT, BOLD_FONT = "DejaVuSans", "DejaVuSans-Bold"
+from bjcalc.render.drawing import Box, Drawing
 
 
 @contextmanager
@@ -23,19 +21,27 @@ def default_style() -> Iterator[None]:
         yield
 
 
-def figure_bytes(figure: Figure, extension: str, *, dpi: float = 150, about: str = "") -> bytes:
+def figure_bytes(figure: Figure, extension: str, *, dpi: float = 150) -> bytes:
     """The same drawing gives the same bytes: no dates, and no random names."""
-    metadata = {"pdf": {"CreationDate": None, "Keywords": about}, "svg": {"Date": None}}
+    metadata = {"pdf": {"CreationDate": None}, "svg": {"Date": None}}
     picture = io.BytesIO()
     figure.savefig(picture, format=extension, dpi=dpi, metadata=metadata.get(extension))
     return picture.getvalue()
 
 
-def font_file(font: str) -> str:
-    return str(Path(matplotlib.get_data_path(), "fonts", "ttf", f"{font}.ttf"))
-
-
-def missing_letters(text: str) -> str:
-    """The letters that the font lacks, which a picture or a PDF shows as boxes."""
-    drawn = FT2Font(font_file(BOLD_FONT)).get_charmap()
-    return "".join(dict.fromkeys(c for c in text if not (c.isascii() or ord(c) in drawn)))
+@default_style()
+def drawing_bytes(drawing: Drawing, extension: str, dpi: float) -> bytes:
+    width, height, marks = drawing
+    figure = Figure((width / 72, height / 72))
+    axes = figure.add_axes((0, 0, 1, 1), xlim=(0, width), ylim=(height, 0))
+    axes.set_axis_off()
+    for mark in marks:
+        if isinstance(mark, Box):
+            box = Rectangle((mark.x, mark.y), mark.width, mark.height, linewidth=mark.edge_width)
+            box.set(facecolor=mark.fill or "none", edgecolor=mark.edge or "none")
+            axes.add_artist(box)
+        else:
+            weight = "bold" if mark.bold else "normal"
+            font = {"size": mark.size, "color": mark.colour, "weight": weight, "ha": mark.align}
+            axes.text(mark.x, mark.baseline, mark.text, font, parse_math=False)
+    return figure_bytes(figure, extension, dpi=dpi)

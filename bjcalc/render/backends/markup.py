@@ -4,15 +4,20 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
-from bjcalc.render.blocks import Block, Table, Text
+from bjcalc.render.blocks import Picture, Table, Text
+from bjcalc.render.drawing import CutOut, DocumentBlock
 
 
-def markdown(blocks: Sequence[Block]) -> str:
+def markdown(blocks: Sequence[DocumentBlock]) -> str:
     """The first heading is the title."""
     parts = []
     for index, block in enumerate(blocks):
         if isinstance(block, Table):
             parts.append(_table(block))
+        elif isinstance(block, Picture):
+            parts.append(f"![{_escaped(block.description)}]({block.address})")
+        elif isinstance(block, CutOut):
+            raise TypeError("Markdown holds no drawing")
         elif block.tone == "heading":
             parts.append(f"{'##' if index else '#'} {_escaped(block.text)}")
         else:

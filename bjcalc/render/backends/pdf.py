@@ -1,4 +1,4 @@
-"""A report as a PDF on A4. A heading stays with what follows it, and a table with its header."""
+"""PDFs: a report on A4, or drawings on pages of their own size."""
 
 import io
 from collections.abc import Iterator, Sequence
@@ -8,39 +8,113 @@ from typing import Any
 from reportlab.lib.pagesizes import A4
 from reportlab.lib.styles import ParagraphStyle
 from reportlab.pdfbase.pdfmetrics import registerFont, stringWidth
-from reportlab.pdfbase.ttfonts import TTFont
-from reportlab.platypus import KeepTogether, Paragraph, SimpleDocTemplate
+from reportlab.pdfgen.canvas import Canvas
+from reportlab.platypus import Flowable, Image, KeepTogether, Paragraph, SimpleDocTemplate
 from reportlab.platypus import Table as Grid
 
-from bjcalc.render.backends.figure import BOLD_FONT, PLAIN_FONT, font_file
-from bjcalc.render.blocks import INK, MUTED, Block, Table, Text
+from bjcalc.render.backends.fonts import font
+from bjcalc.render.blocks import INK, MUTED, Picture, Table, Text
+from bjcalc.render.drawing import Box, CutOut, DocumentBlock, Drawing, side_by_side
 
+PLAIN_FONT, BOLD_FONT = (font(bold=bold).fontName for bold in (False, True))
 _MARGIN, _SIZE, _PADDING = 48, 8.5, 5
-_WIDTH = A4[0] - 2 * _MARGIN - 12
+_WIDTH, _TALLEST_PICTURE = A4[0] - 2 * _MARGIN - 12, 690
 _COLOURS = {"note": MUTED, "good": "#00725a", "bad": "#b3261e"}
 
 
-def pdf(blocks: Sequence[Block]) -> bytes:
-    for font in (PLAIN_FONT, BOLD_FONT):
-        registerFont(TTFont(font, font_file(font)))
+def pdf(blocks: Sequence[DocumentBlock]) -> bytes:
+    """A heading stays with what follows it, and a table with its header."""
+    _register_fonts()
     story, waiting = [], []
     for index, block in enumerate(blocks):
-        waiting.append(
-            _table(block) if isinstance(block, Table) else _paragraph(block, title=index == 0)
-        )
+        waiting += _flowables(block, is_first=index == 0)
         if not _introduces_the_next(block):
             story.append(KeepTogether(waiting))
             waiting = []
     saved, title = io.BytesIO(), blocks[0].text if isinstance(blocks[0], Text) else ""
     margins = dict.fromkeys(("leftMargin", "rightMargin", "topMargin", "bottomMargin"), _MARGIN)
     pages = SimpleDocTemplate(
-        saved, pagesize=A4, title=title, author="bjcalc", invariant=True, **margins
+        saved,
+        pagesize=A4,
+        title=title,
+        author="bjcalc",
+        invariant=True,
+        initialFontName=PLAIN_FONT,
+        **margins,
     )
     pages.build([*story, *waiting], onFirstPage=_page_number, onLaterPages=_page_number)
     return saved.getvalue()
 
 
-def _introduces_the_next(block: Block) -> bool:
+def drawings_pdf(pages: Sequence[Drawing], title: str, keywords: str) -> bytes:
+    _register_fonts()
+    saved = io.BytesIO()
+    canvas = Canvas(saved, pages[0][:2], invariant=True, initialFontName=PLAIN_FONT)
+    canvas.setTitle(title)
+    canvas.setAuthor("bjcalc")
+    canvas.setKeywords(keywords)
+    for page in pages:
+        _draw(canvas, page)
+        canvas.showPage()
+    canvas.save()
+    return saved.getvalue()
+
+
+def _register_fonts() -> None:
+    for bold in (False, True):
+        registerFont(font(bold=bold))
+
+
+def _draw(canvas: Any, drawing: Drawing) -> None:
+    """A PDF measures upwards, from the bottom."""
+    write = {
+        "left": canvas.drawString,
+        "center": canvas.drawCentredString,
+        "right": canvas.drawRightString,
+    }
+    for mark in drawing.marks:
+        if isinstance(mark, Box):
+            canvas.setFillColor(mark.fill or INK)
+            canvas.setStrokeColor(mark.edge or INK)
+            canvas.setLineWidth(mark.edge_width)
+            bottom = drawing.height - mark.y - mark.height
+            canvas.rect(mark.x, bottom, mark.width, mark.height, bool(mark.edge), bool(mark.fill))
+        else:
+            canvas.setFillColor(mark.colour)
+            canvas.setFont(BOLD_FONT if mark.bold else PLAIN_FONT, mark.size)
+            write[mark.align](mark.x, drawing.height - mark.baseline, mark.text)
+
+
+class _Sides(Flowable):  # type: ignore[misc]
+    """Some of a card's sides, next to each other."""
+
+    def __init__(self, sides: list[Drawing]) -> None:
+        super().__init__()
+        framed = [side._replace(marks=[*side.marks, _edge_of(side)]) for side in sides]
+        self.drawing = side_by_side(framed)
+        self.width, self.height, _ = self.drawing
+
+    def draw(self) -> None:
+        _draw(self.canv, self.drawing)
+
+
+def _edge_of(side: Drawing) -> Box:
+    return Box(0, 0, side.width, side.height, None, MUTED, 0.3)
+
+
+def _flowables(block: DocumentBlock, *, is_first: bool) -> list[Any]:
+    match block:
+        case Table():
+            return [_table(block)]
+        case Picture():
+            return [Image(io.BytesIO(block.png), _WIDTH, _TALLEST_PICTURE, kind="proportional")]
+        case CutOut(sides):
+            across = int(_WIDTH // sides[0].width)
+            return [_Sides(sides[first:][:across]) for first in range(0, len(sides), across)]
+    return [_paragraph(block, title=is_first)]
+
+
+def _introduces_the_next(block: DocumentBlock) -> bool:
     return isinstance(block, Text) and (block.tone == "heading" or block.text.endswith(":"))
 
 

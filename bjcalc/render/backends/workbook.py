@@ -5,11 +5,13 @@ import re
 from collections.abc import Sequence
 
 from openpyxl import Workbook
+from openpyxl.drawing.image import Image
 from openpyxl.styles import Alignment, Font, PatternFill
 from openpyxl.utils import get_column_letter
 from openpyxl.worksheet.worksheet import Worksheet
 
-from bjcalc.render.blocks import Block, Table, Text
+from bjcalc.render.blocks import Picture, Table, Text
+from bjcalc.render.drawing import DocumentBlock
 from bjcalc.render.numerals import Numeral
 from bjcalc.written import printable
 
@@ -17,7 +19,7 @@ _LONGEST_TITLE = 28
 _TEXT_COLUMNS, _LETTERS_A_LINE, _LINE_POINTS = 12, 110, 15
 
 
-def workbook(blocks: Sequence[Block]) -> bytes:
+def workbook(blocks: Sequence[DocumentBlock]) -> bytes:
     """The title shares the first section's sheet."""
     book = Workbook()
     sheet, is_first_heading = book.worksheets[0], True
@@ -27,8 +29,14 @@ def workbook(blocks: Sequence[Block]) -> bytes:
             sheet.title, is_first_heading = _sheet_title(block.text), False
         if isinstance(block, Table):
             _table(sheet, block)
-        else:
+        elif isinstance(block, Picture):
+            picture = Image(io.BytesIO(block.png))
+            picture.width, picture.height = picture.width // 2, picture.height // 2
+            sheet.add_image(picture, f"A{_next_row(sheet) + 1}")
+        elif isinstance(block, Text):
             _paragraph(sheet, block)
+        else:
+            raise TypeError("a workbook holds no drawing")
     saved = io.BytesIO()
     book.save(saved)
     return saved.getvalue()

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from hashlib import sha256
 from typing import TYPE_CHECKING, Any
 
 from bjcalc.game.cards import UPCARDS
@@ -12,16 +13,17 @@ from bjcalc.game.dealer import as_shown, shown_name
 from bjcalc.render.backends.json_data import as_data
 from bjcalc.render.backends.output import csv_text
 from bjcalc.render.blocks import Block, Table, Text
-from bjcalc.render.chart.chart_page import chart_page
+from bjcalc.render.chart.cell_lines import MARK, CellPrinter, row_label, with_tags
 from bjcalc.render.chart.index_tags import plays_data
 from bjcalc.render.chart.printed_chart import (
+    FOLDING,
     PrintedChart,
     colours,
     exception_hand,
     exceptions_table,
     switch_points,
 )
-from bjcalc.render.chart.sections import row_label, with_tags
+from bjcalc.render.drawing import side_by_side
 from bjcalc.render.report import Report, assumed_lines, game_data
 
 if TYPE_CHECKING:
@@ -40,16 +42,17 @@ def chart_report(valued: ValuedChart, sheet: PrintedChart) -> Report:
 
 def chart_blocks(sheet: PrintedChart) -> list[Block]:
     blocks: list[Block] = []
-    for title, columns, lines, _ in sheet.sections:
+    for title, names, lines, _ in sheet.sections:
         rows = [[line.label, *map(str, line.spots)] for line in lines]
         fills = {str(spot): colours(spot.cell) for line in lines for spot in line.spots}
-        blocks.append(Table(rows, [title, *columns], "<", fills=fills))
+        blocks.append(Table(rows, [title, *names], "<", fills=fills))
     edge, *verdicts = sheet.verdicts
+    columns = f"Columns: {sheet.across[0].lower()}{sheet.across[1:]}."
     blocks += [
-        Text(" · ".join(f"{code(cell)}: {meaning.lower()}" for cell, meaning in sheet.legend)),
-        Text(" ".join([f"Columns: {sheet.across[0].lower()}{sheet.across[1:]}.", *sheet.notes])),
+        Text(" · ".join(f"{spot.code}: {meaning.lower()}" for spot, meaning in sheet.legend)),
+        Text(" ".join([columns, *sheet.key, *sheet.notes])),
         Text(edge, "strong"),
-        *map(Text, verdicts),
+        *map(Text, [*verdicts, *sheet.advice]),
     ]
     if sheet.exceptions_note:
         blocks += [Text(sheet.exceptions_note, "heading"), *filter(None, [sheet.exceptions])]
@@ -65,10 +68,25 @@ def chart_file(
         case "csv":
             return _csv(valued, sheet)
         case "html":
-            return chart_page(valued, sheet, chart_data(valued, sheet))
-    from bjcalc.render.chart.chart_picture import chart_picture
+            from bjcalc.render.chart.chart_page import chart_page
 
-    return chart_picture(sheet, extension, paper)
+            return chart_page(valued, sheet, chart_data(valued, sheet))
+    return _picture(sheet, extension, paper)
+
+
+def _picture(sheet: PrintedChart, extension: str, paper: str) -> bytes:
+    from bjcalc.render.chart.chart_layout import chart_sides
+
+    sides = chart_sides(sheet, paper)
+    if extension == "pdf":
+        from bjcalc.render.backends.pdf import drawings_pdf
+
+        # The digest says whether a stored PDF is up to date, without drawing it again.
+        digest = sha256(repr(sheet).encode()).hexdigest()[:16]
+        return drawings_pdf(sides, sheet.title, f"bjcalc chart {digest}")
+    from bjcalc.render.backends.figure import drawing_bytes
+
+    return drawing_bytes(side_by_side(sides), extension, 400 if paper == "pocket" else 150)
 
 
 def chart_codes(chart: Chart) -> dict[str, dict[str, str]]:
@@ -100,10 +118,9 @@ def chart_data(valued: ValuedChart, sheet: PrintedChart) -> dict[str, Any]:
         data["switch_table"] = {"ev": valued.switch_table.ev, "points": points}
     if valued.true_count is not None:
         data |= as_data(valued, "true_count system")
-    if sheet.indices:
-        plays, counter = sheet.indices.plays, sheet.indices.counter
-        data |= {"system": counter.system.name, "indices": plays_data(plays)}
-        data |= {} if counter.true_count else {"irc": counter.start}
+    if indices := sheet.indices:
+        data |= {"system": indices.system, "indices": plays_data(indices.plays)}
+        data |= {} if indices.irc is None else {"irc": indices.irc}
     if valued.exceptions is not None:
         data["exceptions"] = [
             as_data(
@@ -119,18 +136,19 @@ def _csv(valued: ValuedChart, sheet: PrintedChart) -> str:
     chart = valued.chart
     rows: list[list[str]] = [["hand", *map(column_name, chart.columns)]]
     tags = departures(chart, sheet.indices.plays) if sheet.indices else {}
+    printer = CellPrinter(valued, tags)
     for row in sorted(chart.rows, key=row_order):
         cells = (
-            with_tags(code(chart.cells[row, column]), tags.get((row, column), ()))
+            with_tags(printer.code(row, column), tags.get((row, column), ()))
             for column in chart.columns
         )
         rows.append([row_label(chart, row, "-"), *cells])
     for title, columns, lines, _ in switch_points(valued):
         rows += [[], [title, *columns]]
         rows += [[line.label, *(spot.text for spot in line.spots)] for line in lines]
-    notes = [f"Game: {sheet.title}", f"Rules: {valued.rules}", *sheet.verdicts]
-    notes += [note for note in sheet.notes if note[0].isalpha()]
-    notes += [f"Code {code(cell)}: {text.lower()}" for cell, text in sheet.legend]
+    notes = [f"Game: {sheet.title}", f"Rules: {valued.rules}", *sheet.verdicts, *sheet.advice]
+    notes += [note for note in (*sheet.key, *sheet.notes) if not note.startswith((MARK, FOLDING))]
+    notes += [f"Code {spot.code}: {text.lower()}" for spot, text in sheet.legend]
     if table := exceptions_table(valued):
         notes += ["Exception: {} against {}: {}, not {}, gains {}".format(*r) for r in table.rows]
     return csv_text([*rows, []]) + csv_text(([note] for note in notes), quote_all=True)

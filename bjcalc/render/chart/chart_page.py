@@ -2,25 +2,34 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from functools import partial
+from itertools import product
+from operator import itemgetter
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from bjcalc.game.charts.chart import code
 from bjcalc.game.charts.rows import Family, cell_name
 from bjcalc.game.moves import ACTIONS
+from bjcalc.render.backends.fonts import ems, wrapped
 from bjcalc.render.backends.markup import html
+from bjcalc.render.chart.cell_lines import DASH, PrintedLine, Spot, row_label
 from bjcalc.render.chart.index_tags import tag
+from bjcalc.render.chart.panels import Panel, Shape, merit
 from bjcalc.render.chart.printed_chart import PrintedChart, colours
-from bjcalc.render.chart.sections import DASH, PrintedLine, Section, Spot, height, panels, row_label
 from bjcalc.render.numerals import decimal, signed
 
 if TYPE_CHECKING:
     from bjcalc.analysis.strategy.cell_values import CellValues
     from bjcalc.analysis.strategy.valued_chart import ValuedChart
 
-_MOST_LINES = 48
-"""A page with more gets two panels, if its tables are narrow enough."""
-_MOST_COLUMNS = 10
+_UPRIGHT, _UPRIGHT_COLUMNS = (700, 955), 13
+"""The pixels inside the margins of both A4 and Letter. A chart with more columns lies across."""
+_PRINT_SIZES = [half_pixels / 2 for half_pixels in range(28, 15, -1)]
+"""Down to 6 points."""
+_PRINTED_LINE, _PRINTED_WORDS, _PRINTED_GUTTER = 1.45, 1.3, 1.5
+"""In ems, as chart.css has them."""
+_WIDEST_ON_A_PHONE = 34
+"""In ems. A wider chart scrolls sideways, rather than shrink further."""
 
 
 class _ActionValue(NamedTuple):
@@ -39,25 +48,58 @@ def chart_fragment(valued: ValuedChart, sheet: PrintedChart) -> str:
 
 
 def _parts(valued: ValuedChart, sheet: PrintedChart) -> dict[str, Any]:
-    columns = max(section.indent + len(section.columns) for section in sheet.sections)
-    tall = height(sheet.sections) > _MOST_LINES
-    laid_out = panels(sheet.sections, 2 if tall and columns <= _MOST_COLUMNS else 1)
-    spots = [spot for section in sheet.sections for line in section.lines for spot in line.spots]
+    sections = sheet.drawn_sections
+    shape = Shape.of(sections, stacks_tags=True, tight=False)
+    lies_across = len(shape.columns) > _UPRIGHT_COLUMNS
+    print_size, panels = _in_print(sheet, shape, *sorted(_UPRIGHT, reverse=lies_across))
+    labels = [text for s in sections for text in (s.title, *(line.label for line in s.lines))]
+    longest_word = max(ems(word, bold=True) for label in labels for word in label.split())
     return {
         "sheet": sheet,
-        "panels": [(panel, _longest_label(panel)) for panel in laid_out],
-        "columns": columns,
-        "letters": max(len(t) for s in spots for t in (s.text, *map(tag, s.indices))),
-        "lines": max(height(panel) + _index_lines(panel) for panel in laid_out),
-        "footer_lines": len(sheet.verdicts) + len(" ".join([sheet.rules, *sheet.notes])) / 90,
-        "code": code,
+        "panels": panels,
+        "shape": shape,
+        "longest_word": longest_word,
+        "scrolls": longest_word + sum(shape.columns) > _WIDEST_ON_A_PHONE,
+        "lies_across": lies_across,
+        "print_size": print_size,
         "tag": tag,
         "colours": colours,
-        "meanings": dict(sheet.legend),
+        "meanings": {spot.code: meaning for spot, meaning in sheet.legend},
         "as_cards": _as_cards,
+        "buts": _buts,
         "cell_names": lambda spot: ";".join(cell_name(*place) for place in spot.places),
         "values": partial(_values, valued),
     }
+
+
+def _in_print(
+    sheet: PrintedChart, shape: Shape, width: int, height: int
+) -> tuple[float, list[Panel]]:
+    """The largest letters that fit one page, and the panels. If none do, it takes more pages."""
+    sections, fitting = sheet.drawn_sections, []
+    for size, across, breaks in product(_PRINT_SIZES, (1, 2), (False, True)):
+        room = height / size - _PRINTED_WORDS * _lines_of_words(sheet, width / size)
+        panels = shape.flowed(sections, [room / _PRINTED_LINE] * across, breaks=breaks)
+        if panels and all(panels) and across * (shape.width + _PRINTED_GUTTER) <= width / size:
+            fitting.append((merit(size, across - 1 + breaks), size, panels))
+    return max(fitting, key=itemgetter(0), default=(0, _PRINT_SIZES[-1], [sections]))[1:]
+
+
+def _lines_of_words(sheet: PrintedChart, width: float) -> float:
+    """About how many lines all but the grid takes. The title and the gaps take seven."""
+    notes = " ".join([*sheet.key, *sheet.notes, sheet.shorthand, "and a few words more" * 4])
+    paragraphs = [f"{sheet.subtitle}: {sheet.rules}", *sheet.verdicts, *sheet.advice, notes]
+    exceptions = 4 + len(sheet.exceptions.rows) / (width // 23) if sheet.exceptions else 0
+    legend = len(sheet.legend) / (width // 16)
+    return 7 + legend + exceptions + sum(len(wrapped(text, width)) for text in paragraphs)
+
+
+def _buts(spot: Spot) -> Iterator[str]:
+    """Where a cell's play does not hold."""
+    if spot.hits_from:
+        yield f"But hit with {spot.hits_from} cards or more."
+    for row, cell in spot.overrides:
+        yield f"But {', else '.join(cell)} with {row}."
 
 
 def _values(valued: ValuedChart, spot: Spot) -> list[tuple[str, list[_ActionValue]]]:
@@ -87,19 +129,9 @@ def _cost(cost: float) -> str:
 
 
 def _as_cards(line: PrintedLine) -> str:
-    """`A,7` for soft 18, on the line for two cards."""
-    rows = [row for row, _ in line.spots[0].places]
-    if not rows or line.continues or Family.of(rows[0].kind) != Family("soft"):
+    """`A,7` for soft 18, on the line for two cards. Two aces are a pair, and A,10 a natural."""
+    rows = [row for row, _ in line.spots[0].places if Family.of(row.kind) == Family("soft")]
+    partners = [row.value - 11 for row in rows if 12 < row.value < 21]
+    if line.continues or not partners:
         return ""
-    ends = dict.fromkeys(row.value - 11 for row in (rows[0], rows[-1]))
-    return "A," + DASH.join("A" if partner == 1 else str(partner) for partner in ends)
-
-
-def _index_lines(panel: list[Section]) -> float:
-    """How much taller its indices make a page, as they stand below their cells' codes."""
-    lines = (line for section in panel for line in section.lines)
-    return 0.7 * sum(max(len(spot.indices) for spot in line.spots) for line in lines)
-
-
-def _longest_label(panel: list[Section]) -> int:
-    return max(len(text) for s in panel for text in (s.title, *(line.label for line in s.lines)))
+    return f"A,{DASH.join(map(str, dict.fromkeys((partners[0], partners[-1]))))}"

@@ -11,7 +11,9 @@ from bjcalc.game.charts.rows import column_name
 from bjcalc.render.backends.json_data import as_data
 
 if TYPE_CHECKING:
-    from bjcalc.analysis.counting.count import CountedPlays
+    from bjcalc.analysis.counting.counted_plays import CountedPlays
+
+ROUNDED = {"floor": "floored", "truncate": "truncated", "nearest": "rounded"}
 
 
 def count_name(*, true_count: bool) -> str:
@@ -25,16 +27,19 @@ def tag(departure: Departure) -> str:
 
 
 def tags_note(indices: CountedPlays) -> str:
-    counter = indices.counter
-    name = f"{counter.system.name} {count_name(true_count=counter.true_count)}"
-    name = f"floored {name}" if counter.true_count else f"{name} from {counter.start:g}"
+    name = f"{indices.system} {count_name(true_count=indices.irc is None)}"
+    name = (
+        f"{ROUNDED[indices.rounding]} {name}"
+        if indices.irc is None
+        else f"{name} from {indices.irc:g}"
+    )
     sampled = " Found by sampling." if indices.sampled else ""
     return f"S4+: stand at a {name} of 4 or more. H<0: hit below 0.{sampled}"
 
 
 def insurance_index(indices: CountedPlays) -> str | None:
     counts = [play.count for play in indices.plays if play.row == INSURANCE]
-    name = count_name(true_count=indices.counter.true_count)
+    name = count_name(true_count=indices.irc is None)
     return f"Take insurance at a {name} of {min(counts):+g} or more." if counts else None
 
 

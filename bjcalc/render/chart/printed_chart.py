@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
 from bjcalc.errors import unknown
-from bjcalc.game.cards import RANKS, UPCARDS, hand_name
-from bjcalc.game.charts.chart import Cell
+from bjcalc.game.cards import ACE, UPCARDS, hand_name
+from bjcalc.game.charts.chart import Cell, code
 from bjcalc.game.charts.indices import departures
-from bjcalc.game.charts.rows import Family
+from bjcalc.game.charts.rows import Family, Row
 from bjcalc.game.dealer import as_shown, in_print_order, shown_name
 from bjcalc.game.hand import Hand
 from bjcalc.game.moves import Action
@@ -17,19 +17,21 @@ from bjcalc.game.seen import telling_cards
 from bjcalc.game.shoe import Shoe
 from bjcalc.readers.charts.labels import POINTS_TITLE
 from bjcalc.render.blocks import INK, Table
+from bjcalc.render.chart.cell_lines import FREE, MARK, CellPrinter, PrintedLine, Spot
 from bjcalc.render.chart.index_tags import insurance_index, tags_note
-from bjcalc.render.chart.sections import MARK, SPECIAL, PrintedLine, Section, Spot, sections
+from bjcalc.render.chart.sections import SPECIAL, UNSPLIT_ACES, Section, sections
 from bjcalc.render.numerals import decimal, percent, signed
 from bjcalc.render.words import handle, named_game, pays_in_words, rules_in_words
 
 if TYPE_CHECKING:
-    from bjcalc.analysis.counting.count import CountedPlays
+    from bjcalc.analysis.counting.counted_plays import CountedPlays
     from bjcalc.analysis.strategy.valued_chart import ChartException, ValuedChart
 
 PAPERS = {"a4": (210.0, 297.0), "letter": (215.9, 279.4), "pocket": (74.0, 105.0)}
 """Width and height, in millimetres."""
 MOST_EXCEPTIONS = 12
 """How many fit on a page."""
+FOLDING = "A number in a cell counts your cards: S4 is stand, but hit with 4 cards or more."
 
 _COLOURS: dict[Action | None, tuple[str, str]] = {
     None: ("#f1f3f5", INK),
@@ -60,13 +62,31 @@ class PrintedChart(NamedTuple):
     across: str
     """What the columns are."""
     sections: list[Section]
-    legend: list[tuple[Cell, str]]
+    aces_may_stay_whole: bool
+    """Whether two aces are ever played by the row for soft 12."""
+    legend: list[tuple[Spot, str]]
+    key: list[str]
+    """What else a reader needs, to follow the chart."""
+    advice: list[str]
+    """On switching, insurance and indices."""
     verdicts: list[str]
-    """The edge first; then its cost, and any word on switching and insurance."""
+    """The edge first, and then what the chart costs."""
     notes: list[str]
     exceptions: Table | None
     exceptions_note: str
     indices: CountedPlays | None
+    bets: tuple[tuple[Spot, str], ...] = ()
+    """On a counter's card: each bet, and the counts that it is for."""
+    bets_title: str = ""
+
+    @property
+    def drawn_sections(self) -> list[Section]:
+        """Text reads back as the whole chart, but a picture can do without a row that is moot."""
+        moot = None if self.aces_may_stay_whole else UNSPLIT_ACES
+        return [
+            section._replace(lines=[line for line in section.lines if line.label != moot])
+            for section in self.sections
+        ]
 
 
 def parse_paper(paper: str) -> str:
@@ -88,9 +108,9 @@ def printed_chart(
     if valued.true_count is not None:
         kind = "Strategy" if valued.strategy == "basic" else kind
         kind += f" at true count {valued.true_count:+g}"
-    absent = [r for r in RANKS if not (rules.deck.faces_of(r) or valued.shoe.count(r))]
     tags = departures(chart, indices.plays) if indices else {}
-    cells = {*chart.cells.values(), *(tag.cell for in_cell in tags.values() for tag in in_cell)}
+    printed = sections(CellPrinter(valued, tags))
+    spots = [spot for section in printed for line in section.lines for spot in line.spots]
     kind += " with indices" if indices else ""
     return PrintedChart(
         title=name or f"Blackjack: {kind[0].lower()}{kind[1:]}",
@@ -98,8 +118,11 @@ def printed_chart(
         rules=rules_in_words(rules),
         shorthand=handle(rules).shorthand,
         across=_ACROSS[rules.dealer_shows],
-        sections=[*sections(chart, absent, tags, play_21=rules.play_21), *switch_points(valued)],
-        legend=_legend(cells, early=rules.early_surrender),
+        sections=[*printed, *switch_points(valued)],
+        aces_may_stay_whole=_aces_may_stay_whole(valued),
+        legend=_legend(spots, early=rules.early_surrender),
+        key=list(_key(valued, spots)),
+        advice=list(_advice(valued, indices)),
         verdicts=list(_verdicts(valued, indices)),
         notes=list(_notes(valued)),
         exceptions=exceptions_table(valued, MOST_EXCEPTIONS),
@@ -153,37 +176,52 @@ def _verdicts(valued: ValuedChart, indices: CountedPlays | None) -> Iterator[str
     yield f"The chart costs {about}{cost} percentage points against best play."
     if table:
         cost = decimal(100 * (valued.ev - table.ev), 4)
+        yield f"The points cost {about}{cost} percentage points against the best switches."
+
+
+def _advice(valued: ValuedChart, indices: CountedPlays | None) -> Iterator[str]:
+    if valued.switch_table:
         yield "Switch if that raises the sum of your two hands' points."
-        yield f"That costs {about}{cost} percentage points against the best switches."
     if valued.rules.dealer_shows == 1:
         yield (indices and insurance_index(indices)) or _insurance(valued)
     if indices:
         yield tags_note(indices)
 
 
-def _notes(valued: ValuedChart) -> Iterator[str]:
-    rules, chart = valued.rules, valued.chart
-    families = {Family.of(row.kind) for row in chart.rows}
-    if any("split" in cell for cell in chart.cells.values()):
-        when = "again" if rules.max_hands > 1 else "here"
-        yield f"A pair that cannot be split {when} plays its total."
+def _key(valued: ValuedChart, spots: list[Spot]) -> Iterator[str]:
+    families = {Family.of(row.kind) for row in valued.chart.rows}
+    if any(spot.hits_from for spot in spots):
+        yield FOLDING
     if any(family.special for family in families):
         yield f"{MARK} Some cards differ: see {SPECIAL}, where the last row that fits counts."
     if any(family.free for family in families):
-        yield "Free rows are for hands on a free bet: after a free split, all but the first."
+        yield "After a free split, every hand but the first is on a free bet."
     if any(family.doubled for family in families):
         yield "A doubled hand with no row stands, if it may."
-    if rules.pays:
-        yield pays_in_words(rules)
-    if valued.shoe != Shoe.of(rules):
+    if valued.shoe != Shoe.of(valued.rules):
         yield f"Shoe, ace to ten: {valued.shoe}."
-    if telling_cards(rules, valued.shoe.seen):
+    if telling_cards(valued.rules, valued.shoe.seen):
         yield f"Seen: {' '.join(map(str, valued.shoe.seen))}."
     if valued.true_count is not None:
         yield (
             f"Approximate. The count ({valued.system}) includes your cards and what the dealer "
             "shows, as an index does. The edge is for a round that starts at that count."
         )
+
+
+def _notes(valued: ValuedChart) -> Iterator[str]:
+    if any("split" in cell for cell in valued.chart.cells.values()):
+        when = "again" if valued.rules.max_hands > 1 else "here"
+        yield f"A pair that cannot be split {when} plays its total. Only then are two aces soft 12."
+    if valued.rules.pays:
+        yield pays_in_words(valued.rules)
+
+
+def _aces_may_stay_whole(valued: ValuedChart) -> bool:
+    rules = valued.rules
+    settles = {"hit", "stand", *(["split"] if rules.max_hands > 1 else [])}
+    undecided = any(not settles & {*cell} for cell in valued.chart.line(Row("pair", ACE)))
+    return undecided or (rules.hit_split_aces and rules.max_hands > 1)
 
 
 def exception_hand(exception: ChartException) -> str:
@@ -206,14 +244,18 @@ def _exceptions_note(valued: ValuedChart) -> str:
     return f"Exceptions by exact cards: {shown}{count:,}, worth {percent(worth)} in all"
 
 
-def _legend(used: set[Cell], *, early: bool) -> list[tuple[Cell, str]]:
-    order = list(_COLOURS)
-    cells = sorted(used, key=lambda cell: list(map(order.index, cell)))
-    names = {"surrender": "surrender early"} if early else {}
-    return [
-        (cell, ", else ".join(names.get(a, a) for a in cell).capitalize() or "Play the usual row")
-        for cell in cells
-    ]
+def _legend(spots: list[Spot], *, early: bool) -> list[tuple[Spot, str]]:
+    used = {spot.code: spot.cell or () for spot in spots}
+    used |= {code(index.cell): index.cell for spot in spots for index in spot.indices}
+    order, names = list(_COLOURS), {"surrender": "surrender early"} if early else {}
+
+    def meaning(letters: str) -> str:
+        plays = ", else ".join(names.get(action, action) for action in used[letters])
+        plays = f"free {plays}" if letters.startswith(FREE) else plays
+        return plays.capitalize() or "Play the usual row"
+
+    in_order = sorted(used, key=lambda letters: (list(map(order.index, used[letters])), letters))
+    return [(Spot(letters, used[letters]), meaning(letters)) for letters in in_order]
 
 
 def _insurance(valued: ValuedChart) -> str:

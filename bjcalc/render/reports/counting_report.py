@@ -1,43 +1,46 @@
 """The report on counting."""
 
-import math
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import Any
 
-from bjcalc.analysis.counting.betting import Betting
 from bjcalc.analysis.counting.by_count import AtCount
 from bjcalc.analysis.counting.count import Counting, Dealing
 from bjcalc.game.charts.indices import INSURANCE
 from bjcalc.game.charts.rows import column_name
 from bjcalc.game.penetration import PENETRATION
 from bjcalc.render.backends.json_data import as_data, if_present
-from bjcalc.render.blocks import Block, Table, Text
-from bjcalc.render.chart.index_tags import count_name, plays_data, plays_in_words
+from bjcalc.render.blocks import Block, Picture, Table, Text
+from bjcalc.render.chart.index_tags import ROUNDED, count_name, plays_data, plays_in_words
 from bjcalc.render.numerals import decimal, margin, percent, plural, short, signed
-from bjcalc.render.report import PICTURES, Report, game_report
+from bjcalc.render.report import Report, document, game_report
+from bjcalc.render.reports.plan_blocks import amount, card_blocks, plan_blocks
 from bjcalc.render.reports.value_reports import STRATEGIES
 
 INDICES_SHOWN = 25
 RAREST_SHOWN = 0.001
-_ROUNDED = {"floor": "floored", "truncate": "truncated", "nearest": "rounded to the nearest"}
 
 
 def count_report(counting: Counting, *, all_indices: bool = False) -> Report:
-    blocks = _tracking(counting)
+    blocks = [*plan_blocks(counting), *_tracking(counting)]
     if counting.dealing:
         blocks += _by_count(counting, counting.dealing)
     else:
         blocks += _by_mix(counting)
     if counting.dealing and counting.dealing.plays:
         blocks += _plays(counting.dealing)
-    if counting.betting:
-        blocks += _betting(counting.betting)
     blocks += _indices(counting, None if all_indices else INDICES_SHOWN)
     title = f"Counting with {counting.system}"
     heading = game_report(title, counting.rules, counting.shoe)
     report = heading.extended(Report(blocks, _data(counting)))
-    return report.saved_as(PICTURES, partial(_plot, counting))
+    report.saved_as(("pdf", "html", "md", "xlsx"), partial(_document, counting, report.blocks))
+    return report.saved_as(("svg", "png"), partial(_plot, counting))
+
+
+def _document(counting: Counting, blocks: Sequence[Block], extension: str) -> str | bytes:
+    plots = Picture("The effects of removal, and the edge by count", _plot(counting, "png"))
+    card = card_blocks(counting, drawn=extension in ("pdf", "html"))
+    return document([*blocks, *card, Text("Plots", "heading"), plots], extension)
 
 
 def _plot(counting: Counting, extension: str) -> bytes:
@@ -56,6 +59,7 @@ def _tracking(counting: Counting) -> list[Block]:
         for rank, effect in counting.removal.items()
     ]
     return [
+        Text("Effects of removal", "heading"),
         Table(removal, ["rank", "tag", "exact effect of removing one"], ">"),
         Text(
             f"Betting correlation {counting.betting_correlation:.3f}, insurance correlation "
@@ -90,7 +94,7 @@ def _by_count(counting: Counting, dealing: Dealing) -> list[Block]:
             f"{percent(row.frequency, 2)} {margin(row.frequency_error, 2, in_percent=True)}",
             f"{percent(row.ev, 2, '+')} {margin(row.ev_error, 2, in_percent=True)}",
             f"{decimal(row.variance, 2)} {margin(row.variance_error, 2)}",
-            _bet(betting.bet_at(row.count), betting) if betting else "",
+            amount(betting.bet_at(row.count) * betting.unit) if betting else "",
         ]
         for row in common_counts(counting)
     ]
@@ -112,18 +116,13 @@ def _left_out(dealing: Dealing) -> Iterator[Text]:
         yield Text(f"Left out, as no gain was found at any count: {plays}.")
 
 
-def _bet(units: float, betting: Betting) -> str:
-    """In the units that the bets were given in."""
-    return f"{units * betting.unit:.6g}"
-
-
 def _how_dealt(dealing: Dealing) -> Iterator[str]:
     plays = f" and {plural(len(dealing.plays), 'index play')}" if dealing.plays else ""
     insures = any(play.row == INSURANCE for play in dealing.plays)
     insurance = "with insurance" if insures else "with no insurance"
     yield f"Playing {STRATEGIES[dealing.strategy]}{plays}, {insurance}."
     start = "per deck unseen" if dealing.true_count else f"from {dealing.irc:g}"
-    yield f"The count is {start}, {_ROUNDED[dealing.rounding]}."
+    yield f"The count is {start}, {ROUNDED[dealing.rounding]}."
     yield f"± is one standard error, over {dealing.shoes:,} shoes (seed {dealing.seed})"
     yield "in which each round counts at its expected value. JSON has the rarer counts."
 
@@ -132,52 +131,6 @@ def _plays(dealing: Dealing) -> list[Block]:
     rows = [[p.hand, column_name(p.up), p.action, short(p.count)] for p in dealing.plays]
     header = ["hand", "up", "play", f"from a {count_name(true_count=dealing.true_count)} of"]
     return [Text("The index plays that were used", "heading"), Table(rows, header, "<><>")]
-
-
-def _betting(betting: Betting) -> list[Block]:
-    ramp = ", ".join(_bet(bet, betting) for bet in betting.ramp)
-    counts = f"from a count of {short(betting.ramp_from)} or less upwards"
-    if len(betting.ramp) == 1:
-        counts = "at every count"
-    wong = "" if betting.wong_in is None else f" Nothing is bet below {short(betting.wong_in)}."
-    rows = list(map(list, _figures(betting)))
-    loses = Text("These bets do not win, so ruin is certain in the end.", "bad")
-    return [
-        Text(f"Betting {'the best' if betting.best else 'this'} ramp (sampled)", "heading"),
-        Text(f"Bet {ramp} {counts}.{wong}"),
-        Table(rows, align="<><", strong=0),
-        *([] if betting.n0 else [loses]),
-        Text(
-            "In the same units as the bets, over all rounds dealt. N0 is the rounds after which "
-            "the expected win is one standard deviation, and SCORE is 1,000,000 / N0. Ruin is "
-            "approximate, as a Brownian motion.",
-            "note",
-        ),
-    ]
-
-
-def _figures(betting: Betting) -> Iterator[tuple[str, str, str]]:
-    """Each with its error. Amounts are in the units that the bets were given in."""
-
-    def amount(
-        units: float, error: float, places: int, write: Callable[[float, int], str] = decimal
-    ) -> tuple[str, str]:
-        places = max(places - math.floor(math.log10(betting.unit)), 0)
-        return write(units * betting.unit, places), margin(error * betting.unit, places)
-
-    yield "Win per 100 rounds", *amount(betting.win_per_100, betting.win_error, 3, signed)
-    yield "Standard deviation per 100 rounds", *amount(betting.sd_per_100, betting.sd_error, 1)
-    yield "Average bet", *amount(betting.average_bet, betting.average_bet_error, 3)
-    if betting.played_share < 1 - 1e-9:
-        yield "Rounds played", f"about {percent(betting.played_share, 1)}", ""
-    yield "SCORE", decimal(betting.score, 1), margin(betting.score_error, 1)
-    if (n0 := betting.n0) and (needed := betting.bankroll_for_risk):
-        yield "N0, in rounds", decimal(n0, 0), margin(betting.n0_error, 0)
-        name = f"Bankroll for a risk of {100 * betting.risk:g}%"
-        yield name, *amount(needed, betting.bankroll_for_risk_error, 0)
-    if (ruin := betting.risk_of_ruin) is not None and betting.bankroll:
-        name = f"Risk of ruin with {betting.bankroll * betting.unit:,.12g}"
-        yield name, percent(ruin, 2), margin(betting.risk_of_ruin_error, 2, in_percent=True)
 
 
 def _indices(counting: Counting, most: int | None) -> list[Block]:
@@ -230,4 +183,7 @@ def _data(counting: Counting) -> dict[str, Any]:
         lists = as_data(dealing, "plays ignored no_gain")
         plays = {key: plays_data(plays) for key, plays in lists.items()}
         data |= {"dealing": as_data(dealing, **plays), "by_count": counting.by_count}
+    if money := counting.money:
+        figures = as_data(money).items()
+        data["money"] = {k: v for k, v in figures if money.hours or not k.startswith("trip_")}
     return data | if_present(counting, "betting")

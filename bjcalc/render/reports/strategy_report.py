@@ -29,7 +29,7 @@ def strategy_report(
     """`indices` and the three after it are as in `count`. The system is by default the chart's."""
     paper, counted = parse_paper(paper), None
     if indices is not None:
-        from bjcalc.analysis.counting.count import index_plays
+        from bjcalc.analysis.counting.counted_plays import index_plays
 
         system = valued.system if system is None else system
         counted = index_plays(valued.rules, valued.shoe, valued.chart, indices, system, irc, spread)

@@ -25,7 +25,8 @@ const viewNow = () => (Object.hasOwn(VIEWS, state().view) ? state().view : "hand
 async function pdf(rules, paper, signal) {
   const response = await request(addressFor("page/chart.pdf", { rules, paper }), signal);
   const href = URL.createObjectURL(await response.blob());
-  make("a", { href, download: "chart.pdf" }).click();
+  const name = (game.amended ? rules : game.preset).replace(/[^\w]+/g, "-").slice(0, 60);
+  make("a", { href, download: `${name}-chart-${paper}.pdf` }).click();
   return [];
 }
 

@@ -5,7 +5,7 @@ from itertools import product
 
 from bjcalc.errors import InputError
 from bjcalc.game.cards import UPCARDS
-from bjcalc.game.charts.chart import Cell, Cells, Chart
+from bjcalc.game.charts.chart import Cell, Cells, Chart, covering
 from bjcalc.game.charts.rows import COLUMNS, ROWS, Row, column_name
 from bjcalc.game.rules.rule_values import listed
 
@@ -30,6 +30,8 @@ def whole_chart(cells: Cells, ranks: Collection[int], assumptions: list[str]) ->
                 raise InputError(f"there is no cell for {row} against {column_name(up)}")
             assumptions.append(f"no cell for some hard totals below {_ALWAYS_HIT_BELOW}: hit")
             filled[row, up] = ("hit",)
+        elif (shorter := (covering(cells, row, up), up)) in cells:
+            filled[row, up] = cells[shorter]  # a code such as S4 makes a row in one column alone
     for row, cell in _missing_rows(rows, ranks, assumptions).items():
         filled |= {(row, up): cell for up in needed}
     if absent:
