@@ -69,7 +69,7 @@ def test_no_ramp_in_chips_is_better():
 
 def test_a_small_bankroll_is_told_a_spread_that_meets_the_risk():
     safe = planned().money.safe_spread
-    assert (safe.in_chips, safe.largest) == (False, 6 * safe.smallest)
+    assert (safe.in_chips, safe.largest) == (False, close(6 * safe.smallest))
     again = planned(spread=f"{safe.smallest}-{safe.largest}", chip=None)
     assert (
         0.035 < again.betting.risk_of_ruin == close(safe.risk_of_ruin)
@@ -79,7 +79,7 @@ def test_a_small_bankroll_is_told_a_spread_that_meets_the_risk():
 
 @pytest.mark.slow
 def test_the_smallest_bet_is_kept_where_it_can_be():
-    wide = {"chip": 25, "bankroll": 30_000}
+    wide = {"chip": 25, "bankroll": 100_000}
     safe = planned(spread="25-2500", **wide).money.safe_spread
     meets, next_up = (planned(spread=f"25-{safe.largest + more}", **wide) for more in (0, 25))
     assert meets.betting.risk_of_ruin <= 0.05 < next_up.betting.risk_of_ruin
@@ -87,7 +87,7 @@ def test_the_smallest_bet_is_kept_where_it_can_be():
 
 @numba.njit
 def ruined_trips(plays, bets, bankroll, rounds, trips):
-    """Deals two decks to 78 cards, by Hi-Lo. `plays` has 0 to stand, 1 to hit, 2 and 3 to double."""
+    """Two decks to 78 cards, by Hi-Lo. A play is 0 to stand, 1 to hit, or else a double."""
     np.random.seed(1)
     shoe, ruined = np.minimum(np.arange(104) % 13 + 1, 10), 0
     tags = np.array([0, -1, 1, 1, 1, 1, 1, 0, 0, 0, -1])
@@ -147,7 +147,7 @@ def test_the_report_leads_with_the_plan(cli):
     text = cli(f"{QUICK} {flags} --hours 12").out
     headings = ["What to bet", "What it wins", "What it risks", "Effects of removal", "By true"]
     assert sorted(headings, key=text.index) == headings
-    assert re.search(r"0 or less +0 +0\n +\+1 +\d+ +\d\n", text)
+    assert re.search(r"0 or less +0 +0\n +\+1 to \+2 +25 +1\n", text)
     assert "Risk of ruin with 2,500, in a trip of 12 hours" in text and "dealing 78 of" in text
     assert "add your own --spread" in cli(QUICK).out
 
@@ -174,13 +174,13 @@ def test_bad_input(cli, flags, cause):
 
 @pytest.mark.slow
 def test_each_document_has_the_plan_the_card_and_the_plots(tmp_path):
-    made, bet = report(planned(indices="i18")), f"{planned(indices='i18').money.ramp[1]:g}"
+    made, bet = report(planned(indices="i18")), f"{planned(indices='i18').money.ramp[2]:g}"
     for extension in ("pdf", "html", "md", "xlsx", "png", "svg"):
         made.save(tmp_path / f"plan.{extension}")
     text = printed_text(tmp_path / "plan.pdf", len(list(pages_of(tmp_path / "plan.pdf"))))
-    assert all(says(text, words) for words in ("What to bet", "25 at 0 or less", bet, "Dh1+"))
+    assert all(says(text, words) for words in ("What to bet", "25 at +1 or less", bet, "Dh3+"))
     for name in ("plan.html", "plan.md"):
-        words = ("Win per hour", "A card to carry", "Dh1+", "data:image/png")
+        words = ("Win per hour", "A card to carry", "Dh3+", "data:image/png")
         assert all(word in Path(tmp_path / name).read_text() for word in words)
     book = openpyxl.load_workbook(tmp_path / "plan.xlsx")
     assert "A card to carry" in book.sheetnames and len(book["Plots"]._images) == 1

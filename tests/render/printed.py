@@ -34,7 +34,7 @@ def flaws(page):
         for other in (o for x in (-1, 0, 1) for y in (-1, 0, 1) for o in near[column + x, row + y]):
             across = min(letter.x1, other.x1) - max(letter.x0, other.x0)
             down = min(letter.y1, other.y1) - max(letter.y0, other.y0)
-            if across > 0.4 * min(letter.width, other.width) and down > 0.2 * letter.size:
+            if across > 0.25 * letter.size and down > 0.2 * letter.size:  # more than kerning
                 found.append(f"{letter.get_text()} overlaps {other.get_text()}")
         near[column, row].append(letter)
     return found
@@ -43,8 +43,8 @@ def flaws(page):
 def printed_text(path, pages):
     """All its letters, once it is seen to have so many pages and no flaw."""
     printed = list(pages_of(path))
-    assert len(printed) == pages
-    assert [flaw for page in printed for flaw in flaws(page)][:5] == []
+    found = [flaw for page in printed for flaw in flaws(page)]
+    assert (len(printed), found) == (pages, []), (len(printed), found[:5])
     return "".join(letter.get_text() for page in printed for letter in letters_in(page))
 
 

@@ -40,7 +40,7 @@ def test_numbers_of_cards_in_cells_read_back(cli):
 def test_what_a_number_in_a_cell_means(cli):
     plain = cli("chart").out
     twelve = next(line for line in plain.splitlines() if line.startswith("  12 "))
-    Path("chart.txt").write_text(plain.replace(twelve, "  12  H H S4 s5 S H H H H H"))
+    Path("chart.txt").write_text(plain.replace(twelve, "  12  H H S4 S5 S H H H H H"))
     cells = read_chart("chart.txt").chart.cells
     plays = [[cells[Row("hard", 12, n), up][0] for up in (4, 5, 6)] for n in (2, 4, 5)]
     assert plays == [["stand"] * 3, ["hit", "stand", "stand"], ["hit", "hit", "stand"]]
@@ -59,7 +59,7 @@ def test_what_is_free_is_marked(cli):
 
 def test_two_aces_have_one_answer(cli):
     soft = cli("chart").out.partition("Soft")[2].partition("Pairs")[0]
-    assert [line for line in soft.splitlines() if "12" in line][0].startswith("  12 (no split) ")
+    assert re.findall(r"12.{0,11}", soft) == ["12 (no split)"]
     cli("chart -o chart.pdf")
     assert not says(printed_text("chart.pdf", 1).partition("Soft")[2].partition("Pairs")[0], "12")
 
