@@ -64,11 +64,24 @@ def any_row(random, ranks, suits):
     return row | {"pays": random.choice(["2:1", "3:2", "1:2", "1:1", "push", "lose"])}
 
 
-def mixed_rules(random, ranks=range(1, 11), max_hands=4, suits=True, switch=False):
+def any_forbid(random, ranks):
+    conditions = {name: CONDITIONS[name] for name in ("total", "cards", "doubled", "split")}
+    cards = [f"{first} {second}" for first in ranks for second in (first, 10, f"{first} {first}")]
+    conditions |= {"soft": [True, False], "ranks": cards, "split_of": ranks, "dealer_up": ranks}
+    actions = ["hit", "hit", "double", "double", "split", "split", "surrender", "triple", "rescue"]
+    while True:
+        names = random.sample(sorted(conditions), random.choice([1, 1, 2]))
+        row = {"action": random.choice(actions), **{n: random.choice(conditions[n]) for n in names}}
+        with suppress(InputError):
+            return Rules(forbid=[row]).forbid[0]
+
+
+def mixed_rules(random, ranks=range(1, 11), max_hands=4, suits=True, switch=False, forbids=0):
     while True:
         keys = {name: random.choice(values) for name, values in CLASSIC.items()}
         keys |= {name: random.choice(KEYS[name]) for name in KEYS if random.random() < 0.3}
         keys["pays"] = [any_row(random, ranks, suits) for _ in range(random.randrange(4))]
+        keys["forbid"] = [any_forbid(random, ranks) for _ in range(forbids)]
         keys |= {"switch": True, "switched_natural": random.random() < 0.5} if switch else {}
         with suppress(InputError):
             return Rules(decks=3, max_hands=random.randint(1, max_hands), **keys)

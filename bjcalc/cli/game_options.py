@@ -8,8 +8,8 @@ import bjcalc
 from bjcalc.cli.options import assignments, option
 from bjcalc.cli.streams import note
 from bjcalc.cli.table_options import TableChoices, table_choices
+from bjcalc.game.idle_notes import idle_notes
 from bjcalc.game.rules.game import Game
-from bjcalc.game.rules.idle_rules import idle_notes
 from bjcalc.game.rules.registry import RULES
 from bjcalc.game.rules.rule import Flag
 from bjcalc.game.rules.rules import DEFAULT_RULES, Rules, Splits, parse_splits
@@ -32,7 +32,11 @@ StrategyNames = Annotated[
     ),
 ]
 _RULE_FLAGS = {name: rule.flag for name, rule in RULES.items() if rule.flag}
-_RULES_FLAG = Flag("--rules -r", "Shorthand (6D H17 DAS), a preset or a TOML file.", "GAME")
+_RULES_FLAG = Flag(
+    "--rules -r",
+    "Shorthand (6D H17 DAS), a preset or a TOML file. Shorthand after either amends it.",
+    "GAME",
+)
 
 
 def _in_game_panel(names: str, help: str, metavar: str | None = None) -> Any:

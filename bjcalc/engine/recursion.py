@@ -219,7 +219,7 @@ class Recursion:
             if not isinstance(effect, Split):
                 return self.move(left, hand, effect, 0)
             others = 1 if situation.after_split else 0
-            limits = range(2, hand_limit(self.rules, hand.pair) - others + 1)
+            limits = range(2, hand_limit(self.rules, hand.pair, self.shown) - others + 1)
             limits = limits[-1:] if self.chart else limits
             return max(self.split(left, hand, limit, others) for limit in limits)
 

@@ -15,21 +15,18 @@ from bjcalc.game.rules.rules import Rules
 
 Shares = dict[Hand, Ratio]
 
-_NOT_ACES = 2
-"""Stands for the pair card of any split but that of aces."""
-
 
 @lru_cache(maxsize=50_000)
 def kind_of(rules: Rules, hand: Hand) -> Hand:
     """The hand without what can no longer matter to its moves or its pay."""
-    table = rules.paytable
+    table, forbidden = rules.paytable, rules.forbidden
     suit = _suit_that_counts(rules, hand)
     return hand._replace(
-        size=min(hand.size, table.longest),
-        split_from=min(hand.split_from, _NOT_ACES),
+        size=min(hand.size, max(table.longest, forbidden.longest)),
+        split_from=forbidden.stand_in_pairs[hand.split_from],
         unlike=hand.unlike and not hand.split_from,  # the chance of a resplit is weighed apart
         suit=suit,
-        ranks=hand.ranks if suit or table.ranks_count(hand) else (),
+        ranks=hand.ranks if suit or table.ranks_count(hand) or forbidden.ranks_count(hand) else (),
     )
 
 

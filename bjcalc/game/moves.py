@@ -71,6 +71,18 @@ _SURRENDERS = {early: GiveUp(_HALF, safe=early) for early in (False, True)}
 
 def moves(rules: Rules, hand: Hand, shown: Shown, hands: int = 1) -> Mapping[Action, Effect]:
     """The legal moves, in the order of `ACTIONS`, when the hand's box has `hands` hands."""
+    legal = moves_before_forbid(rules, hand, shown, hands)
+    if not rules.forbid or hand.size < 2:
+        return legal
+    forbidden = rules.forbidden.actions(hand, shown)
+    stand: dict[Action, Effect] = {"stand": STAND} if "hit" in forbidden else {}
+    return stand | {action: effect for action, effect in legal.items() if action not in forbidden}
+
+
+def moves_before_forbid(
+    rules: Rules, hand: Hand, shown: Shown, hands: int = 1
+) -> Mapping[Action, Effect]:
+    """Those that the other rules allow."""
     if hand.size < 2:
         return {"hit": HIT}
     if hand.busted or is_charlie(rules, hand) or (hand.total == BLACKJACK and not rules.play_21):
@@ -87,7 +99,7 @@ def moves(rules: Rules, hand: Hand, shown: Shown, hands: int = 1) -> Mapping[Act
         legal |= _doubles(rules, hand)
     if hand.doubles and rules.rescue:
         legal["rescue"] = _RESCUE
-    if hand.pair and not hand.unlike and hands < hand_limit(rules, hand.pair):
+    if hand.pair and not hand.unlike and hands < _usual_limit(rules, hand.pair):
         legal["split"] = split_of(rules, hand.pair)
     if plays_on and _may_surrender(rules, hand, shown):
         legal["surrender"] = _SURRENDERS[rules.early_surrender]
@@ -101,7 +113,8 @@ def offered(rules: Rules, hand: Hand, shown: Shown) -> Mapping[Action, Effect]:
 
 def seen_by_moves(rules: Rules, shown: Shown) -> Shown:
     """The part of the dealer's cards on which `moves` depends."""
-    return (ACE,) if rules.surrender == "ES10" and ACE in shown else ()
+    is_named = shown in rules.forbidden.showings or (rules.surrender == "ES10" and shown == (ACE,))
+    return shown if is_named else ()
 
 
 def net(rules: Rules, hand: Hand, effect: Effect, ending: Ending) -> Ratio:
@@ -161,8 +174,14 @@ def is_charlie(rules: Rules, hand: Hand) -> bool:
     return rules.charlie is not None and hand.size >= rules.charlie and not hand.busted
 
 
-def hand_limit(rules: Rules, pair: int) -> int:
-    """The most hands that a pair of this rank may become."""
+def hand_limit(rules: Rules, pair: int, shown: Shown = ()) -> int:
+    """The most hands that a pair of this rank may become, once it is split."""
+    paired_again = Hand.of([pair, pair], split_from=pair)
+    may_resplit = "split" not in rules.forbidden.actions(paired_again, shown)
+    return _usual_limit(rules, pair) if may_resplit else min(rules.max_hands, 2)
+
+
+def _usual_limit(rules: Rules, pair: int) -> int:
     return min(rules.max_hands, 2) if pair == ACE and not rules.resplit_aces else rules.max_hands
 
 
@@ -199,7 +218,7 @@ def _may_double(rules: Rules, hand: Hand) -> bool:
 def _may_surrender(rules: Rules, hand: Hand, shown: Shown) -> bool:
     return (
         rules.surrender != "NS"
-        and ACE not in seen_by_moves(rules, shown)
+        and not (rules.surrender == "ES10" and shown == (ACE,))
         and not hand.doubles
         and (hand.size == 2 or rules.surrender_any_cards)
         and (not hand.split_from or rules.surrender_after_split)

@@ -18,7 +18,16 @@ from bjcalc.game.cards import (
 from bjcalc.game.dealer import Shown, Up, as_shown, as_up, shown_name
 from bjcalc.game.draws import as_switched, with_cards
 from bjcalc.game.hand import BLACKJACK, Hand
-from bjcalc.game.moves import Action, Draw, Effect, hand_limit, moves, offered, split_of
+from bjcalc.game.moves import (
+    Action,
+    Draw,
+    Effect,
+    hand_limit,
+    moves,
+    moves_before_forbid,
+    offered,
+    split_of,
+)
 from bjcalc.game.rules.rules import Rules
 from bjcalc.game.seen import telling_cards
 from bjcalc.game.shoe import Shoe
@@ -222,7 +231,9 @@ def _hand(
         raise ImpossibleError(f"{name} cannot arise: {rules.charlie} cards end the hand")
     if after_split and rules.max_hands == 1:
         raise ImpossibleError("no hand comes after a split under SPL0")
-    may_hit = "hit" in moves(rules, Hand.of([pair, 2], split_from=pair), shown)
+    if after_split and "split" not in moves(rules, Hand.of([pair, pair]), shown):
+        raise ImpossibleError(f"{name} cannot arise: this game forbids splitting its first card")
+    may_hit = "hit" in moves_before_forbid(rules, Hand.of([pair, 2], split_from=pair), shown)
     if after_split and len(cards) > 2 and not (may_hit or doubled):
         raise ImpossibleError(f"{name} cannot arise: split aces get one card under NHSA")
     if free and not after_split:

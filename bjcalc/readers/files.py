@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import IO, Any
 
 from bjcalc.errors import InputError, MachineError
+from bjcalc.game.source_file import SourceFile
 
 FileName = str | PathLike[str]
 File = FileName | IO[str] | IO[bytes]
@@ -108,6 +109,15 @@ def read_bytes(file: File) -> bytes:
 
 def read_text(file: File) -> str:
     return read_bytes(file).decode(ENCODING)
+
+
+def read_toml(file: File) -> tuple[str, SourceFile]:
+    """Its text with plain line endings, and what a report says of where that came from."""
+    from hashlib import sha256
+
+    content = read_bytes(file)
+    text = "\n".join(content.decode(ENCODING).splitlines())
+    return text, SourceFile(name_of(file), sha256(content).hexdigest())
 
 
 def stream_text(file: File) -> Iterator[str]:

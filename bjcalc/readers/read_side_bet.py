@@ -1,13 +1,14 @@
 """Side bets' files."""
 
 import re
+from dataclasses import replace
 from pathlib import Path
 
 from bjcalc.arguments import public
 from bjcalc.errors import InputError
 from bjcalc.game.side_bets.bet_files import SHIPPED, parse_side_bet, shipped_bet
 from bjcalc.game.side_bets.definition import SideBetDefinition
-from bjcalc.readers.files import File, name_of, names_a_file, naming, read_text
+from bjcalc.readers.files import File, names_a_file, naming, read_toml
 
 
 @public
@@ -16,10 +17,10 @@ def read_side_bet(source: File) -> SideBetDefinition:
     if isinstance(source, str) and not names_a_file(source):
         return shipped_bet(source)
     with naming(source):
-        text = "\n".join(read_text(source).splitlines())
+        text, file = read_toml(source)
         if not re.search(r"""(?m)^[\s"']*\w+["']?\s*=""", text):
             raise InputError(
                 "a side bet is a TOML file with conditions for each payout, and this is not TOML; "
                 f"copy one that ships, such as {SHIPPED / '21plus3.toml'}"
             )
-        return parse_side_bet(text, Path(name_of(source)).stem)
+        return replace(parse_side_bet(text, Path(file.path).stem), file=file)

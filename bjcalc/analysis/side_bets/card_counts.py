@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from bjcalc.analysis.side_bets.bet_terms import CARDS, VALUE_OF
+from bjcalc.analysis.side_bets.cases import CARDS, VALUE_OF
 from bjcalc.errors import ImpossibleError
 from bjcalc.game.cards import RANKS, TEN, Card
 from bjcalc.game.rules.rules import Rules

@@ -1,10 +1,11 @@
-"""Which row of a side bet pays each deal of the cards, for all deals at once."""
+"""Whether some cards meet a side bet's conditions, for many deals at once."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import Any
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from bjcalc.errors import InputError, quote
 from bjcalc.game.cards import ACE, RANK_OF, SUITS, TEN, Card
@@ -17,6 +18,9 @@ from bjcalc.numeric import Array
 
 FACES = tuple(RANK_OF)
 VALUES = np.array(list(RANK_OF.values()))
+CARDS = tuple(Card(face, suit) for face in FACES for suit in SUITS)
+FACE_OF, SUIT_OF = np.divmod(np.arange(len(CARDS), dtype=np.int8), len(SUITS))
+VALUE_OF = VALUES[FACE_OF]
 MIXED = -1
 """The suit, or the colour, of cards that do not share one."""
 COLOUR_OF_SUIT = np.array(
@@ -24,21 +28,29 @@ COLOUR_OF_SUIT = np.array(
 )
 NO_ROW = -1
 MAX_LINES = 200
+_OF_A_RANK = {"pair": 2, "trips": 3, "quads": 4}
 
 
 class Cases:
-    """Many deals of a bet's cards. Every array has one entry for each such case.
+    """Many deals of some cards. Every array has one entry for each such case.
 
     Suits and colours are indices into `SUITS` and `COLOURS`. A condition that gives a range of
     numbers, such as `total`, is tested on the attribute of the same name.
     """
 
-    def __init__(self, faces: Array, suit: Array, colour: Array, up: Array) -> None:
+    def __init__(self, faces: Array, suit: Array, colour: Array) -> None:
         self.faces = faces
-        """[face, case]: how many of the bet's cards have it."""
-        self.suit, self.colour, self.up = suit, colour, up
-        self.matches = self.suited_matches = np.zeros(len(up), int)
-        self.dealer_natural: Array | bool = False
+        """[face, case]: how many of the cards have it."""
+        self.suit, self.colour = suit, colour
+
+    @staticmethod
+    def of(cards: Array) -> "Cases":
+        """`cards` is [draw, case], by their places in `CARDS`."""
+        faces = np.zeros((len(FACES), cards.shape[1]), np.int8)
+        for face in FACE_OF[cards]:
+            faces[face, np.arange(len(face))] += 1
+        suits = SUIT_OF[cards]
+        return Cases(faces, _shared(suits), _shared(COLOUR_OF_SUIT[suits]))
 
     @cached_property
     def cards(self) -> Array:
@@ -53,6 +65,10 @@ class Cases:
         soft = (self.faces[FACES.index("A")] > 0) & (self.hard_total + 10 <= BLACKJACK)
         return np.where(soft, self.hard_total + 10, self.hard_total)
 
+    @property
+    def natural(self) -> Array:
+        return (self.total == BLACKJACK) & (self.cards == 2)  # type: ignore[no-any-return]
+
     def holds(self, wanted: tuple[str, ...]) -> Array:
         """Whether the cards include these. A king that is named cannot also serve as `T`."""
         tens = sum(face == ANY_TEN or RANK_OF[face] == TEN for face in wanted)
@@ -62,37 +78,48 @@ class Cases:
         return has_all
 
     def shape(self, name: str) -> Array:
+        if name == "two pair":
+            return (self.faces == 2).sum(0) == 2  # type: ignore[no-any-return]
         if name != "straight":
-            return self.faces.max(0) >= (2 if name == "pair" else 3)  # type: ignore[no-any-return]
+            return self.faces.max(0) >= _OF_A_RANK[name]  # type: ignore[no-any-return]
         has_face = np.concatenate([self.faces, self.faces[:1]]) > 0  # the ace is also high
-        two_in_a_row = has_face[:-1] & has_face[1:]
-        three_in_a_row = two_in_a_row[:-1] & has_face[2:]
-        return np.where(self.cards == 2, two_in_a_row.any(0), three_in_a_row.any(0))
+        runs = sliding_window_view(has_face, max(self.cards.max(initial=0), 2), axis=0)
+        return runs.all(-1).any(0)  # type: ignore[no-any-return]
 
     def meet(self, name: str, wanted: Any) -> Array:
         if isinstance(wanted, range):
-            figure = getattr(self, name)
-            return (wanted.start <= figure) & (figure < wanted.stop)  # type: ignore[no-any-return]
+            return within(getattr(self, name), wanted)
         tests: dict[str, Callable[[], Any]] = {
             "ranks": lambda: self.holds(wanted) & (self.cards == len(wanted)),
             "holds": lambda: self.holds(wanted),
             "shape": lambda: self.shape(wanted),
             "suit": lambda: _all_share(self.suit, SUITS, wanted),
             "colour": lambda: _all_share(self.colour, tuple(COLOURS), wanted),
-            "dealer_up": lambda: self.up == wanted,
-            "dealer_natural": lambda: self.dealer_natural == wanted,
+            "natural": lambda: self.natural == wanted,
         }
         return np.asarray(tests[name]())
 
-    def first_rows(self, rows: tuple[SideRow, ...]) -> Array:
-        """The index of the first row whose conditions hold, or `NO_ROW`."""
-        paid = np.full(len(self.up), NO_ROW)
-        for index, row in reversed(list(enumerate(rows))):
-            holds = np.ones(len(paid), bool)
-            for name, wanted in row.conditions:
-                holds &= self.meet(name, wanted)
-            paid[holds] = index
-        return paid
+
+def within(figure: Array, wanted: range) -> Array:
+    return (wanted.start <= figure) & (figure < wanted.stop)
+
+
+def first_rows(
+    rows: Sequence[SideRow], meet: Callable[[SideRow, str, Any], Any], count: int
+) -> Array:
+    """For each of so many cases, the index of the first row whose conditions hold, or `NO_ROW`."""
+    paid = np.full(count, NO_ROW)
+    for index, row in reversed(list(enumerate(rows))):
+        holds = np.ones(count, bool)
+        for name, wanted in row.conditions:
+            holds &= meet(row, name, wanted)
+        paid[holds] = index
+    return paid
+
+
+def _shared(by_draw: Array) -> Array:
+    """From [draw, case] to [case]: the value that all draws have, or `MIXED`."""
+    return np.where((by_draw == by_draw[0]).all(0), by_draw[0], MIXED)
 
 
 def _all_share(shared: Array, names: tuple[str, ...], wanted: str) -> Any:

@@ -7,8 +7,8 @@ from fractions import Fraction
 
 import numpy as np
 
-from bjcalc.analysis.side_bets.bet_terms import FACE_OF, BetTerms
-from bjcalc.analysis.side_bets.cases import FACES
+from bjcalc.analysis.side_bets.bet_terms import BetTerms
+from bjcalc.analysis.side_bets.cases import FACE_OF, FACES
 from bjcalc.errors import ImpossibleError
 from bjcalc.frozen import FrozenDict
 from bjcalc.numeric import Array

@@ -3,12 +3,13 @@
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from functools import partial
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 from bjcalc.analysis.side_bets.against_an_ace import even_money, insurance_bet
-from bjcalc.analysis.side_bets.bet_terms import terms_of
+from bjcalc.analysis.side_bets.bet_terms import BetTerms
 from bjcalc.analysis.side_bets.card_counts import card_counts, one_deck
+from bjcalc.analysis.side_bets.first_card_terms import first_card_terms
 from bjcalc.analysis.side_bets.perfect_counter import counter, effects_of_removal
 from bjcalc.analysis.side_bets.pricing import SideBet, closed_forms, decks_symbol, figures, priced
 from bjcalc.analysis.side_bets.target_edge import tables_near
@@ -16,13 +17,14 @@ from bjcalc.arguments import public
 from bjcalc.errors import ImpossibleError, InputError, quote
 from bjcalc.frozen import FrozenDict
 from bjcalc.game.cards import Cards
+from bjcalc.game.dealer import Dealer
 from bjcalc.game.penetration import cards_to_cut, require_sampling
 from bjcalc.game.rules.rules import DEFAULT_RULES, Rules
 from bjcalc.game.shoe import Shoe, ShoeLike
 from bjcalc.game.side_bets.bet_files import parse_pay_table, shipped_bet
-from bjcalc.game.side_bets.definition import PayFunction, SideBetDefinition
+from bjcalc.game.side_bets.definition import CARDS_SEEN, PayFunction, SideBetDefinition
 from bjcalc.game.stated_figures import parse_edge
-from bjcalc.numeric import Number
+from bjcalc.numeric import Array, Number
 from bjcalc.written import read_amount
 
 BetLike = SideBetDefinition | str | PayFunction
@@ -154,6 +156,28 @@ def _pricers(
     return pricers
 
 
+@lru_cache(maxsize=32)
+def terms_of(bet: SideBetDefinition, dealer: Dealer) -> BetTerms:
+    """A row that no cards can reach is refused, whatever the shoe and the soft-17 rule."""
+    elsewhere: Iterable[Array] = ()
+    if bet.on == "dealer":
+        from bjcalc.analysis.side_bets.dealer_terms import dealer_terms
+
+        terms = dealer_terms(bet, dealer)
+        others = (dealer._replace(hits_soft_17=hits, max_cards=None) for hits in (False, True))
+        elsewhere = (dealer_terms(bet, other).row for other in others)
+    else:
+        terms = first_card_terms(bet)
+    unreached = set(range(len(terms.rows))) - set(terms.row.tolist())
+    if unreached and (unreached := unreached.difference(*elsewhere)):
+        on = terms.rows[min(unreached)].on or bet.on
+        raise InputError(
+            f"{bet.name}: pays, row {min(unreached) + 1}: it can never apply, as no cards meet it "
+            f"that earlier rows leave; a bet on {on!r} sees only {CARDS_SEEN[on]}"
+        )
+    return terms
+
+
 def _price(bet: SideBetDefinition, asked: _Asked, *, by_name: bool) -> SideBet:
     """A bet that was asked for `by_name` also gets its effects of removal."""
     terms = terms_of(bet, asked.rules.dealer)
@@ -162,7 +186,7 @@ def _price(bet: SideBetDefinition, asked: _Asked, *, by_name: bool) -> SideBet:
     result = priced(terms.rows, chances, asked.jackpot)
     if asked.formulas:
         if bet.on == "dealer":
-            raise ImpossibleError("formulas are for bets on two or three cards")
+            raise ImpossibleError("formulas are not for bets on the dealer's hand")
         forms = terms.formulas(one_deck(asked.rules), decks_symbol())
         result = replace(result, formulas=closed_forms(figures(terms.rows, forms, asked.jackpot)))
     if result.ev is None:

@@ -113,7 +113,9 @@ class _ChartSearch:
         )
         # Start by hitting low totals. The first two cells are stand and hit.
         hits = [hand.total < (18 if hand.soft else 12) for hand in map(example_of, self.rows)]
-        self.chosen = np.array(hits, int)[:, None].repeat(len(self.columns), axis=1)
+        hitters = self.member @ self.legal[ACTIONS.index("hit")]  # [row, column]
+        may_hit = (hitters > 0) | (self.member.sum(1, keepdims=True) == 0)
+        self.chosen = (np.array(hits)[:, None] & (may_hit | (not rules.forbid))).astype(int)
 
     def improve(self, counted: Tally, *, boldly: bool) -> bool:
         """Change the cells that gain by it, and say whether any did."""

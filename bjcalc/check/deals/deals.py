@@ -7,7 +7,7 @@ from random import Random
 
 from bjcalc.arguments import public
 from bjcalc.check.deals.odd_rounds import EdgeCase, OddRound
-from bjcalc.check.deals.scripted_rounds import Script, rare_rounds, scripts_for
+from bjcalc.check.deals.scripted_rounds import Script, rare_rounds, scripts_for, scripts_meeting
 from bjcalc.check.logs.manners import Manner, in_shoe_order, read_order
 from bjcalc.check.logs.replay import replay
 from bjcalc.game.cards import TEN, Card, parse_cards
@@ -91,6 +91,10 @@ def _shortest_by_edge_case(rules: Rules) -> dict[EdgeCase, OddRound]:
         searches = (scripts_for(rules, row, random) for _ in range(_SEARCHES))
         scripts = chain.from_iterable(islice(search, _SCRIPTS_PER_SEARCH) for search in searches)
         while ("pays", row) not in shortest and (script := next(scripts, None)):
+            play(script)
+    for row, forbid in enumerate(rules.forbid):
+        meeting = islice(scripts_meeting(rules, forbid), _SCRIPTS_PER_SEARCH)
+        while ("forbid", row) not in shortest and (script := next(meeting, None)):
             play(script)
     for _ in track(range(_GENERATIONS), "Rare cases"):
         rarest = sorted(attention, key=attention.__getitem__)[:_RAREST]

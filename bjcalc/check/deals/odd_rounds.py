@@ -11,7 +11,7 @@ from bjcalc.game.cards import ACE, PLAIN_CARDS, RANK_OF, RANKS, TEN, Card
 from bjcalc.game.charts.rows import column_of
 from bjcalc.game.dealer import STANDS_ON, Shown
 from bjcalc.game.hand import Hand
-from bjcalc.game.moves import Action, is_charlie
+from bjcalc.game.moves import Action, is_charlie, moves_before_forbid
 from bjcalc.game.round import (
     SWITCH_STEPS,
     PlayedRound,
@@ -126,6 +126,10 @@ class OddRound:
 
     def decide(self, turn: Turn) -> Action:
         cards, hand, legal = turn.hand.ranks, turn.hand, turn.legal
+        for row, forbid in enumerate(self.rules.forbid):
+            allowed = moves_before_forbid(self.rules, hand, turn.shown, turn.hands)
+            if forbid.action in allowed and forbid.fits(hand, turn.shown):
+                self.edge_cases["forbid", row] = None
         if hand.busted or (hand.doubles and legal == ("stand",)):
             return legal[0]
         split, size = hand.split_from, min(hand.size, 3)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from bjcalc.game.cards import ACE, PLAIN_CARDS, RANKS, SUITS, TEN, Card, parse_cards, parse_faces
 from bjcalc.game.dealer import Ending
 from bjcalc.game.draws import kind_of, with_cards
+from bjcalc.game.forbid import Forbid
 from bjcalc.game.hand import BLACKJACK, Hand
 from bjcalc.game.moves import Draw, offered
 from bjcalc.game.round import Step
@@ -78,6 +79,14 @@ def scripts_for(rules: Rules, row: int, random: Random) -> Iterator[Script]:
         for ending, cards in endings.items():
             if min(table.matching(hand, ending), default=None) == row:
                 yield script._replace(dealer=cards)
+
+
+def scripts_meeting(rules: Rules, row: Forbid) -> Iterator[Script]:
+    """Scripts that reach a hand which a row of `forbid` names."""
+    up = row.when.dealer_up or 6
+    for hand, script in _hands(rules, [rank for rank in RANKS if rules.deck.faces_of(rank)]):
+        if row.fits_hand(hand):
+            yield script._replace(dealer=(up, 7))
 
 
 def _hands(rules: Rules, ranks: list[int]) -> Iterator[tuple[Hand, Script]]:

@@ -74,7 +74,7 @@ def _choices(rules: Rules, rule: Rule, base: str) -> list[dict[str, Any]]:
     in_force = rules.word(rule.name)
     words = [w for w in rule.usual if rule.name != "charlie" or w.value in _USUAL_CHARLIES]
     words += [rule.word(rule.example)] if rule.example else []
-    words += [rule.word(rule.default), in_force] if rule.name != "pays" else []
+    words += [rule.word(rule.default), in_force] if rule.name not in ("pays", "forbid") else []
     games = {word: _shorthand(rules, word, base) for word in words}
     return [
         {"meaning": word.meaning, "chosen": word == in_force, "rules": shorthand}

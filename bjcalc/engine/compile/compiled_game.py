@@ -77,7 +77,8 @@ class CompiledGame:
         pairs: Sequence[int],
         others: Sequence[tuple[int, ...]],
     ) -> None:
-        self.rules, self.pairs, self.others = rules, list(pairs), list(others)
+        self.rules, self.sights = rules, sights
+        self.pairs, self.others = list(pairs), list(others)
         split = [shares for pair in pairs for shares in split_starts(rules, pair)]
         roots = [hand for shares in (*dealt, *split) for hand in shares]
         roots += [hand._replace(split_from=0) for hand in roots]  # which `cdz` goes by
@@ -95,7 +96,9 @@ class CompiledGame:
         """For each of `pairs`, a state in which just the pair is out."""
         self.pair_index = np.searchsorted(self.pairs[:-1], self.graph.pair)
         """By state: its pair's place in `pairs`. Meaningless where it may not split."""
-        self.hand_limits = np.array([hand_limit(rules, pair) for pair in pairs], int)
+        limits = [hand_limit(rules, pair, sight) for pair in pairs for sight in sights]
+        self.hand_limits = np.array(limits, int).reshape(len(pairs), len(sights))
+        """[place in `pairs`, column]"""
         self.extras = range(most_extra(self.hand_limits.max(initial=0)) + 1)
         """The numbers of extra pair cards with which a split hand may be played."""
         self.split_terms = lru_cache(maxsize=None)(self._split_terms)

@@ -6,11 +6,11 @@ from itertools import compress
 
 import numpy as np
 
-from bjcalc.game.cards import ACE, RANKS
+from bjcalc.game.cards import RANKS
 from bjcalc.game.dealer import Shown
 from bjcalc.game.draws import draws, kind_of
 from bjcalc.game.hand import BLACKJACK, Hand
-from bjcalc.game.moves import ACTIONS, Action, Draw, Effect, offered
+from bjcalc.game.moves import ACTIONS, STAND, Action, Draw, Effect, moves_before_forbid, offered
 from bjcalc.game.pays import Ratio
 from bjcalc.game.rules.rules import Rules
 from bjcalc.numeric import Array
@@ -41,11 +41,11 @@ class Kinds:
         for root in roots:
             self._meet(kind_of(rules, root))
         self.effects: list[dict[int, Effect]] = []
-        """By kind: each action that is legal in some column, with its effect."""
+        """By kind: each action that is valued, with its effect."""
         legal, edges = [], []
         for kind, hand in enumerate(self.hands):  # the list grows as kinds are met
             offers = {sight: _offered(rules, hand, sight) for sight in set(sights)}
-            self.effects.append({a: e for offer in offers.values() for a, e in offer.items()})
+            self.effects.append(_valued(rules, hand, offers.values()))
             legal.append([sum(1 << action for action in offers[sight]) for sight in sights])
             for action, draw in _draws_from(rules, hand, self.effects[kind]).items():
                 for slot, grown, share in _edges(rules, draw.staked(hand)):
@@ -59,8 +59,11 @@ class Kinds:
         self.stake = np.array([hand.stake for hand in self.hands])
         self.added = np.zeros(self.legal.shape[:2], int)
         """[action, kind]: the real stake that a draw adds."""
+        self.valued = np.zeros(self.legal.shape[:2], bool)
+        """[action, kind]: whether it is among the `effects`."""
         for kind, effects in enumerate(self.effects):
             for action, effect in effects.items():
+                self.valued[action, kind] = True
                 self.added[action, kind] = effect.stake if isinstance(effect, Draw) else 0
         self.drawing = sorted(
             {a for effects in self.effects for a, e in effects.items() if isinstance(e, Draw)}
@@ -103,12 +106,24 @@ def _offered(rules: Rules, hand: Hand, shown: Shown) -> dict[int, Effect]:
     return {ACTIONS.index(name): effect for name, effect in offered(rules, hand, shown).items()}
 
 
+def _valued(rules: Rules, hand: Hand, offers: Iterable[dict[int, Effect]]) -> dict[int, Effect]:
+    """The moves of any column, and those that `forbid` takes away or may add.
+
+    So any hand can be looked up, and under `cdz` a split hand's moves all have an unsplit model.
+    """
+    valued = {action: effect for offer in offers for action, effect in offer.items()}
+    if rules.forbid and hand.size > 1:
+        allowed = {"stand": STAND, **moves_before_forbid(rules, hand, ())}
+        valued |= {ACTIONS.index(name): move for name, move in allowed.items() if name != "split"}
+    return valued
+
+
 def _draws_from(rules: Rules, hand: Hand, effects: dict[int, Effect]) -> dict[int, Draw]:
     """The legal draws. A soft 21 also gets the hit that it may not take, as users ask of A,T,5."""
     legal = {action: effect for action, effect in effects.items() if isinstance(effect, Draw)}
     if hand.soft and hand.total == BLACKJACK:
         as_hard = hand._replace(total=hand.hard, soft=False)
-        if "hit" in offered(rules, as_hard, (ACE,)):
+        if "hit" in moves_before_forbid(rules, as_hard, ()):
             legal[ACTIONS.index("hit")] = Draw()
     return legal
 

@@ -28,7 +28,7 @@ class LoopTables(NamedTuple):
     """By action: that place."""
     offered: Array
     actions: Array
-    """By kind: how many actions it has in any column, but for splitting; and those."""
+    """By kind: how many actions are valued, but for splitting; and those."""
     legal: Array
     ends: Array
     added: Array
@@ -44,7 +44,7 @@ class LoopTables(NamedTuple):
     @staticmethod
     def of(graph: Graph, payoffs: Payoffs) -> "LoopTables":
         kinds, actions = graph.kinds, np.arange(len(ACTIONS))
-        offers = kinds.offered.T & (actions != SPLIT)
+        offers = kinds.valued.T & (actions != SPLIT)
         slots = np.arange(1, kinds.children.shape[-1] + 1) * (kinds.children != BUST)
         return LoopTables(
             levels=_unsigned([*(level.states.start for level in graph.levels), graph.count]),

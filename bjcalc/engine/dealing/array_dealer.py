@@ -189,7 +189,7 @@ class _RoundsInPlay:
     ) -> Array:
         tables = self.tables
         action: Array = tables.only_action[state]
-        may_split = tables.may_split(state, hands, pair, self.random)
+        may_split = tables.may_split(state, self.column[rounds], hands, pair, self.random)
         asks = np.flatnonzero(tables.chooses[state] | may_split)
         asked = rounds[asks]
         turns = Turns(

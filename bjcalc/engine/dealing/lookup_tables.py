@@ -58,10 +58,10 @@ class LookupTables:
         """[settlement, column]: whether the dealer must draw to settle it."""
 
         legal = kinds.offered.copy()
-        self._splittable, legal[SPLIT] = legal[SPLIT, graph.kind], False
+        self._splittable, legal[SPLIT] = kinds.legal[SPLIT], False
         self.only_action, self.chooses = legal.argmax(0)[graph.kind], legal.sum(0)[graph.kind] > 1
         """By state, splitting apart: its first legal action, and whether it has another."""
-        self._limit = np.append(game.hand_limits, 0)
+        self._limit = np.pad(game.hand_limits, ((0, 1), (0, 0)))
         self._alike = np.array(
             [
                 [float(pairs_again(rules, pair, held)) for held in range(rules.max_hands + 1)]
@@ -115,9 +115,10 @@ class LookupTables:
         return self._splits.draw(pair * len(self.game.starts) + start, random)
 
     def may_split(
-        self, state: Array, hands: Array, pair: Array, random: np.random.Generator
+        self, state: Array, column: Array, hands: Array, pair: Array, random: np.random.Generator
     ) -> Array:
         """`hands` is how many its box has. Where tens pair by face, that is drawn by lot."""
         alike = (hands == 1) | (random.random(len(state)) < self._alike[pair, hands])
-        may: Array = self._splittable[state] & (hands < self._limit[pair]) & alike
+        splittable = self._splittable[self.game.graph.kind[state], column]
+        may: Array = splittable & (hands < self._limit[pair, column]) & alike
         return may

@@ -100,7 +100,7 @@ class _SplitStates:
         return dict(zip(kinds, map(float, shares[in_group]), strict=True))
 
     def actions(self, kind: int) -> list[int]:
-        return sorted(set(self.kinds.effects[kind]) - {SPLIT})
+        return [a for a in np.flatnonzero(self.kinds.offered[:, kind]).tolist() if a != SPLIT]
 
     def _may_stake(self, kind: int) -> bool:
         """Whether a stake is still to be placed, on this hand or on one that it can become."""
@@ -184,7 +184,7 @@ class _ColumnPass:
                     elif after:
                         value[:, states] += after(drawn)
                 self._place(value, rows, kinds.added[action, kind])
-            values[kind] = self._best(options, rows)
+            values[kind] = self._best(kind, options, rows)
             if kinds.hands[kind].size == 1:
                 self._place(values[kind], rows, kinds.stake[kind])
         return {kind: value for kind, value in values.items() if kinds.hands[kind].size == 1}
@@ -194,10 +194,11 @@ class _ColumnPass:
             value[PAYOUT] -= stake * self.masses.contested(rows)
             value[STAKED] += stake * self.masses.played(rows)
 
-    def _best(self, options: dict[int, Array], rows: Array) -> Array:
+    def _best(self, kind: int, options: dict[int, Array], rows: Array) -> Array:
         if len(options) == 1:
             return next(iter(options.values()))
         payouts = {action: value[PAYOUT] for action, value in options.items()}
         slack = self.hands.masses.weights.slack(self.masses.dealt(rows))
-        choice = first_best(payouts, dict.fromkeys(options, np.ones((1, 1), bool)), slack)
+        legal = self.hands.kinds.legal[:, kind, None, self.columns]  # [action, 1, column]
+        choice = first_best(payouts, dict(enumerate(legal)), slack)
         return pick(options, choice)

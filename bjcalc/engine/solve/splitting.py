@@ -55,7 +55,7 @@ def _payouts_with_extras(masses: Masses, choice: Array) -> list[Array]:
 def best_split(masses: Masses, hands: Array, *, extra: int = 0, most: bool = False) -> Splitting:
     """Split to the best allowed number of hands, or to the `most`, beside `extra` more hands."""
     game, weights = masses.game, masses.weights
-    allowed = game.hand_limits[:, None] - extra
+    allowed = game.hand_limits - extra
     options, legal = {}, {}
     for limit in range(2, allowed.max() + 1):
         terms = weights.numbers(game.split_terms(limit, 1, extra))[..., None]

@@ -12,7 +12,7 @@ from bjcalc.game.charts.chart import Cell, Chart
 from bjcalc.game.charts.rows import Column, Row, column_of, example_of, is_pair_row, rows_of
 from bjcalc.game.count_systems import System
 from bjcalc.game.hand import Hand
-from bjcalc.game.moves import ACTIONS, RAISES, actions_of, moves
+from bjcalc.game.moves import ACTIONS, RAISES, moves
 from bjcalc.game.rules.rules import Rules
 from bjcalc.game.shoe import Shoe
 
@@ -87,15 +87,10 @@ def applies(play: IndexPlay, rules: Rules, chart: Chart) -> bool:
     """Whether the game has that cell and that action."""
     if play.row == INSURANCE:
         return rules.dealer_shows == 1
-    missing = {"surrender": rules.surrender == "NS", "split": rules.max_hands == 1}
-    missing |= {"play": missing["surrender"], "double": not _may_double(play, rules)}
-    offered = play.action in (*actions_of(rules), "play") and not missing.get(play.action)
-    return offered and (play.row, play.up) in chart.cells
-
-
-def _may_double(play: IndexPlay, rules: Rules) -> bool:
     showings = (shown for shown in rules.dealer.showings if column_of(shown) == play.up)
-    return any("double" in moves(rules, example_of(play.row), shown, 1) for shown in showings)
+    action = "surrender" if play.on_surrender else play.action
+    offered = any(action in moves(rules, example_of(play.row), shown) for shown in showings)
+    return (offered or action in ("stand", "rescue")) and (play.row, play.up) in chart.cells
 
 
 def changed_cells(

@@ -1,14 +1,15 @@
-"""The conditions that a row can set, in a game's `pays` or in a side bet, and reading such rows.
+"""The conditions that a row can set, in `pays`, `forbid` or a side bet, and reading such rows.
 
 Each kind of row picks the conditions that it allows, with `vocabulary`. Whether a hand meets them
 is decided where the row is used: by `Pay` in a game, and by `Cases` in a side bet.
 """
 
+import re
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple, TypeVar
 
 from bjcalc.errors import InputError, quote, unknown
-from bjcalc.game.cards import RANK_OF, SUITS, card_name, parse_faces
+from bjcalc.game.cards import RANK_OF, SUITS, card_name, hand_name, parse_faces
 from bjcalc.game.rules.rule_values import (
     Unreadable,
     card_text,
@@ -60,9 +61,9 @@ def _number_range(template: str) -> Condition:
     return Condition(read, write, lambda numbers: template.format(span_in_words(numbers)))
 
 
-def _one_of(in_words: Mapping[str, str]) -> Condition:
+def one_of(in_words: Mapping[Any, str]) -> Condition:
     def read(written: object) -> str:
-        if (choice := spelling(written).lower()) not in in_words:
+        if (choice := re.sub("[ _-]+", " ", spelling(written).lower())) not in in_words:
             raise Unreadable(f"use {listed(in_words, 'or')}")
         return choice
 
@@ -98,14 +99,26 @@ _CONDITIONS = {
         lambda ranks: " ".join(map(card_name, ranks)),
         lambda ranks: "-".join(map(card_name, ranks)),
     ),
-    "shape": _one_of({"pair": "a pair", "trips": "trips", "straight": "a straight"}),
-    "suit": _one_of({suit: f"in {suit}" for suit in SUITS} | {"same": "of one suit"}),
-    "colour": _one_of({colour: colour for colour in COLOURS} | {"same": "of one colour"}),
+    "shape": one_of(
+        {
+            "pair": "a pair",
+            "trips": "trips",
+            "straight": "a straight",
+            "two pair": "two pair",
+            "quads": "quads",
+        }
+    ),
+    "suit": one_of({suit: f"in {suit}" for suit in SUITS} | {"same": "of one suit"}),
+    "colour": one_of({colour: colour for colour in COLOURS} | {"same": "of one colour"}),
     "total": _number_range("a total of {}"),
     "hard_total": _number_range("a hard total of {}"),
     "cards": _number_range("{} cards"),
     "doubled": _true_or_false("doubled", "not doubled"),
     "split": _true_or_false("after a split", "not split"),
+    "soft": _true_or_false("soft", "hard"),
+    "split_of": Condition(
+        _read_one_rank, card_name, lambda rank: f"split from {hand_name([rank] * 2)}"
+    ),
     "matches": _number_range("{} matching the upcard"),
     "suited_matches": _number_range("{} matching it in suit"),
     "dealer_natural": _true_or_false("the dealer has a natural", "the dealer has no natural"),
@@ -134,25 +147,25 @@ def describe(wanted: Mapping[str, Any], conditions: Vocabulary) -> str:
     return ", ".join(conditions[name].say(value) for name, value in wanted.items())
 
 
-def read_rows(written: Sequence[object], read: Callable[[object], T]) -> list[T]:
+def read_rows(key: str, written: Sequence[object], read: Callable[[object], T]) -> list[T]:
     """Read each row of a list. An error says which row it is in."""
     if len(written) > MAX_ROWS:
-        raise InputError(f"pays has {len(written):,} rows; the limit is {MAX_ROWS}")
+        raise InputError(f"{key} has {len(written):,} rows; the limit is {MAX_ROWS}")
     rows = []
     for number, row in enumerate(written, 1):
         try:
             rows.append(read(row))
         except InputError as error:
-            raise InputError(f"pays, row {number}: {error}") from None
+            raise InputError(f"{key}, row {number}: {error}") from None
     return rows
 
 
 def read_fields(
-    row: object, conditions: Vocabulary, **other_readers: Callable[[object], Any]
+    row: object, conditions: Vocabulary, example: str, **other_readers: Callable[[object], Any]
 ) -> dict[str, Any]:
     """One row's values by key: its conditions, and other keys such as what it pays."""
     if not isinstance(row, Mapping):
-        raise InputError(f'write a row as {{total = 21, pays = "2:1"}}, not as {quote(row)}')
+        raise InputError(f"write a row as {example}, not as {quote(row)}")
     readers = {name: condition.read for name, condition in conditions.items()} | other_readers
     fields: dict[str, Any] = {}
     for key, written in row.items():

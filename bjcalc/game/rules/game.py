@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from decimal import Decimal
 
 from bjcalc.arguments import public
@@ -10,6 +10,7 @@ from bjcalc.game.rules.registry import rule_named
 from bjcalc.game.rules.rules import DEFAULT_RULES, Rules
 from bjcalc.game.rules.rules_files import Document, preset_document, read_document
 from bjcalc.game.rules.shorthand import read_shorthand
+from bjcalc.game.source_file import SourceFile
 from bjcalc.game.stated_figures import parse_rtp
 from bjcalc.written import one_line
 
@@ -22,6 +23,10 @@ class Game:
     """The claimed return as a fraction of the bet, with as many digits as were stated."""
     open: tuple[str, ...] = ()
     """The rules that the rules page leaves open."""
+    file: SourceFile | None = field(default=None, compare=False)
+    """Where it was read from."""
+    rules_in_file: Rules | None = field(default=None, compare=False, repr=False)
+    """The rules as that file has them, before any amendment."""
 
     @property
     def assumed(self) -> tuple[str, ...]:

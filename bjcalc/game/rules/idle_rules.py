@@ -1,11 +1,6 @@
-"""Rules and rows that are set, but that the other rules leave without effect."""
+"""Rules that the other rules leave without effect."""
 
-from collections.abc import Iterator
-
-from bjcalc.game.dealer import Ending
-from bjcalc.game.hand import Hand
-from bjcalc.game.rules.registry import RULES, Spec
-from bjcalc.game.rules.row_reach import any_hands, settling_rows
+from bjcalc.game.rules.registry import Spec
 from bjcalc.game.rules.rule_values import span
 
 
@@ -36,35 +31,3 @@ def idle_rules(rules: Spec) -> dict[str, str]:
     if rules.peek == "PEEK":
         without("a natural that shows after play, as in ENHC", "doubles_returned")
     return needs
-
-
-def idle_notes(rules: Spec) -> Iterator[str]:
-    """A note for each idle rule or row that the user probably expected to matter."""
-    for name, need in idle_rules(rules).items():
-        rule, value = RULES[name], getattr(rules, name)
-        is_variant_rule = rule.format > 1
-        if value != rule.default and (is_variant_rule or name in ("resplit_aces", "peek")):
-            yield f"{rule.word(value).text} has no effect without {need}"
-    if rules.pays:
-        for row in _idle_rows(rules):
-            yield f"pays, row {row + 1}: it has no effect, as these rules never meet it"
-
-
-def _idle_rows(rules: Spec) -> list[int]:
-    """The indices of the rows of `pays` that settle no hand which these rules can deal."""
-    table, dealer = rules.paytable, rules.dealer
-
-    def arises(hand: Hand) -> bool:
-        return not (
-            (hand.doubles and never_doubles(rules))
-            or (hand.split_from and rules.max_hands == 1)
-            or (rules.charlie and hand.size > rules.charlie)
-        )
-
-    endings = {
-        ending
-        for shown in (dealer.showings if table.sees_upcard else [()])
-        for ending in (*dealer.endings(shown, table.dealer_longest), Ending.natural_under(shown))
-    }
-    settled_by = settling_rows(table, filter(arises, any_hands(table)), list(endings))
-    return [row for row in range(len(rules.pays)) if row not in settled_by[row]]

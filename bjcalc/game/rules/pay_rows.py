@@ -29,7 +29,7 @@ def pay_rows(written: object) -> Value:
     """Read the whole list, and refuse a row that could never apply."""
     if not isinstance(written, list | tuple):
         raise Unreadable('use a list of rows, such as [{total = 21, cards = "5+", pays = "2:1"}]')
-    rows = tuple(read_rows(written, _read_row))
+    rows = tuple(read_rows("pays", written, _read_row))
     require_reach(rows)
     return Value(rows, "; ".join(map(row_in_words, rows)))
 
@@ -37,7 +37,7 @@ def pay_rows(written: object) -> Value:
 def _read_row(written: object) -> Pay:
     if isinstance(written, Pay):
         return written
-    fields = read_fields(written, CONDITIONS, pays=read_multiple)
+    fields = read_fields(written, CONDITIONS, '{total = 21, pays = "2:1"}', pays=read_multiple)
     if "pays" not in fields:
         raise InputError('it does not say what it pays; add pays = "2:1", "push" or "lose"')
     row = Pay(**fields)
@@ -48,11 +48,11 @@ def _read_row(written: object) -> Pay:
 
 
 def read_multiple(written: object) -> Ratio:
-    """What a row pays to 1: a ratio, `push` or `lose`."""
+    """What a row pays to 1: a ratio, `push` or `lose`. `25 for 1` includes the stake."""
     multiple = _OUTCOMES.get(spelling(written), read_ratio(written))
-    if with_stake := re.fullmatch(r"(?i)([1-9]\d{0,8})[ -]?for[ -]?1", spelling(written)):
-        to_one = int(with_stake[1]) - 1
-        raise Unreadable(f"that includes the stake, so it is {to_one} to 1; write {to_one}")
+    if with_stake := re.fullmatch(r"(.+?)[ -]?FOR[ -]?1", spelling(written)):
+        returned = read_ratio(with_stake[1])
+        multiple = returned - 1 if returned is not None and returned >= 1 else None
     if multiple is None:
         raise Unreadable('use a ratio such as "2:1", "push" or "lose"')
     return int(multiple) if multiple.denominator == 1 else multiple
@@ -66,7 +66,7 @@ def row_text(row: Pay) -> str:
     """The row as an inline table of TOML."""
     fields = {name: CONDITIONS[name].write(wanted) for name, wanted in _conditions(row).items()}
     fields["pays"] = _WRITTEN.get(row.pays, ratio_text(row.pays))
-    return "{" + ",".join(f"{name}={toml_text(value)}" for name, value in fields.items()) + "}"
+    return toml_text(fields)
 
 
 def conditions_in_words(row: Pay) -> str:

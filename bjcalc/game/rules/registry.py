@@ -10,8 +10,10 @@ from bjcalc.errors import ConflictError, unknown
 from bjcalc.game.cards import RANK_OF, SUITS
 from bjcalc.game.dealer import Dealer
 from bjcalc.game.deck import Deck
+from bjcalc.game.forbid import Forbid, Forbidden
 from bjcalc.game.pays import Pay, Paytable, classic_rows
 from bjcalc.game.rules import rule_values as values
+from bjcalc.game.rules.forbid_rows import forbid_rows
 from bjcalc.game.rules.pay_rows import pay_rows
 from bjcalc.game.rules.rule import Flag, Rule, Word, rule
 from bjcalc.game.rules.rule_values import Value, none, number, totals, yes_or_no
@@ -211,6 +213,9 @@ class Spec:
         False,
         yes_or_no("a switched ace and ten is a natural", "a switched ace and ten is a plain 21"),
     )
+    forbid: tuple[Forbid, ...] = rule(
+        (), [Value((), "no further move is forbidden", also="NONE []")], forbid_rows
+    )
     pays: tuple[Pay, ...] = rule((), [Value((), "the classic payoffs", also="NONE []")], pay_rows)
 
     def __post_init__(self) -> None:
@@ -250,6 +255,10 @@ class Spec:
     @cached_property
     def dealer(self) -> Dealer:
         return Dealer(self.soft17 == "H17", self.dealer_max_cards, self.dealer_shows, self.peek)
+
+    @cached_property
+    def forbidden(self) -> Forbidden:
+        return Forbidden(self.forbid)
 
     @cached_property
     def paytable(self) -> Paytable:

@@ -5,6 +5,8 @@ from dataclasses import field
 from typing import Any, NamedTuple
 
 from bjcalc.errors import unknown
+from bjcalc.game.forbid import Forbid
+from bjcalc.game.rules.forbid_rows import forbid_text
 from bjcalc.game.rules.pay_rows import row_text
 from bjcalc.game.rules.rule_values import Reader, Unreadable, Value, spelling, toml_text
 
@@ -94,5 +96,6 @@ def rule(
 
 def _toml(value: object) -> str:
     if isinstance(value, tuple):
-        return f"[{','.join(map(row_text, value))}]"
+        rows = (forbid_text(row) if isinstance(row, Forbid) else row_text(row) for row in value)
+        return f"[{','.join(rows)}]"
     return toml_text("none" if value is None else value)

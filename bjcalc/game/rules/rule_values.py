@@ -168,5 +168,7 @@ def free_pairs(written: object) -> Value:
 
 
 def toml_text(value: object) -> str:
-    """A rule's word, number or truth as TOML. No such word needs escapes."""
+    """A rule's word, number or truth as TOML, or a row of them. No such word needs escapes."""
+    if isinstance(value, dict):
+        return "{" + ",".join(f"{name}={toml_text(part)}" for name, part in value.items()) + "}"
     return f'"{value}"' if isinstance(value, str) else str(value).lower()

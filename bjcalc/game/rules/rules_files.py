@@ -63,7 +63,7 @@ def top_level(text: str, keys: Collection[str], advice: str) -> dict[str, Any]:
     table: dict[str, Any] = {}
     for written, value in parse_toml(text).items():
         key = written.lower().replace("-", "_")
-        if isinstance(value, dict) and key != "pays":
+        if isinstance(value, dict) and key not in ("pays", "forbid"):
             raise InputError(f"write the keys at the top level, not in a table {quote(written)}")
         if key not in keys:
             raise unknown("key", written, keys, advice)

@@ -40,6 +40,14 @@ def read_shorthand(text: str) -> tuple[Document, Settings]:
     return preset_document(DEFAULT_PRESET)._replace(assumed=CLASSIC_RULES), changes
 
 
+def read_changes(text: str) -> Settings:
+    """Shorthand that amends a game which is given otherwise."""
+    tokens = _TOKEN.findall(text)
+    if presets := [token for token in tokens if token.lower() in preset_names()]:
+        raise InputError(f"a rules file and the preset {presets[0]} conflict; name one")
+    return _settings_of(map(read_word, tokens))
+
+
 def read_word(text: str) -> Word:
     """One word in any case, or one `key=value`."""
     name, equals, value = text.partition("=")

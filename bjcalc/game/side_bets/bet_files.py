@@ -8,22 +8,53 @@ from typing import Any
 
 from bjcalc.errors import InputError, quote, require_format, unknown
 from bjcalc.game.pays import LOSE, PUSH, Ratio
-from bjcalc.game.rules.conditions import describe, read_fields, read_rows, vocabulary
+from bjcalc.game.rules.conditions import (
+    Condition,
+    describe,
+    one_of,
+    read_fields,
+    read_rows,
+    vocabulary,
+)
 from bjcalc.game.rules.pay_rows import read_multiple
 from bjcalc.game.rules.rule_values import Unreadable, listed, read_ratio, spelling
 from bjcalc.game.rules.rules_files import top_level
-from bjcalc.game.side_bets.definition import ONS, SideBetDefinition, SideRow
+from bjcalc.game.side_bets.definition import CARDS_SEEN, ONS, Conditions, SideBetDefinition, SideRow
 from bjcalc.written import one_line
 
 FORMAT = 1
 SHIPPED = Path(__file__).with_name("bets")
 _KEYS = ("format", "name", "on", "pays")
-_CONDITIONS = vocabulary(
-    "ranks holds shape total hard_total cards suit colour matches suited_matches "
-    "dealer_up dealer_natural",
-    by_face=True,
-)
+_ON_CARDS = "ranks holds shape total hard_total cards suit colour natural"
+_OF_THE_DEALER = vocabulary(_ON_CARDS, by_face=True)
 _NOT_ON_THE_DEALER = ("shape", "matches", "suited_matches")
+_SAID_ON = {
+    "first": "first card",
+    "hand": "first two cards",
+    "hit": "three cards",
+    "three": "with the upcard",
+    "four": "four cards",
+}
+
+
+def _read_dealer(written: object) -> Conditions:
+    try:
+        fields = read_fields(written, _OF_THE_DEALER, '{ranks = "K Q"}')
+    except InputError as error:
+        raise InputError(f"dealer: {error}") from None
+    if not fields:
+        raise Unreadable('give some conditions, as in {ranks = "K Q"}')
+    return tuple((name, fields[name]) for name in _OF_THE_DEALER if name in fields)
+
+
+def _say_dealer(wanted: Conditions) -> str:
+    return f"the dealer's two cards: {describe(dict(wanted), _OF_THE_DEALER)}"
+
+
+_CONDITIONS = {
+    **vocabulary(f"{_ON_CARDS} matches suited_matches dealer_up dealer_natural", by_face=True),
+    "dealer": Condition(_read_dealer, dict, _say_dealer),
+}
 
 
 def parse_side_bet(text: str, name: str) -> SideBetDefinition:
@@ -37,7 +68,7 @@ def parse_side_bet(text: str, name: str) -> SideBetDefinition:
     return SideBetDefinition(
         name=one_line(table.get("name", "")) or one_line(name),
         on=ONS[ONS.index(on)],
-        pays=tuple(read_rows(table["pays"], partial(_read_row, on))),
+        pays=tuple(read_rows("pays", table["pays"], partial(_read_row, on))),
     )
 
 
@@ -51,18 +82,31 @@ def _read_share(written: object) -> Fraction:
 
 def _read_row(on: str, written: object) -> SideRow:
     fields = read_fields(
-        written, _CONDITIONS, name=one_line, pays=read_multiple, jackpot=_read_share
+        written,
+        _CONDITIONS,
+        "{total = 20, pays = 4}",
+        name=one_line,
+        on=one_of(CARDS_SEEN).read,
+        pays=read_multiple,
+        jackpot=_read_share,
     )
     if ("pays" in fields) == ("jackpot" in fields):
         raise InputError('give one of pays = 4 (or "push" or "lose") and jackpot = "10%"')
     if on == "dealer" and (wrong := [name for name in _NOT_ON_THE_DEALER if name in fields]):
         raise InputError(f"{wrong[0]} does not apply to the dealer's hand")
+    own = fields.get("on", on)
+    if own != on and ("dealer" in (on, own) or {on, own} == {"hit", "four"}):
+        raise InputError(f"a row on {quote(own)} does not mix with a bet on {quote(on)}")
+    if "dealer" in fields and own != "hand":
+        raise InputError(f'dealer is for a row on "hand", not on {quote(own)}')
     wanted = {name: fields[name] for name in _CONDITIONS if name in fields}
+    said = describe(wanted, _CONDITIONS) or "any other"
     return SideRow(
-        name=fields.get("name") or describe(wanted, _CONDITIONS) or "any other",
+        name=fields.get("name") or (said if own == on else f"{_SAID_ON[own]}: {said}"),
         pays=fields.get("pays"),
         jackpot=fields.get("jackpot"),
         conditions=tuple(wanted.items()),
+        on=None if own == on else own,
     )
 
 

@@ -1,7 +1,7 @@
 """What a side bet is: the cards that it is on, and rows of which the first that holds is paid."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from typing import Any, Literal, NamedTuple, get_args
 
@@ -9,9 +9,20 @@ from bjcalc.errors import InputError, quote, unknown
 from bjcalc.game.cards import Card
 from bjcalc.game.pays import Ratio
 from bjcalc.game.rules.conditions import BY_FACE
+from bjcalc.game.source_file import SourceFile
 
-On = Literal["hand", "three", "dealer"]
+On = Literal["first", "hand", "hit", "three", "four", "dealer"]
 ONS: tuple[On, ...] = get_args(On)
+CARDS_SEEN: dict[On, str] = {
+    "first": "the player's first card",
+    "hand": "the player's first two cards",
+    "hit": "the player's first two cards and the next",
+    "three": "the player's first two cards and the upcard",
+    "four": "four cards off the top",
+    "dealer": "the dealer's final hand",
+}
+Conditions = tuple[tuple[str, Any], ...]
+"""Each one's name and wanted value. That of `dealer` is such conditions itself."""
 
 PayFunction = Callable[[tuple[Card, ...]], Any]
 
@@ -21,7 +32,9 @@ class SideRow(NamedTuple):
     pays: Ratio | None
     """To 1; 0 is a push and -1 a loss. None if it wins a share of the jackpot instead."""
     jackpot: Fraction | None = None
-    conditions: tuple[tuple[str, Any], ...] = ()
+    conditions: Conditions = ()
+    on: On | None = None
+    """The cards that it looks at, if they are not the bet's."""
 
     def net(self, jackpot: Fraction | None) -> Fraction | None:
         """The gain per unit staked; None for a jackpot of unknown size, which keeps the stake."""
@@ -39,7 +52,8 @@ class SideBetDefinition:
     """A side bet, from `read_side_bet` or from a function.
 
     A function gets the bet's cards, each with a `face`, a `suit` and a `rank` (its value, with the
-    ace as 1): the player's two, then for `three` the upcard. The dealer's hand comes by value and
+    ace as 1): in the order dealt, and for `three` the upcard last; `four` come in any one
+    order. The dealer's hand comes by value and
     without suits, its upcard first. It returns what is paid to 1, `"push"`, or None for a loss;
     or a line's name together with that.
     """
@@ -47,6 +61,8 @@ class SideBetDefinition:
     name: str
     on: On = "hand"
     pays: tuple[SideRow, ...] | PayFunction
+    file: SourceFile | None = field(default=None, compare=False)
+    """Where it was read from, unless it ships with bjcalc."""
 
     def __post_init__(self) -> None:
         if self.on not in ONS:
@@ -56,30 +72,19 @@ class SideBetDefinition:
     def rows(self) -> tuple[SideRow, ...]:
         return () if callable(self.pays) else self.pays
 
-    def _wanted(self, *names: str) -> list[Any]:
-        """The values that the rows ask for, under any of these conditions."""
-        return [wanted for row in self.rows for name, wanted in row.conditions if name in names]
+    @property
+    def _conditions(self) -> Conditions:
+        own = [condition for row in self.rows for condition in row.conditions]
+        return (*own, *(inner for name, wanted in own if name == "dealer" for inner in wanted))
 
     @property
     def sees_suits(self) -> bool:
-        if callable(self.pays):
-            return self.on != "dealer"
-        return bool(self._wanted("suit", "colour", "suited_matches"))
+        return self.on != "dealer" if callable(self.pays) else see_suits(self._conditions)
 
     @property
     def sees_faces(self) -> bool:
         """Whether it tells a ten from a king."""
-        if self.on == "dealer":
-            return False
-        named_faces = {face for faces in self._wanted(*BY_FACE) for face in faces}
-        names_a_ten = not named_faces.isdisjoint({"10", "J", "Q", "K"})
-        compares_faces = bool(self._wanted("shape", "matches", "suited_matches"))
-        return callable(self.pays) or names_a_ten or compares_faces
-
-    @property
-    def sees_upcard(self) -> bool:
-        upcard_conditions = self._wanted("matches", "suited_matches", "dealer_up", "dealer_natural")
-        return self.on != "hand" or bool(upcard_conditions)
+        return self.on != "dealer" and (callable(self.pays) or see_faces(self._conditions))
 
     def paying(self, pays: Sequence[Ratio]) -> "SideBetDefinition":
         """The same rows with another pay table."""
@@ -91,3 +96,13 @@ class SideBetDefinition:
             )
         rows = zip(self.rows, pays, strict=True)
         return replace(self, pays=tuple(row._replace(pays=pay) for row, pay in rows))
+
+
+def see_suits(conditions: Conditions) -> bool:
+    return any(name in ("suit", "colour", "suited_matches") for name, _ in conditions)
+
+
+def see_faces(conditions: Conditions) -> bool:
+    named = {face for name, faces in conditions if name in BY_FACE for face in faces}
+    compared = any(name in ("shape", "matches", "suited_matches") for name, _ in conditions)
+    return compared or not named.isdisjoint({"10", "J", "Q", "K"})

@@ -1,5 +1,6 @@
 """A game in plain words, and the list of presets, shorthand and keys."""
 
+from bjcalc.game.rules.forbid_rows import CONDITIONS as FORBID_BY
 from bjcalc.game.rules.game import Game, preset
 from bjcalc.game.rules.pay_rows import CONDITIONS, conditions_in_words, result_in_words
 from bjcalc.game.rules.registry import CLASSIC_RULES, RULES
@@ -82,4 +83,5 @@ def _lists() -> list[Block]:
         Text("Keys for variants, in a rules file or after the shorthand", "heading"),
         Table(keys, ["for example", "meaning"], "<"),
         Text(f"pays is a list of rows, each with any of {listed(CONDITIONS)}, and what it pays."),
+        Text(f"forbid is a list of rows, each with an action and any of {listed(FORBID_BY)}."),
     ]
