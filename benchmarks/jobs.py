@@ -134,6 +134,11 @@ def web(_):
     )
 
 
+def side_bets(_):
+    for name in bjcalc.side_bet_names():
+        show(f"side {name}", "{:.1f} s, {:.0f} MB".format(*process(f"side {name}")))
+
+
 def logs(_):
     for count in (100_000, 1_000_000):
         show(f"check rounds, {count:,}", "{:.1f} s, {:.0f} MB".format(*log_check(count)))

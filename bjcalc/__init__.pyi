@@ -9,6 +9,11 @@ from .analysis.audit.stated_rtp import Audit as Audit
 from .analysis.audit.stated_rtp import Evidence as Evidence
 from .analysis.audit.stated_rtp import Reading as Reading
 from .analysis.audit.stated_rtp import audit as audit
+from .analysis.compare import ChangedCell as ChangedCell
+from .analysis.compare import ComparedGame as ComparedGame
+from .analysis.compare import Comparison as Comparison
+from .analysis.compare import RuleStep as RuleStep
+from .analysis.compare import compare as compare
 from .analysis.counting.betting import Betting as Betting
 from .analysis.counting.break_even import Index as Index
 from .analysis.counting.by_count import AtCount as AtCount

@@ -5,17 +5,14 @@ from dataclasses import dataclass, replace
 from functools import partial
 from itertools import product
 
-from bjcalc.analysis.audit.neighbours import changed
 from bjcalc.analysis.strategy.compiled_chart import CompiledChart
 from bjcalc.analysis.strategy.strategies import Strategy, chart_for, solve_for, strategy_name
+from bjcalc.analysis.variations import variations, varied
 from bjcalc.arguments import public
 from bjcalc.engine.solution import solve, splits_for
 from bjcalc.errors import InputError
 from bjcalc.game.charts.chart import Chart
-from bjcalc.game.rules.registry import rule_named
-from bjcalc.game.rules.rule import Word
 from bjcalc.game.rules.rules import Rules, Splits, parse_splits
-from bjcalc.game.rules.shorthand import read_words
 from bjcalc.game.shoe import Shoe, ShoeLike
 from bjcalc.parallel.batches import in_batches
 
@@ -32,25 +29,10 @@ class Swept:
     """Why there is no `ev`."""
 
 
-def variations(vary: Iterable[str]) -> list[tuple[Word, ...]]:
-    """Read `decks=1,2,6`, or `soft17` for all of a rule's usual values."""
-    axes = {}
-    for text in vary:
-        name, equals, values = text.partition("=")
-        if (rule := rule_named(name)).name in axes:
-            raise InputError(
-                f"{rule.name} is varied twice; list its values once, as in decks=1,2,6"
-            )
-        axes[rule.name] = read_words(name, values) if equals else rule.usual
-        if not equals and len(rule.usual) < 2:
-            raise InputError(f"{rule.name} has no usual values; list some, as in {rule.name}=A,B")
-    return list(axes.values())
-
-
 @public
 def rule_grid(rules: Rules, *vary: str) -> Iterator[Rules]:
     """Every combination of the varied rules; the last one changes fastest."""
-    return (changed(rules, Shoe.of(rules), words)[0] for words in product(*variations(vary)))
+    return (varied(rules, Shoe.of(rules), words) for words in product(*variations(rules, vary)))
 
 
 @public

@@ -15,7 +15,7 @@ from bjcalc.errors import InputError, MachineError
 
 _JOBS = {
     "play_commands": ("Play a hand", "ev dealer chart serve"),
-    "price_commands": ("Price a game", "rules edge risk count"),
+    "price_commands": ("Price a game", "rules edge compare risk count"),
     "design_commands": ("Design and certify a game", "par audit side sweep"),
     "testing_commands": ("Test another program", "check deals tables"),
 }

@@ -9,12 +9,13 @@ from itertools import islice, product, tee
 from os import fspath
 from typing import Any
 
-from bjcalc.analysis.audit.neighbours import changed
 from bjcalc.analysis.strategy.strategies import Strategy
-from bjcalc.analysis.sweeps import Swept, sweep_rules, sweep_shoes, variations
+from bjcalc.analysis.sweeps import Swept, sweep_rules, sweep_shoes
+from bjcalc.analysis.variations import variations, varied
 from bjcalc.arguments import public
 from bjcalc.errors import ConflictError, InputError
 from bjcalc.game.cards import RANKS, card_name
+from bjcalc.game.rules.registry import RULES
 from bjcalc.game.rules.rule import Word
 from bjcalc.game.rules.rules import DEFAULT_RULES, Rules, Splits, parse_splits
 from bjcalc.game.seen import telling_cards
@@ -45,8 +46,8 @@ class Sweep:
     """The number of rows."""
     rows: Callable[[], Rows] = field(repr=False)
     value: Callable[[Iterable[Any]], Generator[Swept, None, None]] = field(repr=False)
-    without_input_columns: "Sweep | None" = field(default=None, repr=False)
-    """For a file of shoes: the same sweep, without the file's columns that are no rank's."""
+    as_stored: "Sweep | None" = field(default=None, repr=False)
+    """The same sweep with the cells that an earlier release wrote, to resume such a file."""
 
     def results(self, skip: int = 0) -> Generator[tuple[Cells, Swept], None, None]:
         """Each row's first cells and its EV, in order. Closing this ends the workers."""
@@ -72,7 +73,7 @@ def sweep(
     scheduler: str | None = None,
 ) -> Sweep:
     """The command's table: over rules, as in `vary=["decks=1,2", "soft17"]`, or a file of shoes."""
-    axes = variations([vary] if isinstance(vary, str) else vary)
+    axes = variations(rules, [vary] if isinstance(vary, str) else vary)
     shoe, splits = Shoe.of(rules, shoe), parse_splits(splits)
     fixed_shoe = None if shoe == Shoe.of(rules) else shoe
     if bool(axes) == bool(shoes):
@@ -112,7 +113,7 @@ def _of_shoes(
         plain,
         columns=["line", *input_columns, *_RANK_NAMES, "rules"],
         rows=partial(_shoe_rows, rules, shoes, with_input_columns=True),
-        without_input_columns=plain,
+        as_stored=plain,
     )
 
 
@@ -139,22 +140,30 @@ def _shoe_rows(
 def _of_rules(
     rules: Rules, shoe: Shoe | None, axes: list[tuple[Word, ...]], settings: dict[str, Any]
 ) -> Sweep:
-    words = (word.text for axis in axes for word in axis)
+    words = (
+        word.text if word.rule in RULES else f"{word.rule}={word.text}"
+        for axis in axes
+        for word in axis
+    )
     seen = telling_cards(rules, shoe.seen if shoe else ())
-    return Sweep(
+    grid = Sweep(
         columns=[*(axis[0].rule for axis in axes), *(_RANK_NAMES if shoe else ()), "rules"],
         mark=job_mark(rules, settings["strategy"], settings["splits"], shoe, *words, *seen),
         total=math.prod(map(len, axes)),
-        rows=partial(_grid_rows, rules, shoe, axes),
+        rows=partial(_grid_rows, rules, shoe, axes, _as_cell),
         value=partial(sweep_rules, shoe=shoe, **settings),
     )
+    stored = replace(grid, rows=partial(_grid_rows, rules, shoe, axes, _as_stored_cell))
+    return replace(grid, as_stored=stored)
 
 
-def _grid_rows(rules: Rules, shoe: Shoe | None, axes: list[tuple[Word, ...]]) -> Rows:
+def _grid_rows(
+    rules: Rules, shoe: Shoe | None, axes: list[tuple[Word, ...]], as_cell: Callable[[Word], object]
+) -> Rows:
     for words in product(*axes):
-        cells = [*map(_as_cell, words), *(shoe.counts if shoe else ())]
+        cells = [*map(as_cell, words), *(shoe.counts if shoe else ())]
         try:
-            game, _ = changed(rules, Shoe.of(rules, shoe), words)
+            game = varied(rules, Shoe.of(rules, shoe), words)
         except ConflictError as conflict:
             yield [*cells, None], conflict
         else:
@@ -162,7 +171,9 @@ def _grid_rows(rules: Rules, shoe: Shoe | None, axes: list[tuple[Word, ...]]) ->
 
 
 def _as_cell(word: Word) -> object:
-    """Numbers as numbers, and the rest as shorthand. A spreadsheet would read 3:2 as a time."""
-    if word.rule == "natural_pays":
-        return float(word.value)
-    return word.value if type(word.value) is int else word.text
+    """Counts as numbers, and the rest as shorthand."""
+    return word.value if type(word.value) is int and word.rule in RULES else word.text
+
+
+def _as_stored_cell(word: Word) -> object:
+    return float(word.value) if word.rule == "natural_pays" else _as_cell(word)

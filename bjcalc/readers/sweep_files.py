@@ -45,12 +45,13 @@ def _setting_as_text(setting: object) -> str:
     return str(setting)
 
 
-def has_header(path: Path, header: str) -> bool:
+def begins_as(path: Path, start: str) -> bool:
+    """Whether there is such a file, and it agrees with `start` as far as both go."""
     with naming(path):
         if not path.is_file():
             return False
         with path.open("rb") as file:
-            return file.readline(_LONGEST_ROW) == header.encode()
+            return start.encode().startswith(file.read(len(start.encode())))
 
 
 @contextmanager

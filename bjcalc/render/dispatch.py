@@ -23,6 +23,7 @@ _MAKERS = {
     "Risk": "risk_report.risk_report",
     "Counting": "counting_report.count_report",
     "ParSheet": "par_report.par_report",
+    "Comparison": "compare_report.compare_report",
     "Audit": "audit_report.audit_report",
     "SideBets": "side_bet_report.side_report",
     "ChartCheck": "check_reports.chart_check_report",

@@ -39,6 +39,14 @@ def percent(value: Number, places: int = 4, sign: str = "") -> str:
     return numeral(decimal(100 * value, places, sign) + "%", value, places)
 
 
+def one_in(chance: Number) -> str:
+    """The N of `1 in N`, to three digits or to a whole number."""
+    if not chance:
+        return "never"
+    rounds = 1 / float(chance)
+    return decimal(rounds, 2 if rounds < 10 else 1 if rounds < 100 else 0)
+
+
 def rough_chance(chance: float) -> str:
     """A chance that is good to about a point, or to one digit where it is near 0% or 100%."""
     nearer_end = min(chance, 1 - chance)

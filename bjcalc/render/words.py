@@ -9,7 +9,6 @@ from bjcalc.errors import InputError
 from bjcalc.game.rules.game import Game, preset
 from bjcalc.game.rules.idle_rules import idle_rules
 from bjcalc.game.rules.pay_rows import row_in_words
-from bjcalc.game.rules.registry import RULES
 from bjcalc.game.rules.rule import Word
 from bjcalc.game.rules.rules import Rules
 from bjcalc.game.rules.rules_files import preset_names
@@ -54,7 +53,7 @@ def named_game(game: Game | Rules, name: str | None = None) -> Game:
 def _as_amendment(name: str, rules: Rules) -> Handle | None:
     """The rules as changes to this variant, if they keep all that makes it one."""
     game = preset(name)
-    changed = _changed_rules(game.rules, rules)
+    changed = game.rules.differences(rules)
     keeps_variant = game.rules.variant_rules and {"pays", *game.rules.variant_rules}.isdisjoint(
         changed
     )
@@ -65,16 +64,12 @@ def _as_amendment(name: str, rules: Rules) -> Handle | None:
 
 def _amending(name: str, rules: Rules) -> str | None:
     """The preset's name and the changes to it, if that reads back as these rules."""
-    changes = (rules.word(rule).text for rule in _changed_rules(preset(name).rules, rules))
+    changes = (rules.word(rule).text for rule in preset(name).rules.differences(rules))
     string = " ".join([name, *changes])
     with suppress(InputError):
         if Rules.parse(string) == rules:
             return string
     return None
-
-
-def _changed_rules(before: Rules, after: Rules) -> list[str]:
-    return [rule for rule in RULES if getattr(before, rule) != getattr(after, rule)]
 
 
 def words_in_force(rules: Rules) -> list[Word]:

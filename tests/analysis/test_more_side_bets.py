@@ -58,7 +58,7 @@ def suited(cards):
         (
             "hit",
             {
-                'natural = true, suit = "same"': lambda p, d: is_natural(p[:2]) and suited(p[:3]),
+                "natural = true, total = 12": lambda p, d: is_natural(p[:2]) and p[2][0] == "A",
                 'on = "first", ranks = "K", dealer_up = "A"': lambda p, d: (
                     p[0][0] + d[0][0] == "KA"
                 ),

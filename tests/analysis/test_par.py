@@ -14,6 +14,7 @@ from tests.brute_force import best_player, every_round
 from tests.mixes import mixed_games
 from tests.support import close, reference
 
+GIVING_UP = ("surrender", "rescue")
 SMALL = "--shoe '3 0 2 0 3 3 0 4 0 14'"
 
 
@@ -21,11 +22,11 @@ def event_of(rules, outcome):
     (hand, action, _), dealer = outcome.bets[0], outcome.dealer
     rows = [n for n in rules.paytable.matching(hand, outcome.ending) if n < len(rules.pays)]
     tests = {
+        "row": len(outcome.bets) == 1 and rows and not hand.busted and action not in GIVING_UP,
         "player's natural": hand.natural,
         "dealer's natural": dealer.natural,
         "split": len(outcome.bets) > 1,
-        action: action in ("surrender", "rescue"),
-        "row": rows and not hand.busted,
+        action: action in GIVING_UP,
         "double": hand.doubles,
         "bust": hand.busted,
     }
@@ -51,6 +52,7 @@ def agrees_with_dealing(rules, shoe):
         )
         ours[event, result] += found.probability
         our_shares[event, result] += found.contribution
+    ours, our_shares = +ours, {key: share for key, share in our_shares.items() if ours[key]}
     assert (ours, our_shares) == (close(dict(chances)), close(dict(shares)))
     assert {round(net, 9): p for net, p in par.distribution.items()} == close(dict(nets))
     assert par.hit_frequency == close(sum(p for net, p in nets.items() if net > 0))

@@ -204,7 +204,7 @@ def test_bad_files(cli, text, cause):
         ("lucky-ladies --seen Q", "Qh 7s"),
         ("lucky-ladies --decks 1 --seen 'Qh Qh'", "too few of Qh"),
         ("any-pair --shoe '4 4 4 4 4 4 4 4 4 15'", "only by ranks"),
-        ("buster --formula", "two or three cards"),
+        ("buster --formula", "not for bets on the dealer"),
         ("buster --penetration 100%", "too few"),
         ("jackpot --target 4%", "--jackpot"),
     ],

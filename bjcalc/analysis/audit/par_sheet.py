@@ -7,7 +7,9 @@ from statistics import NormalDist
 
 from bjcalc.analysis.risk.risk import NO_DEVIATION
 from bjcalc.analysis.risk.round_outcomes import Outcome, outcomes
-from bjcalc.analysis.side_bets.side_bets import Amount, BetLike, SideBets, side_bets
+from bjcalc.analysis.side_bets.against_an_ace import insurance_bet
+from bjcalc.analysis.side_bets.pricing import SideBet
+from bjcalc.analysis.side_bets.side_bets import Amount, BetLike, SideBets, definitions, side_bets
 from bjcalc.analysis.strategy.strategies import NAMES, chart_for
 from bjcalc.analysis.strategy.valued_chart import ValuedChart, value_chart
 from bjcalc.analysis.values.dealer_outcomes import DealerOutcomes, dealer_outcomes
@@ -15,11 +17,13 @@ from bjcalc.analysis.values.edge import Edge, edge_of
 from bjcalc.arguments import public
 from bjcalc.engine.results.actions import action_rates, extremes
 from bjcalc.engine.solution import solve, under_strategy
+from bjcalc.errors import ImpossibleError
 from bjcalc.frozen import FrozenDict
 from bjcalc.game.cards import Cards
 from bjcalc.game.rules.game import Game
 from bjcalc.game.rules.rules import DEFAULT_RULES, Rules, Splits, refuse_full
 from bjcalc.game.shoe import Shoe, ShoeLike
+from bjcalc.game.side_bets.definition import SideBetDefinition
 
 VOLATILITY_DEVIATIONS = 1.645
 """The trade's volatility index is the half-width of a 90% interval."""
@@ -64,6 +68,11 @@ class ParSheet:
     dealer: DealerOutcomes
     chart: ValuedChart
     side: SideBets | None
+    side_bets: tuple[SideBetDefinition, ...]
+    """The bets that `side` prices."""
+    jackpot: Amount | None
+    insurance: SideBet | None
+    """With only the dealer's ace out; None if the game or the shoe has no insurance."""
 
     @property
     def ev(self) -> float:
@@ -102,7 +111,7 @@ def par_sheet(
     """`seen`, `side` and `jackpot` are as `side_bets` has them."""
     game = Game(rules=game) if isinstance(game, Rules) else game
     rules, splits = game.rules, refuse_full(splits, NO_DEVIATION)
-    shoe, bets = Shoe.of(rules, shoe).without(seen), list(side)
+    shoe, bets = Shoe.of(rules, shoe).without(seen), tuple(definitions(side).values())
     priced = side_bets(rules, bets=bets, shoe=shoe, jackpot=jackpot) if bets else None
     chart, best = value_chart(rules, shoe=shoe), solve(rules, shoe=shoe, splits=splits)
     charts = {
@@ -130,4 +139,14 @@ def par_sheet(
         dealer=dealer_outcomes(rules, shoe=shoe),
         chart=chart,
         side=priced,
+        side_bets=bets,
+        jackpot=jackpot,
+        insurance=_insurance(rules, shoe),
     )
+
+
+def _insurance(rules: Rules, shoe: Shoe) -> SideBet | None:
+    try:
+        return insurance_bet(rules, shoe, formulas=False)
+    except ImpossibleError:
+        return None

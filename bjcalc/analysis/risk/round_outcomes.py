@@ -10,7 +10,8 @@ from bjcalc.engine.results.round_endings import ROUNDING, OneHand, round_endings
 from bjcalc.engine.solution import Solution
 from bjcalc.frozen import FrozenDict
 from bjcalc.game.moves import GiveUp, net
-from bjcalc.game.rules.pay_rows import conditions_in_words
+from bjcalc.game.pays import Ratio
+from bjcalc.game.rules.pay_rows import felt_name
 from bjcalc.game.rules.rules import Rules
 
 NATURAL, DEALER_NATURAL, SPLIT = "player's natural", "dealer's natural", "split"
@@ -64,15 +65,16 @@ def outcomes(solved: Solution) -> Outcomes:
         gain = exact_nets.setdefault(round(own_gain, _NET_DIGITS), own_gain) + 0.0
         by_net[gain] += chance
         by_dealer[dealer][gain] += chance
-        sums = by_event[event, _RESULTS[(gain > 0) - (gain < 0)]]
+        sums = by_event[event, _result(gain)]
         sums[:] = sums[0] + chance, sums[1] + chance * gain
-    order = dict.fromkeys([*_BEFORE_PAYS, *map(conditions_in_words, rules.pays), *_AFTER_PAYS])
+    order = dict.fromkeys([*_BEFORE_PAYS, *map(felt_name, rules.pays), *_AFTER_PAYS])
+    of_rows = {(felt_name(row), _result(row.pays)) for row in rules.pays}
     events = tuple(
         Outcome(event=f"{event}, {result}", probability=chance, contribution=share)
         for event in order
         for result in _RESULTS.values()
         for chance, share in [by_event[event, result]]
-        if chance > ROUNDING
+        if chance > ROUNDING or (event, result) in of_rows
     )
     distribution = FrozenDict({gain: p for gain, p in sorted(by_net.items()) if p > ROUNDING})
     if endings.approximated or rules.switch:
@@ -82,15 +84,19 @@ def outcomes(solved: Solution) -> Outcomes:
     return Outcomes(events, distribution, endings.approximated, spread, tuple(by_dealer.values()))
 
 
+def _result(gain: float | Ratio) -> str:
+    return _RESULTS[(gain > 0) - (gain < 0)]
+
+
 def _event(rules: Rules, way: OneHand) -> str:
     hand, effect, ending = way.hand, way.effect, way.ending
+    row = min(rules.paytable.matching(hand, ending), default=len(rules.pays))
+    if row < len(rules.pays) and not (hand.busted or isinstance(effect, GiveUp)):
+        return felt_name(rules.pays[row])
     if hand.natural or ending.natural:
         return NATURAL if hand.natural else DEALER_NATURAL
     if isinstance(effect, GiveUp):
         return "rescue" if hand.doubles else "surrender"
-    row = min(rules.paytable.matching(hand, ending), default=len(rules.pays))
-    if row < len(rules.pays) and not hand.busted:
-        return conditions_in_words(rules.pays[row])
     if hand.doubles:
         return "double"
     return "bust" if hand.busted else "dealer's bust" if ending.busted else "showdown"

@@ -84,7 +84,7 @@ class Cases:
             return self.faces.max(0) >= _OF_A_RANK[name]  # type: ignore[no-any-return]
         has_face = np.concatenate([self.faces, self.faces[:1]]) > 0  # the ace is also high
         runs = sliding_window_view(has_face, max(self.cards.max(initial=0), 2), axis=0)
-        return runs.all(-1).any(0)  # type: ignore[no-any-return]
+        return np.asarray(runs.all(-1).any(0))
 
     def meet(self, name: str, wanted: Any) -> Array:
         if isinstance(wanted, range):

@@ -100,7 +100,7 @@ def side_bets(
         seed,
     )
     tables = {"perfect_pairs": perfect_pairs, "21+3": twenty_one_plus_three}
-    named = _definitions(bets)
+    named = definitions(bets)
     priced_bets, refused = {}, {}
     for name, price in _pricers(asked, named, tables).items():
         try:
@@ -123,7 +123,7 @@ def side_bets(
     )
 
 
-def _definitions(bets: BetLike | Iterable[BetLike]) -> dict[str, SideBetDefinition]:
+def definitions(bets: BetLike | Iterable[BetLike]) -> dict[str, SideBetDefinition]:
     named: dict[str, SideBetDefinition] = {}
     single = isinstance(bets, SideBetDefinition | str) or callable(bets)
     for bet_like in [bets] if single else bets:  # type: ignore[union-attr]

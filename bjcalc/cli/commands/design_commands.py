@@ -172,7 +172,11 @@ def sweep(
     code: Codes = None,
     vary: Annotated[
         list[str] | None,
-        option("--vary", metavar="RULE[=A,B]", help="A rule to vary; repeat it for a grid."),
+        option(
+            "--vary",
+            metavar="RULE[=A,B]",
+            help="A rule to vary, or pays.N for a row of pays. Repeat it for a grid.",
+        ),
     ] = None,
     shoes: Annotated[
         Path | None, option("--shoes", metavar="FILE", help="CSV of shoes, columns A,2,...,9,10.")
@@ -187,12 +191,13 @@ def sweep(
 
     Examples:
       bjcalc sweep --vary decks=1,2,6,8 --vary soft17
+      bjcalc sweep --rules super-fun-21 --vary pays.2=1:1,6:5,3:2
       bjcalc sweep --shoes shoes.csv --strategy basic -o edges.csv
     """
-    from bjcalc.analysis.sweeps import variations
+    from bjcalc.analysis.variations import variations
 
     strategy = read_strategy(game, tables, strategy_names, code) or "optimal"
-    varied = [axis[0].rule for axis in variations(vary or ())]
+    varied = [axis[0].rule for axis in variations(game.rules, vary or ())]
     if "das" in varied:
         with_other_das = game.amend({"das": not game.rules.das})
         if read_strategy(with_other_das, tables, strategy_names, code) not in (None, strategy):

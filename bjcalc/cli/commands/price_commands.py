@@ -4,6 +4,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Annotated
 
+import typer
+
 import bjcalc
 from bjcalc.cli.declaring import command
 from bjcalc.cli.game_options import ChosenStrategy, indices_in
@@ -28,10 +30,11 @@ from bjcalc.cli.options import (
 from bjcalc.cli.streams import note, show_notes
 from bjcalc.cli.table_options import TableChoices
 from bjcalc.errors import InputError
+from bjcalc.game.idle_notes import idle_notes
 from bjcalc.game.rules.game import Game
 from bjcalc.game.rules.rules import Splits
 from bjcalc.game.shoe import Shoe
-from bjcalc.render.report import PICTURES, PLAN_FORMATS, Report
+from bjcalc.render.report import DOCUMENTS, PICTURES, PLAN_FORMATS, Report
 
 
 @command()
@@ -88,6 +91,32 @@ def edge(
         note("the recursion that --verify runs takes minutes on a full shoe")
         show_notes()
     return bjcalc.report(result, verification=bjcalc.verify_edge(result) if verify else None)
+
+
+@command(writes=DOCUMENTS)
+def compare(
+    games: Annotated[
+        list[str],
+        typer.Argument(metavar="GAME GAME...", help="Each as --rules takes it, in its own quotes."),
+    ],
+    bet: Annotated[float | None, money_option("--bet", help="Gives the cost of an hour.")] = None,
+    rounds_per_hour: RoundsPerHour = 100,
+) -> Report:
+    """Games side by side: their edges, what each rule is worth, and which plays change.
+
+    Examples:
+      bjcalc compare "6D H17 DAS" "8D S17 DAS LS" --bet 25
+      bjcalc compare vegas-strip european free-bet -o tables.pdf
+    """
+    read = []
+    for number, text in enumerate(games, 1):
+        try:
+            read.append(bjcalc.read_game(text))
+        except InputError as error:
+            raise InputError(f"game {number}: {error}") from None
+        for idle in idle_notes(read[-1].rules):
+            note(f"game {number}: {idle}")
+    return bjcalc.report(bjcalc.compare(*read, bet=bet, rounds_per_hour=rounds_per_hour))
 
 
 @command(writes=PICTURES, prints_too=True)

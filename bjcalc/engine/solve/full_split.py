@@ -199,6 +199,6 @@ class _ColumnPass:
             return next(iter(options.values()))
         payouts = {action: value[PAYOUT] for action, value in options.items()}
         slack = self.hands.masses.weights.slack(self.masses.dealt(rows))
-        legal = self.hands.kinds.legal[:, kind, None, self.columns]  # [action, 1, column]
+        legal = self.hands.kinds.legal[:, kind][:, None, self.columns]  # [action, 1, column]
         choice = first_best(payouts, dict(enumerate(legal)), slack)
         return pick(options, choice)

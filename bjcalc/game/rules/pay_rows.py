@@ -58,6 +58,10 @@ def read_multiple(written: object) -> Ratio:
     return int(multiple) if multiple.denominator == 1 else multiple
 
 
+def multiple_text(multiple: Ratio) -> str:
+    return _WRITTEN.get(multiple, ratio_text(multiple))
+
+
 def _conditions(row: Pay) -> dict[str, Any]:
     return {name: wanted for name in CONDITIONS if (wanted := getattr(row, name)) is not None}
 
@@ -65,7 +69,7 @@ def _conditions(row: Pay) -> dict[str, Any]:
 def row_text(row: Pay) -> str:
     """The row as an inline table of TOML."""
     fields = {name: CONDITIONS[name].write(wanted) for name, wanted in _conditions(row).items()}
-    fields["pays"] = _WRITTEN.get(row.pays, ratio_text(row.pays))
+    fields["pays"] = multiple_text(row.pays)
     return toml_text(fields)
 
 
@@ -79,3 +83,28 @@ def result_in_words(row: Pay) -> str:
 
 def row_in_words(row: Pay) -> str:
     return f"{conditions_in_words(row)}: {result_in_words(row)}"
+
+
+def felt_name(row: Pay) -> str:
+    """The row as a table's felt would have it: `suited 6-7-8`, `5-card 21`, `dealer 22`."""
+    others = _conditions(row)
+
+    def taken(name: str, template: str) -> str:
+        if name not in others:
+            return ""
+        written = str(CONDITIONS[name].write(others.pop(name))).replace(" ", "-")
+        return template.format(written).replace("+-", "+ ")
+
+    suit = "suited" if row.suit == "same" else ""
+    hand = [suit, taken("cards", "{}-card"), taken("ranks", "{}"), taken("total", "{}")]
+    if row.natural or (row.cards and not (row.ranks or row.total)):
+        hand.append("blackjack" if row.natural else "hand")
+    dealer = [taken("dealer_cards", "{}-card"), taken("dealer_total", "{}")]
+    if row.dealer_natural or (row.dealer_cards and not row.dealer_total):
+        dealer.append("blackjack" if row.dealer_natural else "hand")
+    said = {"suit", *(name for name in ("natural", "dealer_natural") if others.get(name))}
+    player = " ".join(filter(None, [*hand, f"in {row.suit}" if row.suit and not suit else ""]))
+    sides = (player, " ".join(filter(None, ["dealer", *dealer])) if any(dealer) else "")
+    name = " against ".join(filter(None, sides))
+    rest = describe({key: wanted for key, wanted in others.items() if key not in said}, CONDITIONS)
+    return f"{name} ({rest})" if name and rest else name or rest or "any other hand"

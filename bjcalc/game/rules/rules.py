@@ -75,6 +75,10 @@ class Rules(Spec):
             _require_natural_pays(amended)
         return amended._assuming(name for name in self.assumed if name not in settings)
 
+    def differences(self, other: "Rules") -> list[str]:
+        """The names of the rules that the other game sets otherwise."""
+        return [name for name in RULES if getattr(self, name) != getattr(other, name)]
+
     def word(self, name: str) -> Word:
         """One rule's value as it is stored."""
         return RULES[name].word(getattr(self, name))

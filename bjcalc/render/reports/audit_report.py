@@ -1,12 +1,10 @@
 """An audit's verdict, and the report that a test lab can sign."""
 
-import shlex
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any
 
-import bjcalc
 from bjcalc.analysis.audit.explanations import NEARBY, Search
 from bjcalc.analysis.audit.stated_rtp import (
     FIGURES,
@@ -19,15 +17,15 @@ from bjcalc.analysis.audit.stated_rtp import (
 )
 from bjcalc.game.rules.idle_rules import idle_rules
 from bjcalc.game.rules.rule_values import listed
-from bjcalc.game.rules.rules import SPLITS, Rules
+from bjcalc.game.rules.rules import SPLITS
 from bjcalc.game.rules.shorthand import read_word
-from bjcalc.game.shoe import Shoe
 from bjcalc.render.backends.json_data import as_data
 from bjcalc.render.blocks import Block, Table, Text
 from bjcalc.render.numerals import fraction, margin, percent, plural
 from bjcalc.render.report import DOCUMENTS, Report, game_report
+from bjcalc.render.reports.origin import command_for, origin_blocks, origin_data
 from bjcalc.render.reports.par_report import par_sections
-from bjcalc.render.words import handle, named_game
+from bjcalc.render.words import named_game
 
 _PLAYS = {
     "cdp1": "best play",
@@ -106,9 +104,7 @@ def _signed_document(audit: Audit, extension: str) -> str | bytes:
     blocks = [
         Text("A figure fits if it rounds to the stated one.", "note"),
         *_evidence(audit, evidence),
-        Text("Reproducing this report", "heading"),
-        Text(f"Computed by bjcalc {bjcalc.__version__} with:"),
-        Text(_command(audit, extension), "code"),
+        *origin_blocks(origin_data(audit.game, (), _command(audit, extension))),
     ]
     verdict = _verdict_report(replace(audit, evidence=evidence))
     return verdict.extended(Report(blocks, {})).document(extension)
@@ -235,28 +231,11 @@ def _evidence(audit: Audit, evidence: Evidence) -> list[Block]:
 def _command(audit: Audit, extension: str) -> str:
     game, splits = audit.game, audit.splits if audit.bound is None else "full"
     options = {
-        "--rules": _shortest(game.rules),
-        "--name": game.name,
         "--rtp": _stated(audit),
         "--open": ",".join(game.open).replace("_", "-"),
         "--basis": "" if audit.basis == FIGURES else audit.basis_words,
         "--penetration": f"{audit.cut_card.penetration} cards" if audit.cut_card else "",
-        **_shoe_options(game.rules, audit.shoe),
         "--splits": "" if splits == "cdp1" else splits,
         "-o": f"audit.{extension}",
     }
-    words = (word for option in options.items() if option[1] for word in option)
-    return shlex.join(["bjcalc", "audit", *words])
-
-
-def _shoe_options(rules: Rules, shoe: Shoe) -> dict[str, str]:
-    whole = shoe.before_seen
-    return {
-        "--shoe": "" if whole == Shoe.of(rules) else str(whole),
-        "--seen": " ".join(map(str, shoe.seen)),
-    }
-
-
-def _shortest(rules: Rules) -> str:
-    title, shorthand = handle(rules)
-    return shorthand if title else str(rules)
+    return command_for("audit", game, audit.shoe, options.items())

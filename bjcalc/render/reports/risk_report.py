@@ -11,6 +11,7 @@ from bjcalc.render.blocks import Block, Table, Text
 from bjcalc.render.numerals import (
     decimal,
     numeral,
+    one_in,
     percent,
     plural,
     rough_chance,
@@ -60,14 +61,28 @@ def _plot(risk: Risk, extension: str) -> bytes:
 
 def distribution_blocks(distribution: Mapping[float, float], approximated: float) -> list[Block]:
     rows = [
-        [short(net), chance_text(chance, rough=bool(approximated))]
+        [
+            short(net),
+            chance_text(chance, rough=bool(approximated)),
+            _one_in(chance, rough=bool(approximated)),
+        ]
         for net, chance in distribution.items()
     ]
     caveat = (
         f"Not exact for {percent(approximated, 2)} of rounds, which have many hands: their nets "
         "are built from one hand's and two hands' exact chances. The mean and deviation are exact."
     )
-    return [Table(rows, ["net", "chance"], ">"), *([Text(caveat, "note")] if approximated else [])]
+    return [
+        Table(rows, ["net", "chance", "1 in"], ">"),
+        *([Text(caveat, "note")] if approximated else []),
+    ]
+
+
+def _one_in(chance: float, *, rough: bool) -> str:
+    """With no more digits than the chance is good for."""
+    if chance < (1e-5 if rough else 1e-12):
+        return ""
+    return one_in(1 / float(f"{1 / chance:.{2 if rough and chance < 1e-3 else 6}g}"))
 
 
 def chance_text(chance: float, *, rough: bool) -> str:

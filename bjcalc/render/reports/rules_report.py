@@ -23,7 +23,10 @@ def rules_report(game: Game | Rules, *, name: str | None = None) -> Report:
         *assumed_lines(rules),
         Table([[word.text, word.meaning] for word in words_in_force(rules)], align="<"),
     ]
-    pays = [[result_in_words(row), conditions_in_words(row)] for row in rules.pays]
+    pays = [
+        [str(n), result_in_words(row), conditions_in_words(row)]
+        for n, row in enumerate(rules.pays, 1)
+    ]
     if pays:
         blocks += [
             Text("An unbusted hand is settled by the first row that fits, or else as usual:"),

@@ -10,7 +10,7 @@ from bjcalc.game.side_bets.bet_files import pay_in_words
 from bjcalc.numeric import TIE
 from bjcalc.render.backends.json_data import as_data, if_present, with_exact
 from bjcalc.render.blocks import Block, Table, Text
-from bjcalc.render.numerals import decimal, fraction, margin, numeral, percent
+from bjcalc.render.numerals import decimal, fraction, margin, numeral, one_in, percent
 from bjcalc.render.report import Report, exact_lines, game_report
 
 if TYPE_CHECKING:
@@ -73,14 +73,21 @@ def _pay(pay: Fraction | None) -> str:
 def _line(line: SideLine) -> list[str]:
     share = "" if line.contribution is None else percent(line.contribution, 6, "+")
     chance = percent(line.probability, 6)
-    return [line.name, _pay(line.pays), chance, share, _short_fraction(line.probability)]
+    return [
+        line.name,
+        _pay(line.pays),
+        chance,
+        one_in(line.probability),
+        share,
+        _short_fraction(line.probability),
+    ]
 
 
 def _bet_blocks(bet: SideBet) -> list[Block]:
     blocks: list[Block] = []
     if len(bet.lines) > 2:
-        header = ["line", "pays to 1", "chance", "contribution", "exact chance"]
-        blocks.append(Table(list(map(_line, bet.lines)), header, "<>>><").without_empty_columns())
+        header = ["line", "pays to 1", "chance", "1 in", "contribution", "exact chance"]
+        blocks.append(Table(list(map(_line, bet.lines)), header, "<>>>><").without_empty_columns())
     if any(line.pays == 0 for line in bet.lines):
         blocks.append(
             Text("A pay of 0 is a push, which is no win. For a loss, write lose.", "note")
@@ -96,7 +103,7 @@ def _bet_blocks(bet: SideBet) -> list[Block]:
         name, value = ("house edge", -bet.ev) if bet.lines else ("value", bet.ev)
         rows.append([name, percent(value, 6), _short_fraction(value)])
     if bet.sd is not None:
-        rows.append(["deviation", decimal(bet.sd), ""])
+        rows.append(["standard deviation", decimal(bet.sd), ""])
     if bet.break_even:
         rows.append(["breaks even at", decimal(bet.break_even, 2), _short_fraction(bet.break_even)])
     blocks.append(Table(rows, align="<><").without_empty_columns())

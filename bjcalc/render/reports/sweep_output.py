@@ -1,6 +1,6 @@
 """A sweep's results as CSV or JSON, written as they come."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing
 from functools import cached_property
 from os import PathLike
@@ -10,7 +10,7 @@ from bjcalc.analysis.sweeps import Swept
 from bjcalc.arguments import public
 from bjcalc.readers.files import naming
 from bjcalc.readers.read_sweep import LAST_COLUMNS, Cells, Sweep
-from bjcalc.readers.sweep_files import RowCount, has_header, job_mark, resumed
+from bjcalc.readers.sweep_files import RowCount, begins_as, job_mark, resumed
 from bjcalc.render.backends.json_data import as_data, json_text
 from bjcalc.render.backends.markup import html
 from bjcalc.render.backends.output import csv_text, inert, require_output
@@ -67,11 +67,9 @@ class SweepReport(Report):
 
     def resume(self, path: Path) -> tuple[RowCount, RowCount]:
         """Value and write the rows that a CSV file lacks. Counts the old rows and the new."""
-        sweep, plain = self._sweep, self._sweep.without_input_columns
-        if plain and has_header(path, _csv_line(_columns(plain))):
-            sweep = plain  # release 0.1 began this file
-        header = _csv_line(_columns(sweep))
-        starts = (_csv_line([*cells, ""]).rstrip("\n") for cells, _ in sweep.rows())
+        forms = filter(None, (self._sweep, self._sweep.as_stored))
+        sweep = next((form for form in forms if begins_as(path, _opening(form))), self._sweep)
+        header, starts = _csv_line(_columns(sweep)), _row_starts(sweep)
         with resumed(path, header, starts, sweep.mark) as (file, old):
             new = RowCount()
             with closing(sweep.results(skip=old.rows)) as results:
@@ -116,6 +114,14 @@ def _write_json(sweep: Sweep, results: Iterable[tuple[Cells, Swept]], write: Wri
         count = _counted(count, swept)
     write(f'\n], "bad_rows": {count.bad}}}\n')
     return count
+
+
+def _row_starts(sweep: Sweep) -> Iterator[str]:
+    return (_csv_line([*cells, ""]).rstrip("\n") for cells, _ in sweep.rows())
+
+
+def _opening(sweep: Sweep) -> str:
+    return _csv_line(_columns(sweep)) + next(_row_starts(sweep), "")
 
 
 def _counted(count: RowCount, swept: Swept) -> RowCount:
