@@ -191,6 +191,7 @@ PARTS = (
     waits,
     preset_memory,
     web,
+    side_bets,
     logs,
     engine,
     shoes,

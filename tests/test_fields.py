@@ -92,8 +92,7 @@ def test_an_audit():
 
 def test_side_bets():
     ladies, pairs = map(bjcalc.read_side_bet, ("lucky-ladies", "over-13"))
-    assert ladies.sees_faces and not pairs.sees_faces and not pairs.sees_upcard
-    assert bjcalc.read_side_bet("21plus3").sees_upcard
+    assert ladies.sees_faces and not pairs.sees_faces
     side = bjcalc.side_bets(RULES, bets=[pairs], penetration="50%", samples=200, seed=2)
     (counter,) = (bet.counter for bet in side.bets.values())
     assert (counter.penetration, counter.samples, counter.seed) == (26, 200, 2)

@@ -29,7 +29,7 @@ def counts_of(plays):
 
 @pytest.mark.parametrize(("spread", "ramp"), [("25-300", None), (None, "0,25,100,300")])
 def test_the_bankroll_is_in_the_units_of_the_bets(spread, ramp):
-    assert Bets.read(spread, ramp, 0, None, 20_000, 0.05).bankroll == 800
+    assert Bets.read(spread=spread, ramp=ramp, bankroll=20_000).bankroll == 800
 
 
 @pytest.mark.slow
@@ -127,7 +127,7 @@ def best_ramp(edges, errors):
     whole = Estimate(ones / len(edges), np.array(edges), ones)
     parts = whole._replace(mean=edges + np.outer([1, -1], errors) / np.sqrt(GROUPS - 1))
     table = SimpleNamespace(counts=np.arange(len(edges)), whole=whole, parts=parts)
-    bets = Bets.read("1-12", None, 0, None, None, 0.05)
+    bets = Bets.read(spread="1-12")
     return bets_by_count(table, bets, true_count=True).tolist()
 
 

@@ -99,4 +99,4 @@ def test_bad_input(cli, line, cause):
 def test_numbers_as_they_are_pasted():
     minus = "\N{MINUS SIGN}"
     assert System.of(f"{minus}1 1 1 1 1 1 0 0 0 {minus}1").tags == System.of("hi-lo").tags
-    assert Bets.read("25\N{EN DASH}1,000", None, 0, None, None, 0.05).spread == 40
+    assert Bets.read(spread="25\N{EN DASH}1,000").spread == 40

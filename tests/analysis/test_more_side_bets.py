@@ -121,3 +121,8 @@ def test_for_1_includes_the_stake():
 def test_a_bad_row_is_named(on, row, cause):
     with pytest.raises(InputError, match=f"row 1: .*{cause}"):
         priced(made(on, f"{{{row}, pays = 1}}"))
+
+
+def test_a_pay_table_written_for_1():
+    bet = priced(read_side_bet(ROOT / "tests/samples/more/side-for-one.toml"))
+    assert float(bet.ev) == close(-0.06010388, 1e-8)

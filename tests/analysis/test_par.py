@@ -172,7 +172,8 @@ def test_every_section_is_in_every_file(cli, extension):
     assert [
         part for part in (*parts, f"{data['sd']:.6f}") if part not in " ".join(text.split())
     ] == []
-    assert ("<b>Mine" in text) == (extension == "pdf")
+    outside_code = [line for line in text.splitlines() if not line.startswith("    bjcalc")]
+    assert ("<b>Mine" in "".join(outside_code)) == (extension == "pdf")
 
 
 @pytest.mark.slow

@@ -93,7 +93,7 @@ def test_the_cut_card_is_seeded_and_says_that_it_samples(cli):
     [
         ("edge --penetration 99%", "too few"),
         ("edge --penetration 500", "too few"),
-        ("edge --penetration deep", "75% or 312"),
+        ("edge --penetration deep", "75%, 4.5/6 or 312"),
         ("edge --penetration 75% --strategy optimal", "fixed strategy"),
         ("edge --penetration 75% --exact", "sampled"),
         ("edge --penetration 75% --decks INF", "infinite"),

@@ -91,9 +91,9 @@ def test_a_compiled_chart_equals_the_engine(words):
     [
         ("spanish-21", "Doubled hard", "17", "A", "566", "A", {"doubled": True}),
         ("spanish-21", "Exact cards", "spades 6,8", "6", "6s8s", 6, {}),
-        ("spanish-21", "Hard", "11 (5+ cards)", "6", "22223", 6, {}),
+        ("spanish-21", "Hard", "11", "6", "22223", 6, {}),
         ("pontoon", "Hard", "17", "4+ cards", "2348", None, {}),
-        ("free-bet", "Free hard", "17", "9", "89", 9, {"after_split": True, "free": True}),
+        ("free-bet", "Hard, free bet", "17", "9", "89", 9, {"after_split": True, "free": True}),
         ("double-exposure", "Pairs", "10,10", "15", "TT", "T5", {}),
         ("double-exposure", "Hard", "19", "A8", "T9", "A8", {}),
     ],

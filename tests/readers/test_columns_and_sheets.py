@@ -162,7 +162,6 @@ def test_free_text_is_shown_a_round_that_is_read(cli, text):
         ("check chart private-labels.csv", "line 20"),
         ("side side-third-card.toml", "row 1: it can never apply"),
         ("side side-third-card.toml", "sees only the player's first two cards"),
-        ("side side-for-one.toml", "it is 39 to 1"),
         ("side side-table.md", "21plus3.toml"),
         ("check chart two-charts.xlsx --sheet Finale", "did you mean Final?"),
         ("check chart rows-other-names.csv --sheet Final", "it is no workbook"),

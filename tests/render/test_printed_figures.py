@@ -109,10 +109,15 @@ def chart(d):
         yield from (f"{e['hand']} {e['up']} {e['best']} {e['chart']}", e["gain"])
 
 
+def one_in(chance):
+    """From 100 on it is a whole number, which is held to the JSON as a label."""
+    return 1 / chance if chance > 0.01 else f"{1 / chance:,.0f}"
+
+
 def nets(d):
     yield "net chance"
     for net, chance in d["distribution"].items():
-        yield from (f"{float(net):+g}" if float(net) else "0", chance)
+        yield from (f"{float(net):+g}" if float(net) else "0", chance, one_in(chance))
 
 
 def risk(d):
@@ -129,16 +134,22 @@ def risk(d):
 
 
 def par(d):
+    for name, wager in d["summary"].items():
+        yield from (name, wager["rtp"], wager["house_edge"], wager["hit_frequency"])
+        yield from (one_in(wager["hit_frequency"]), wager["sd"], f"bets {wager['largest_win']:g}")
     yield "house edge RTP per initial bet per total wagered average wager"
     for returns in d["strategies"].values():
         yield from map(returns.get, ("house_edge", "rtp", "rtp_total_wagered", "average_wager"))
     for outcome in d["outcomes"]:
-        yield from (outcome["event"], outcome["probability"], outcome["contribution"])
+        yield from (outcome["event"], outcome["probability"], one_in(outcome["probability"]))
+        yield outcome["contribution"]
     yield from ("all rounds", 1, d["ev"])
     yield from pairs({action: 100 * rate for action, rate in d["actions"].items()})
     yield from nets(d)
     labels = {"hit_frequency": "Hit frequency", "sd": "Standard deviation"}
-    yield from labelled(d, labels | {"volatility_index": "Volatility index (1.645 deviations)"})
+    yield from labelled(
+        d, labels | {"volatility_index": "Volatility index (1.645 standard deviations)"}
+    )
     for verb in ("staked", "won", "lost"):
         yield f"Most {verb} in a round, by any play {d[f'most_{verb}']:g} "
     levels = dict.fromkeys(interval["level"] for interval in d["intervals"])
@@ -149,6 +160,7 @@ def par(d):
     basic, tens = d["strategies"]["basic"]["ev"], d["shoe"][9] / (sum(d["shoe"]) - 1)
     yield from ("with this chart:", abs(basic), "costs", 100 * (d["ev"] - basic))
     yield from ("insurance: it", abs(3 * tens - 1))
+    yield f"bjcalc {d['origin']['version']} on {d['origin']['date']}"
 
 
 def search(d):
@@ -173,7 +185,7 @@ def side(d):
     for bet in d["bets"].values():
         for line in bet["lines"] if len(bet["lines"]) > 2 else ():
             yield from (f"{line['name']} {pay_in_words(line['pays'])}", line["probability"])
-            yield line["contribution"]
+            yield from (one_in(line["probability"]), line["contribution"])
             yield line["exact"]["probability"]
         yield from ("hit rate", bet["probability"], "house edge", -bet["ev"])
         yield from (str(Fraction(-bet["ev"]).limit_denominator(10**6)), "deviation", bet["sd"])
@@ -185,6 +197,18 @@ def side(d):
 
 
 def count(d):
+    bets, money = d["betting"], d["money"]
+    yield from ("Win per hour", money["win_per_hour"], bets["win_error"])
+    yield from ("Standard deviation per hour", money["sd_per_hour"], error(bets["sd_error"], 0.1))
+    yield from ("Average bet", bets["average_bet"], bets["average_bet_error"])
+    yield f"N0, in hours {money['hours_to_n0']:,.0f}"
+    yield f"N0, in rounds {bets['n0']:,.0f} ± {bets['n0_error']:,.0f}"
+    yield from ("SCORE", bets["score"], bets["score_error"])
+    yield from ("Risk of ruin with 100", bets["risk_of_ruin"], bets["risk_of_ruin_error"])
+    yield f"of 5% {bets['bankroll_for_risk']:,.0f} ± {bets['bankroll_for_risk_error']:,.0f}"
+    safe = money["safe_spread"]
+    yield f"risk of 5%. The largest spread that meets it is {safe['smallest']:g}-{safe['largest']:g}"
+    yield from (safe["win_per_hour"], safe["risk_of_ruin"])
     for rank, effect in d["removal"].items():
         yield from (rank, effect)
     labels = {"betting_correlation": "Betting", "insurance_correlation": "insurance"}
@@ -192,14 +216,6 @@ def count(d):
     for row in (row for row in d["by_count"] if row["frequency"] >= 0.001):
         for key, least in (("frequency", 1e-4), ("ev", 1e-4), ("variance", 0.01)):
             yield from (row[key], error(row[f"{key}_error"], least))
-    bets = d["betting"]
-    yield from ("Win per 100 rounds", bets["win_per_100"], bets["win_error"])
-    yield from ("Standard deviation per 100", bets["sd_per_100"], error(bets["sd_error"], 0.1))
-    yield from ("Average bet", bets["average_bet"], bets["average_bet_error"])
-    yield from ("SCORE", bets["score"], bets["score_error"])
-    yield f"N0, in rounds {bets['n0']:,.0f} ± {bets['n0_error']:,.0f}"
-    yield f"of 5% {bets['bankroll_for_risk']:,.0f} ± {bets['bankroll_for_risk_error']:,.0f}"
-    yield from ("Risk of ruin with 100", bets["risk_of_ruin"], bets["risk_of_ruin_error"])
     for index in d["indices"][:25]:
         yield from (f"{index['hand']} {index['up']}", index["true_count"])
         yield from (f"{index['below']} {index['action']}", 100 * index["gain"])

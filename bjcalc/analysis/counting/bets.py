@@ -33,15 +33,15 @@ class Bets(NamedTuple):
     @staticmethod
     def read(
         *,
-        spread: str | float | None,
-        ramp: str | Iterable[float] | None,
-        ramp_from: int,
-        wong_in: int | None,
-        bankroll: float | None,
-        risk: float,
-        chip: float | None,
-        rounds_per_hour: float,
-        hours: float | None,
+        spread: str | float | None = None,
+        ramp: str | Iterable[float] | None = None,
+        ramp_from: int = 0,
+        wong_in: int | None = None,
+        bankroll: float | None = None,
+        risk: float = 0.05,
+        chip: float | None = None,
+        rounds_per_hour: float = 100,
+        hours: float | None = None,
     ) -> "Bets | None":
         if spread is not None and ramp is not None:
             raise InputError("give a spread, for its best ramp, or a ramp of your own; not both")

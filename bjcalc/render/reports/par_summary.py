@@ -10,7 +10,7 @@ from bjcalc.render.numerals import decimal, numeral, one_in, percent
 MAIN = "Main bet"
 
 
-class Wager(NamedTuple):
+class WagerSummary(NamedTuple):
     """Per unit staked. A jackpot of unknown size leaves most of it None."""
 
     rtp: float | None
@@ -20,19 +20,21 @@ class Wager(NamedTuple):
     largest_win: float | None
 
 
-def wagers(par: ParSheet) -> dict[str, Wager]:
+def wagers(par: ParSheet) -> dict[str, WagerSummary]:
     others = {"Insurance": par.insurance} if par.insurance else {}
     for name, bet in par.side.bets.items() if par.side else ():
         others[f"{name} (side bet)" if name in (MAIN, *others) else name] = bet
-    main = Wager(1 + par.ev, -par.ev, par.hit_frequency, par.sd, par.most_won)
+    main = WagerSummary(1 + par.ev, -par.ev, par.hit_frequency, par.sd, par.most_won)
     return {MAIN: main} | {name: _wager(bet) for name, bet in others.items()}
 
 
-def _wager(bet: SideBet) -> Wager:
+def _wager(bet: SideBet) -> WagerSummary:
     if bet.ev is None:
-        return Wager(None, None, float(bet.probability), None, None)
+        return WagerSummary(None, None, float(bet.probability), None, None)
     largest = max(line.pays or 0 for line in bet.lines if line.probability)
-    return Wager(float(1 + bet.ev), float(-bet.ev), float(bet.probability), bet.sd, float(largest))
+    return WagerSummary(
+        float(1 + bet.ev), float(-bet.ev), float(bet.probability), bet.sd, float(largest)
+    )
 
 
 def summary_blocks(par: ParSheet) -> list[Block]:
@@ -45,7 +47,7 @@ def summary_blocks(par: ParSheet) -> list[Block]:
     return [*tables, Text(basis, "note")]
 
 
-def _rows(wager: Wager) -> list[list[str]]:
+def _rows(wager: WagerSummary) -> list[list[str]]:
     rtp, edge, hits, sd, largest = wager
     hit_rows = [["Hit frequency", percent(hits)], ["That is 1 in", one_in(hits)]]
     if rtp is None or edge is None or sd is None or largest is None:
