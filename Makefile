@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: run test test-slow test-all lint bench tables clean
+.PHONY: run test test-slow test-all test-lowest test-newest lint bench tables reference clean
 
 run: $(VENV)/.run
 	$(BIN)/bjcalc ev --hand A7 --up 9
@@ -16,6 +16,12 @@ test-slow: $(VENV)/.dev
 
 test-all: test test-slow
 
+test-lowest:
+	.ci/other-environment lowest
+
+test-newest:
+	.ci/other-environment newest
+
 lint: $(VENV)/.dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
@@ -28,6 +34,9 @@ bench: $(VENV)/.dev
 tables: $(VENV)/.run
 	$(BIN)/bjcalc tables
 	$(BIN)/bjcalc chart -o docs/chart.png
+
+reference: $(VENV)/.dev
+	$(BIN)/python -m tools.reference
 
 clean:
 	rm -rf $(VENV) build dist

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 
 
 class InputError(ValueError):
-    """Input that bjcalc cannot use. The next three are kinds of it."""
+    """Input that bjcalc cannot use. It is a `ValueError`."""
 
 
 class ImpossibleError(InputError):

@@ -6,6 +6,7 @@ from random import Random
 from hypothesis import strategies as st
 
 from bjcalc import InputError, Rules, Shoe
+from bjcalc.game.running_out import require_enough
 
 CLASSIC = {
     "soft17": ["S17", "H17"],
@@ -95,7 +96,7 @@ def mixed_game(seed, ranks=4, copies=4, lowest=2, **how):
     counts = [random.randint(1, copies) if rank in held else 0 for rank in range(1, 11)]
     while True:
         with suppress(InputError):
-            Shoe(tuple(counts)).require_game(rules)
+            require_enough(Shoe(tuple(counts)), rules)
             return rules, Shoe(tuple(counts))
         counts[-1] += 1
 

@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 from bjcalc import Chart, Row, Rules, Shoe, read_game
 from bjcalc.game.charts.rows import ROWS
+from bjcalc.game.running_out import lasts, most_hands
 
 ROOT = Path(__file__).parent.parent
 
@@ -55,7 +56,7 @@ def small_games(draw, max_hands=4, ranks=5, copies=5):
         st.dictionaries(st.integers(1, 10), st.integers(1, copies), min_size=2, max_size=ranks - 1)
     )
     counts = [held.get(rank, 0) for rank in range(1, 11)]
-    while not Shoe(tuple(counts)).lasts(Shoe(tuple(counts)).most_hands(rules)):
+    while not lasts(Shoe(tuple(counts)), most_hands(Shoe(tuple(counts)), rules)):
         counts[top - 1] += 1
     return rules, Shoe(tuple(counts))
 

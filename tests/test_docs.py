@@ -2,6 +2,7 @@
 
 import doctest
 import re
+from pathlib import Path
 
 import pytest
 
@@ -13,6 +14,7 @@ PAGES = [
     ROOT / "README.md",
     ROOT / "CONTRIBUTING.md",
     *sorted(ROOT.glob("docs/*.md")),
+    *sorted(ROOT.glob("docs/reference/*.md")),
     ROOT / "docs/examples/README.md",
 ]
 
@@ -87,3 +89,33 @@ def test_the_readmes_table_of_commands(cli, line):
     ran = cli(line.replace("tables/", f"{ROOT}/tables/"))
     assert ran.status == ("--h17" in line)  # that one finds an S17 chart wanting
     assert ran.out or "wrote" in ran.err
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", ["players", "mathematicians", "engine-authors"])
+def test_a_users_page_works_when_followed(cli, name):
+    page = ROOT / f"docs/{name}.md"
+    Path("house.toml").write_text("".join(blocks(page, "toml")))
+    Path("log.jsonl").write_text("".join(blocks(page, "json")))
+    if name == "engine-authors":  # stand-ins for the author's own files
+        cli("chart -r '6D H17 DAS' -o chart.csv")
+        Path("evs.csv").write_text("hand,upcard,surrender,stand\nAT,6,,1.5\n")
+    for line in re.findall(r"(?m)(?:^|\| `)bjcalc ([^`\n]*)", page.read_text("utf-8")):
+        if line.startswith(("is a", "check engine", "serve")):  # prose, or tested elsewhere
+            continue
+        assert "--rules" in line or line.startswith("compare"), line
+        assert cli(line).status == 0, line
+
+
+def test_the_engine_authors_first_round():
+    rules = bjcalc.Rules.parse("6D H17 DAS")
+    round_played = {"player": "8 8 3 9 T", "dealer": "6 T 5", "actions": "split double stand"}
+    assert bjcalc.check_rounds(
+        [{**round_played, "shoe": "8 6 8 T 3 9 T 5", "net": -3}], rules
+    ).agrees
+
+
+@pytest.mark.slow
+def test_the_sample_rules_file_passes_its_audit():
+    (shown,) = blocks(ROOT / "docs/rules.md", "toml")
+    assert bjcalc.audit(bjcalc.Game.from_toml(shown)).readings[0].fits

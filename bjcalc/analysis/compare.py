@@ -14,7 +14,7 @@ from bjcalc.errors import ImpossibleError, InputError
 from bjcalc.game.charts.chart import Cell, Chart
 from bjcalc.game.charts.rows import Column, Family, Row, is_pair_row, row_order
 from bjcalc.game.rules.game import Game
-from bjcalc.game.rules.rules import Rules
+from bjcalc.game.rules.rules import Rules, differences
 from bjcalc.progress import track
 
 _MOST_GAMES = 12
@@ -22,51 +22,81 @@ _MOST_GAMES = 12
 
 @dataclass(frozen=True, kw_only=True)
 class ChangedCell:
+    """A cell in which two games' charts differ.
+
+    Attributes:
+        row: The chart's row.
+        up: The chart's column.
+        before: The first game's actions, in order of preference; empty if its chart has no such
+            row.
+        after: The other game's actions.
+    """
+
     row: Row
     up: Column
     before: Cell
-    """The first game's play; empty if its chart has no such row."""
     after: Cell
 
 
 @dataclass(frozen=True, kw_only=True)
 class ComparedGame:
-    """Off the top of the shoe, per initial bet."""
+    """One of the games in a comparison, off the top of the shoe.
+
+    Attributes:
+        name: The game's name, if it has one.
+        rules: The game's rules.
+        ev: A round's EV under best play, in initial bets.
+        basic_ev: The same under the game's own basic strategy.
+        sd: A round's standard deviation under best play, in initial bets.
+        cost_per_hour: What an hour of basic strategy loses, in the units of the bet; None without a
+            bet.
+        first_chart_ev: A round's EV with the first game's chart; None if that cannot be played
+            here.
+        changed_cells: Where its chart differs from the first game's; None if the dealer shows other
+            cards.
+    """
 
     name: str
     rules: Rules
     ev: float
-    """Under best play."""
     basic_ev: float
-    """Under the game's own basic strategy."""
     sd: float
-    """Of a round, under best play."""
     cost_per_hour: float | None
-    """Under basic strategy, in the units of the bet; None without a bet."""
     first_chart_ev: float | None
-    """With the first game's chart at this table; None if that chart cannot be played here."""
     changed_cells: tuple[ChangedCell, ...] | None
-    """From the first game's chart to this one's; None if the dealer shows other cards."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class RuleStep:
+    """One change of the rules, on the way from the first game to another.
+
+    Attributes:
+        game: The index of the game that it leads to, from the first.
+        change: The rule's new value, in shorthand; several, if none can change alone.
+        meaning: The change, in words.
+        ev: What it adds to best play's EV after the steps before it, in initial bets.
+    """
+
     game: int
-    """The index of the game that it leads to, from the first."""
     change: str
-    """The rule's new value, in shorthand; several, if none can change alone."""
     meaning: str
     ev: float
-    """What it adds to best play's EV, after the steps before it."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class Comparison:
+    """Games side by side.
+
+    Attributes:
+        games: The games, in the order given.
+        steps: From the first game to each other one. A game's steps add up to the gap in `ev`.
+        bet: The bet on each hand that is dealt, or None.
+        rounds_per_hour: The rounds in an hour.
+    """
+
     games: tuple[ComparedGame, ...]
     steps: tuple[RuleStep, ...]
-    """Those of each game add up to its `ev` less the first game's."""
     bet: float | None
-    """On each hand that is dealt."""
     rounds_per_hour: float
 
 
@@ -74,7 +104,10 @@ class Comparison:
 def compare(
     *games: Game | Rules | str, bet: float | None = None, rounds_per_hour: float = 100
 ) -> Comparison:
-    """Each later game is held against the first. A string is shorthand."""
+    """Games side by side: their edges, what each rule is worth, and which plays change.
+
+    Each later game is held against the first. A string is shorthand.
+    """
     if not 2 <= len(games) <= _MOST_GAMES:
         raise InputError(
             f"compare 2 to {_MOST_GAMES} games, not {len(games)}; put each in quotes, as in "
@@ -156,7 +189,7 @@ def _play(chart: Chart, row: Row, up: Column) -> Cell:
 def _steps(first: ComparedGame, other: ComparedGame, index: int) -> Iterator[RuleStep]:
     """One rule after another. Switch is slow to solve, so it goes first, or comes last."""
     rules, ev, wanted = first.rules, first.ev, other.rules
-    waiting = rules.differences(wanted)
+    waiting = differences(rules, wanted)
     waiting.sort(key=lambda name: 0 if name != "switch" else 1 if wanted.switch else -1)
     while waiting:
         names, rules, new_ev = _next_step(rules, other, waiting)

@@ -13,6 +13,7 @@ from bjcalc.engine.solution import solve, splits_for
 from bjcalc.errors import InputError
 from bjcalc.game.charts.chart import Chart
 from bjcalc.game.rules.rules import Rules, Splits, parse_splits
+from bjcalc.game.running_out import require_enough
 from bjcalc.game.shoe import Shoe, ShoeLike
 from bjcalc.parallel.batches import in_batches
 
@@ -24,9 +25,15 @@ _SOLVES_A_BATCH, _SHOES_A_BATCH = 16, 500
 
 @dataclass(frozen=True, kw_only=True, slots=True)
 class Swept:
+    """The result for one game or shoe of a sweep.
+
+    Attributes:
+        ev: A round's EV in initial bets; None if there is an error.
+        error: Why there is no `ev`; else empty.
+    """
+
     ev: float | None = None
     error: str = ""
-    """Why there is no `ev`."""
 
 
 @public
@@ -45,7 +52,10 @@ def sweep_rules(
     jobs: int | None = None,
     scheduler: str | None = None,
 ) -> Generator[Swept, None, None]:
-    """One result for each game, in order. `basic` is each game's own best chart."""
+    """The EV of each of many games, on all cores.
+
+    One result for each game, in order. `basic` is each game's own best chart.
+    """
     strategy_name(strategy)
     fixed_shoe = None if shoe is None else Shoe.of(Rules(), shoe)
     work = partial(_value_games, strategy, fixed_shoe, parse_splits(splits))
@@ -62,7 +72,10 @@ def sweep_shoes(
     jobs: int | None = None,
     scheduler: str | None = None,
 ) -> Generator[Swept, None, None]:
-    """One result for each shoe, in order. `basic` is the full shoe's best chart, held fixed."""
+    """The EV of one game on each of many shoes, on all cores.
+
+    One result for each shoe, in order. `basic` is the full shoe's best chart, held fixed.
+    """
     chart = chart_for(rules, Shoe.of(rules), strategy)
     work = partial(_value_shoes, rules, chart, splits_for(rules, splits))
     size = _SHOES_A_BATCH if chart else _SOLVES_A_BATCH
@@ -101,7 +114,7 @@ def _shoe_or_error(rules: Rules, row: Counts) -> Shoe | InputError:
         return row
     try:
         shoe = Shoe.of(rules, row)  # type: ignore[arg-type]
-        shoe.require_game(rules)
+        require_enough(shoe, rules)
     except InputError as error:
         return error
     return shoe

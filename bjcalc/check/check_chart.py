@@ -12,7 +12,7 @@ from bjcalc.arguments import public
 from bjcalc.engine.results.tally import Tally, tallied
 from bjcalc.engine.solution import Solution, solve, under_strategy, without_switch
 from bjcalc.errors import AmbiguousError, InputError
-from bjcalc.game.charts.chart import Cell, Chart
+from bjcalc.game.charts.chart import Cell, Chart, require_playable
 from bjcalc.game.charts.rows import (
     ROWS,
     Column,
@@ -42,39 +42,59 @@ _RARE_ROWS = (Row("hard", 4), Row("hard", 20), Row("soft", 12))
 
 @dataclass(frozen=True, kw_only=True)
 class Mistake:
+    """A cell in which a chart differs from basic strategy.
+
+    Attributes:
+        row: The chart's row.
+        up: The chart's column.
+        chart: The chart's actions, in order of preference.
+        best: Basic strategy's actions.
+        cost: What this one cell loses a round, in initial bets. In Switch, that is for one hand
+            alone.
+        cost_per_hand: What it loses on a hand that uses it, in initial bets.
+        fallback_only: Whether two cards as dealt are played right, and only longer or split hands
+            are not.
+    """
+
     row: Row
     up: Column
     chart: Cell
     best: Cell
     cost: float
-    """The EV a round that is lost by putting this one cell into the best chart. In Switch,
-    that is for one hand without switching."""
     cost_per_hand: float
-    """The EV lost by a hand that uses this cell, however rare such hands are."""
     fallback_only: bool
-    """Whether two cards as dealt are played right, and only longer or split hands are not."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class ChartCheck:
+    """Another chart, held against basic strategy.
+
+    Attributes:
+        rules: The game's rules.
+        shoe: The shoe that the rounds start from.
+        ev: The EV of a round under that chart, in initial bets.
+        best_ev: The same under basic strategy.
+        tolerance: The EV that the whole chart may lose a round, in initial bets.
+        cell_tolerance: The EV that one cell may lose on a hand that uses it; None if `tolerance`
+            was given.
+        mistakes: The wrong cells, the costliest first. A cell that no hand reaches is no mistake.
+        fits_better: A game whose basic strategy differs from the chart in fewer cells, or None.
+        assumptions: What was assumed in reading the chart.
+    """
+
     rules: Rules
     shoe: Shoe
     ev: float
     best_ev: float
-    """The best chart's."""
     tolerance: float
-    """The EV a round that the whole chart may lose."""
     cell_tolerance: float | None
-    """The EV that a cell may lose on the hands that use it. None if a `tolerance` was given."""
     mistakes: tuple[Mistake, ...]
-    """Costliest first. A cell that differs in no hand that arises is no mistake."""
     fits_better: Closest | None
-    """Rules whose best chart differs from this one in fewer cells, which are its `distance`."""
     assumptions: tuple[str, ...]
-    """What was assumed in reading the chart, if it came from `read_chart`."""
 
     @property
     def loss(self) -> float:
+        """What the chart loses a round to basic strategy, in initial bets."""
         return self.best_ev - self.ev
 
     @property
@@ -86,6 +106,7 @@ class ChartCheck:
 
     @property
     def agrees(self) -> bool:
+        """Whether the chart is within the tolerances."""
         return not self.plainly_wrong and self.loss <= self.tolerance + _ROUNDING
 
 
@@ -97,10 +118,12 @@ def check_chart(
     shoe: ShoeLike = None,
     tolerance: float | None = None,
 ) -> ChartCheck:
-    """A chart fails if a cell loses 0.005 on the hands that use it, or all lose 1e-4 a round.
+    """A chart's exact EV, and what each of its mistakes costs.
 
-    With a `tolerance`, it fails only if it loses more than that a round to the best chart.
-    Given what `read_chart` returns, this refuses a guess that makes most of its cells wrong.
+    A chart fails if a cell loses 0.005 on the hands that use it, or all lose 1e-4 a round.
+
+    With a `tolerance`, it fails only if it loses more than that a round to basic strategy. Given
+    what `read_chart` returns, this refuses a guess that makes most of its cells wrong.
     """
     if tolerance is not None and not 0 <= tolerance < 100:
         raise InputError(f"the tolerance is a share of the bet, such as 1e-4, not {tolerance:g}")
@@ -108,7 +131,7 @@ def check_chart(
     chart = chart.chart if isinstance(chart, ChartReading) else chart
     shoe = Shoe.of(rules, shoe)
     solved = solve(rules, shoe=shoe)
-    chart.require_game(rules)
+    require_playable(chart, rules)
     best = improved_chart(solved)
     mistakes = _mistakes(without_switch(solved), chart, best)
     if reading:
@@ -143,13 +166,14 @@ def _refuse_bad_guesses(reading: ChartReading, mistakes: tuple[Mistake, ...]) ->
     for guess, cells in reading.guesses.items():
         if (wrong := len(cells & wrong_cells)) > len(cells) / 2:
             raise AmbiguousError(
-                f"no verdict, as {wrong} of {len(cells)} cells would be wrong under a reading "
+                f"no verdict, as {wrong} of {len(cells)} cells would be wrong under an "
+                "interpretation "
                 f"that bjcalc chose: {guess}"
             )
 
 
 def _mistakes(solved: Solution, chart: Chart, best: Chart) -> tuple[Mistake, ...]:
-    """Put each row of `chart` into the best chart, and see what each of its cells costs.
+    """Put each row of `chart` into basic strategy, and see what each of its cells costs.
 
     Columns do not affect each other, so one evaluation prices a whole row.
     """

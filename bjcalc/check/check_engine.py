@@ -33,30 +33,42 @@ _RANDOM_ROUND = Script(switch=None, fair=True)
 
 @dataclass(frozen=True, kw_only=True)
 class FaultyRound:
-    """The shortest round that has one kind of fault."""
+    """The shortest round that has one kind of fault.
+
+    Attributes:
+        kind: The kind of fault, such as `wrong_payout`.
+        message: What is wrong, in words.
+        cards: The number of cards that the engine dealt.
+        request: What was sent to the adapter. It can be sent again.
+        answer: What the adapter answered.
+        right: The answer that was due.
+    """
 
     kind: FaultKind
     message: str
     cards: int
-    """How many the engine dealt."""
     request: Mapping[str, Any]
-    """What was sent. It can be sent again."""
     answer: Mapping[str, Any]
     right: Mapping[str, Any]
-    """The answer that was due."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class EngineCheck(RoundsCheck):
-    """A fault's `line` is its round's number. `mean_net` and `fault_cost` cover random rounds."""
+    """An engine, played through an adapter. A fault's `line` is its round's number.
+
+    Attributes:
+        manner: How the engine was found to deal.
+        immaterial: The fields of `manner` that make no difference in this game.
+        stacked_rounds: The number of stacked rounds played.
+        forbidden_rounds: The number of rounds with an action that the rules forbid.
+        random_rounds: The number of random rounds. `mean_net` and `fault_cost` are for these.
+        shortest: The shortest round with each kind of fault.
+    """
 
     manner: Manner
-    """How the engine was found to deal."""
     immaterial: tuple[str, ...]
-    """The fields of `manner` that make no difference in this game."""
     stacked_rounds: int
     forbidden_rounds: int
-    """Those with an action that the rules forbid."""
     random_rounds: int
     shortest: tuple[FaultyRound, ...]
 
@@ -69,7 +81,9 @@ def check_engine(
     rounds: int = 10_000,
     seed: int = 0,
 ) -> EngineCheck:
-    """`play` takes a round's `shoe`, `actions`, `insurance` and `bet`, and gives it as a log would.
+    """Play an engine through a function, and find each rule that it breaks.
+
+    `play` takes a round's `shoe`, `actions`, `insurance` and `bet`, and gives it as a log would.
 
     `rounds` is the number of random ones, which follow the stacked ones.
     """

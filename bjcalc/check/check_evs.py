@@ -20,28 +20,41 @@ from bjcalc.readers.tables.headings import ColumnNames
 
 @dataclass(frozen=True, kw_only=True)
 class EvsCheck:
+    """Another program's EVs, held against bjcalc's.
+
+    Attributes:
+        rules: The game's rules.
+        shoe: The shoe that the rounds start from.
+        compared: The number of values compared.
+        skipped: The number of values for plays that the rules forbid, or for hands that the shoe
+            cannot deal.
+        tolerance: The most that any value was allowed to be off, in initial bets.
+        least_tolerance: The same for the values with the most decimal places.
+        mismatches: The values that are off by more than their tolerance, the furthest first.
+        diagnosis: The likely causes, in words.
+        fits_better: The game that the diagnosis points to, or None.
+        noise: If the values look simulated, the standard deviation of their errors in initial bets;
+            else None.
+        outliers: The values that noise does not explain.
+        assumptions: What was assumed in reading the values.
+    """
+
     rules: Rules
     shoe: Shoe
     compared: int
     skipped: int
-    """Values of plays that these rules do not allow, or of hands that this shoe cannot deal."""
     tolerance: float
-    """The most that any value was allowed to be off, as a share of the bet."""
     least_tolerance: float
-    """The same for the values with the most places."""
     mismatches: tuple[Mismatch, ...]
-    """Values off by more than their tolerance, the furthest first."""
     diagnosis: tuple[str, ...]
     fits_better: Closest | None
-    """The game that the diagnosis points to. Its `distance` is the mismatches that remain."""
     noise: float | None
-    """If the values look simulated: the standard deviation of their errors."""
     outliers: tuple[Mismatch, ...]
-    """The values that noise does not explain, under `fits_better` if there is such a game."""
     assumptions: tuple[str, ...]
 
     @property
     def agrees(self) -> bool:
+        """Whether every value is within its tolerance."""
         return not self.mismatches
 
 
@@ -56,7 +69,10 @@ def check_evs(
     columns: ColumnNames | None = None,
     sheet: str | None = None,
 ) -> EvsCheck:
-    """A value may be off by `tolerance` or, with none, by a unit in its last place up to 0.005."""
+    """Compare another program's EVs with bjcalc's, and diagnose any that differ.
+
+    A value may be off by `tolerance` or, with none, by a unit in its last place up to 0.005.
+    """
     if tolerance is not None and not 0 <= tolerance < 100:
         raise InputError(f"the tolerance is a share of the bet, such as 1e-4, not {tolerance:g}")
     shoe = Shoe.of(rules, shoe)

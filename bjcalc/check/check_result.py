@@ -34,7 +34,25 @@ class Suspect:
 
 @dataclass(frozen=True, kw_only=True)
 class ResultCheck:
-    """For rounds at one box."""
+    """A simulator's mean result at one box, held against the exact EV.
+
+    Attributes:
+        rules: The game's rules.
+        shoe: The shoe that the rounds start from.
+        strategy: The strategy: `optimal`, `basic`, `mimic`, `never-bust`, or `chart` for a given
+            one.
+        measured: The simulator's mean net, in initial bets.
+        rounds: The number of rounds simulated.
+        expected: The EV that it should come near, in initial bets.
+        standard_error: The standard error of the gap between the two, in initial bets.
+        z: That gap, in standard errors.
+        rounds_needed: The rounds that would make such a gap three standard errors; None if there is
+            no gap.
+        slip: If it fails, another unit or sign in which the figure would pass.
+        search: If it fails, the changes of the rules that would fit.
+        cut_card: With a penetration, the sampled edge at the cut card.
+        suspects: If it fails, other ways to play or deal the same game under which it would pass.
+    """
 
     rules: Rules
     shoe: Shoe
@@ -43,20 +61,16 @@ class ResultCheck:
     rounds: int
     expected: float
     standard_error: float
-    """Of the gap: the simulator's error and, with a cut card, that of `expected`."""
     z: float
     rounds_needed: int | None
-    """To make a gap of this size three standard errors; None if there is no gap."""
     slip: str | None
-    """If it fails: another unit or sign in which the figure would pass."""
     search: Search | None
-    """If it fails: the changes of the rules that would fit, and how likely a chance fit is."""
     cut_card: CutCardEdge | None
     suspects: tuple[Suspect, ...]
-    """If it fails. Where there are any, no change of the rules is sought."""
 
     @property
     def agrees(self) -> bool:
+        """Whether the gap is small enough to be noise."""
         return abs(self.z) <= ALARM
 
 
@@ -71,9 +85,11 @@ def check_result(
     splits: Splits = "cdp1",
     penetration: str | float | None = None,
 ) -> ResultCheck:
-    """`ev` is the mean net a round, in initial bets. Under other rules, a chart is held fixed.
+    """Whether a simulator's mean result differs from the exact EV by more than noise.
 
-    The strategy is best play unless given or, with a `penetration`, the best chart.
+    `ev` is the mean net a round, in initial bets. Under other rules, a chart is held fixed.
+
+    The strategy is best play unless given or, with a `penetration`, basic strategy.
     """
     if not abs(ev) <= 8:
         raise InputError(f"the mean is the net a round in bets, such as -0.0041, not {ev:g}")

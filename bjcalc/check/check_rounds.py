@@ -36,35 +36,52 @@ _HEAD = 2000
 
 @dataclass(frozen=True, kw_only=True)
 class RoundsCheck:
+    """A log of rounds, replayed under the rules.
+
+    Attributes:
+        rules: The game's rules.
+        shoe: The shoe that the rounds start from.
+        rounds: The number of rounds checked.
+        faults: The first 1,000 faults of each kind, in order of line.
+        fault_counts: The number of faults of each kind.
+        frequencies: How often each card and each dealer's result came, against how often it should
+            have.
+        false_alarms: The largest share of honest logs that raises an alarm.
+        misplays: The player's departures from best play, the costliest first. Stacked rounds have
+            none.
+        wagered: The sum of the initial bets of the rounds whose choices were valued, in the log's
+            money.
+        assumptions: What was assumed in reading the log.
+        worths: How lucky each group of cards was for the player.
+        mean_net: The mean net of a round, in initial bets.
+        left_out: By reason, the number of rounds whose cards were not tested.
+        shuffles: When the test of the cards took the shoe to be shuffled.
+        untested: What the log gave no way to test, in words. `agrees` says nothing of these.
+        better_fit: A game that explains at least a quarter of the faults, or None.
+        fault_cost: What the faults cost the player a round, in initial bets; None if none has a
+            price.
+        unpriced_rounds: The number of faulty rounds that `fault_cost` leaves out, as they lack a
+            net.
+    """
+
     rules: Rules
     shoe: Shoe
     rounds: int
     faults: tuple[Fault, ...]
-    """The first 1,000 of each kind, in order of line. A missing deal's line is in the deals."""
     fault_counts: Mapping[FaultKind, int]
     frequencies: tuple[Frequency, ...]
     false_alarms: float
-    """At most this share of honest logs raises an alarm."""
     misplays: tuple[Misplay, ...]
-    """Costliest first. Stacked rounds have none, as their actions are scripted."""
     wagered: float
-    """The initial bets of the rounds whose choices were valued."""
     assumptions: tuple[str, ...]
     worths: tuple[Worth, ...]
     mean_net: float
-    """Per initial bet."""
     left_out: Mapping[str, int]
-    """The rounds whose cards were not tested, by reason."""
     shuffles: Shuffles
-    """When the test of the cards took the shoe to be shuffled."""
     untested: tuple[str, ...]
-    """What the log gave no way to test, in words. `agrees` says nothing of these."""
     better_fit: BetterFit | None
-    """A game that explains the faults, or at least a quarter of them."""
     fault_cost: float | None
-    """What the faults cost the player a round, per initial bet; None if none has a price."""
     unpriced_rounds: int
-    """The faulty rounds that this leaves out, as they have no right net or no logged one."""
 
     @property
     def fits_better(self) -> str | None:
@@ -73,14 +90,17 @@ class RoundsCheck:
 
     @property
     def fair(self) -> bool:
+        """Whether the cards raise no alarm."""
         return not any(test.alarm for tests in (self.frequencies, self.worths) for test in tests)
 
     @property
     def misplay_cost(self) -> float:
+        """What all the misplays cost, in the log's money."""
         return sum(misplay.cost for misplay in self.misplays)
 
     @property
     def agrees(self) -> bool:
+        """Whether there is no fault, and the cards look fair."""
         return self.fair and not self.faults
 
 
@@ -96,7 +116,9 @@ def check_rounds(
     sheet: str | None = None,
     against: Log | None = None,
 ) -> RoundsCheck:
-    """`path` and `against` are files, or rounds as mappings or `Deal`s.
+    """Replay a log of rounds, and test its rules, its payouts and its cards.
+
+    `path` and `against` are files, or rounds as mappings or `Deal`s.
 
     `penetration` is for a shoe that is dealt down, in a log that does not mark its shuffles.
     """

@@ -92,7 +92,7 @@ def _main(
         bool, typer.Option("--version", callback=_show_version, help="Show the version.")
     ] = False,
 ) -> None:
-    """An exact blackjack calculator: it counts cards, and never simulates a hand's value.
+    """An exact blackjack calculator: it counts cards, and never simulates a hand's EV.
 
     Examples:
       bjcalc ev --hand A7 --up 9

@@ -21,7 +21,7 @@ from bjcalc.render.words import assumed_words
 ChosenStrategy: TypeAlias = "bjcalc.Chart | str | None"
 Codes = Annotated[
     list[str] | None,
-    option("--code", metavar="X=Ds", help="What a chart file's private code means."),
+    option("--code", metavar="X=Ds", help="What a code in the chart's file means."),
 ]
 StrategyNames = Annotated[
     list[str] | None,
@@ -74,7 +74,7 @@ _game.__signature__ = inspect.Signature(  # type: ignore[attr-defined]
 def _shoe(
     game: Game,
     shoe: Annotated[
-        str | None, _in_game_panel("--shoe", "Ten counts, ace to ten.", "COUNTS")
+        str | None, _in_game_panel("--shoe", "The shoe, as ten counts from ace to ten.", "COUNTS")
     ] = None,
     seen: Annotated[
         str | None, _in_game_panel("--seen", "Cards to take out of the shoe.", "CARDS")

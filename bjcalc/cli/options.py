@@ -56,23 +56,25 @@ def assignments(texts: list[str] | None) -> dict[str, str]:
     return {name: value for name, _, value in (text.partition("=") for text in texts or ())}
 
 
-FileArgument = Annotated[str, typer.Argument(metavar="FILE", show_default=False)]
+FileArgument = Annotated[
+    str, typer.Argument(metavar="FILE", show_default=False, help="The file to check.")
+]
 Columns = Annotated[
     list[str] | None,
-    option("--column", metavar="FIELD=NAMES", help="The headings of a field in the file."),
+    option("--column", metavar="FIELD=NAMES", help="Which column of the file holds a field."),
 ]
 SheetName = Annotated[
     str | None, option("--sheet", metavar="NAME", help="The sheet of a workbook to read.")
 ]
 Exact = Annotated[bool, option("--exact", help="Also give true fractions.")]
-Verify = Annotated[bool, option("--verify", help="Recompute with the slow, plain recursion.")]
+Verify = Annotated[bool, option("--verify", help="Check the result by a second, slower method.")]
 Penetration = Annotated[str | None, penetration_option("Deal to a cut card (sampled).")]
 Samples = Annotated[
-    int | None, whole_option("--samples", help="With a penetration: the shoes to deal.")
+    int | None, whole_option("--samples", help="How many shoes to deal, where figures are sampled.")
 ]
-Seed = Annotated[int, whole_option("--seed", help="With a penetration: their seed.")]
+Seed = Annotated[int, whole_option("--seed", help="The seed for sampled figures.")]
 Jackpot = Annotated[
-    str | None, option("--jackpot", metavar="AMOUNT", help="Its size, for a stake of 1.")
+    str | None, option("--jackpot", metavar="AMOUNT", help="The jackpot's size, for a stake of 1.")
 ]
 Name = Annotated[
     str | None, option("--name", metavar="TEXT", help="The game's name, for the title.")
@@ -87,16 +89,26 @@ IndexSet = Annotated[
     ),
 ]
 Spread = Annotated[
-    str | None, option("--spread", metavar="1-12", help="Bet the best ramp within this spread.")
+    str | None,
+    option(
+        "--spread",
+        metavar="1-12",
+        help="The smallest and largest bet. Finds the best ramp between them.",
+    ),
 ]
-Irc = Annotated[float | None, count_option("--irc", help="Go by the running count, from this one.")]
+Irc = Annotated[
+    float | None,
+    count_option(
+        "--irc", help="Initial running count. Plays and bets then go by the running count."
+    ),
+]
 SystemName = Annotated[
     str,
     option(
         "--system",
         "--tags",
         metavar="NAME|TAGS",
-        help="hi-lo, ko, zen..., or ten tags from the ace.",
+        help="The counting system: hi-lo, ko, zen..., or ten tags from ace to ten.",
     ),
 ]
 RoundsPerHour = Annotated[

@@ -18,27 +18,37 @@ from bjcalc.numeric import TIE, Number
 
 @dataclass(frozen=True, kw_only=True)
 class HandValues:
-    """Values per initial bet, given no natural wherever the dealer peeks under this upcard."""
+    """The EV of each play of one hand. Where the dealer peeks, they are given no blackjack.
+
+    Attributes:
+        rules: The game's rules.
+        shoe: The shoe before the round's cards came out.
+        splits: How split hands are played: `cdp1`, `cdz` or `full`.
+        situation: The hand, what the dealer shows, and whether it was split or doubled.
+        ev: Each legal action's EV in initial bets, with best play after it.
+        best: The action with the highest EV.
+        margin: How far the best action leads the next, in initial bets; None if there is no choice.
+        after_peek: Whether the EVs are given that the dealer has no blackjack.
+        before_peek: With early surrender, the EVs of `surrender` and of `play` before the peek;
+            else None.
+        switch: In Switch, the mean EV of both hands by `keep` and `switch`, in initial bets; else
+            None.
+        switch_plays: In Switch, the best play of each of the two hands, by `keep` and `switch`.
+        approximate: The actions whose EVs are not exact: a split, where the pair's suits can pay.
+    """
 
     rules: Rules = field(repr=False)
     shoe: Shoe = field(repr=False)
-    """Before the round's cards came out."""
     splits: Splits
     situation: Situation
     ev: Mapping[Action, Number]
-    """Each legal action's value, with the strategy followed from there."""
     best: Action
     margin: Number | None
-    """How far the best action leads the next one; None if there is no choice."""
     after_peek: bool
     before_peek: Mapping[str, Number] | None
-    """With early surrender: the values of `surrender` and of `play`, before any peek."""
     switch: Mapping[str, Number] | None = None
-    """With the other hand of Switch: the mean of both hands' values, by `keep` and `switch`."""
     switch_plays: Mapping[str, tuple[Action, ...]] | None = None
-    """By `keep` and `switch` too: the best play of each of the two hands."""
     approximate: tuple[Action, ...] = ()
-    """The actions whose values are not exact: a split, where the pair's suits can be paid for."""
 
 
 def with_switch(

@@ -18,6 +18,7 @@ from bjcalc.engine.solve.wager import average_wager
 from bjcalc.errors import InputError
 from bjcalc.frozen import FrozenDict
 from bjcalc.game.cards import Cards
+from bjcalc.game.charts.chart import require_playable
 from bjcalc.game.dealer import shown_name
 from bjcalc.game.hand import orders
 from bjcalc.game.moves import ACTIONS, Action
@@ -28,6 +29,7 @@ from bjcalc.game.rules.rules import (
     parse_splits,
     refuse_full,
 )
+from bjcalc.game.running_out import require_enough
 from bjcalc.game.shoe import Shoe, ShoeLike
 from bjcalc.game.situation import Situation, UpLike
 from bjcalc.numeric import Number
@@ -39,17 +41,23 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, kw_only=True)
 class Solution:
-    """A solved game. Values are per initial bet: floats, or fractions when exact."""
+    """A solved game. Its EVs are floats, or true fractions if `exact` was asked for.
+
+    Attributes:
+        rules: The game's rules.
+        shoe: The shoe that the rounds start from.
+        splits: How split hands are played: `cdp1`, `cdz` or `full`.
+        ev: A round's EV in initial bets, with no insurance taken.
+        by_upcard: The same given each thing that the dealer can show, before any peek.
+        chart: The chart that is played; None for best play.
+    """
 
     rules: Rules
     shoe: Shoe
     splits: Splits
     ev: Number
-    """The player's expected gain on a round, with no insurance taken."""
     by_upcard: Mapping[str, Number]
-    """The same, given each thing that the dealer can show, before any peek."""
     chart: "bjcalc.Chart | None" = field(default=None, repr=False)
-    """The chart that is played; None for best play."""
 
     @cached_property
     def _play(self) -> "Play | SwitchPlay":
@@ -71,7 +79,7 @@ class Solution:
 
     @property
     def average_wager(self) -> Number:
-        """Every real stake placed in a round, refunded or not, without insurance."""
+        """The mean of all real stakes in a round, refunded or not, in initial bets."""
         return average_wager(self._play.plans)
 
     @public
@@ -85,7 +93,7 @@ class Solution:
         free: bool = False,
         other: Cards | None = None,
     ) -> HandValues:
-        """Look up a hand of any length. After a split, its first card is the pair card."""
+        """The EVs of a hand of any length. After a split, its first card is the pair card."""
         situation = Situation.read(
             self.rules,
             self.shoe,
@@ -114,13 +122,13 @@ def solve(
 ) -> Solution:
     """Value every hand against every upcard, under best play or under `chart`."""
     shoe, splits = Shoe.of(rules, shoe), splits_for(rules, splits, exact=exact)
-    shoe.require_game(rules)
+    require_enough(shoe, rules)
     return _solution(rules, _masses(rules, shoe, exact=exact), splits, chart)
 
 
 def solve_mix(rules: Rules, shoe: Shoe, mix: Sequence[float]) -> Solution:
     """Best play for expected counts, which need not be whole but sum to the shoe's."""
-    shoe.require_game(rules)
+    require_enough(shoe, rules)
     masses = Masses(compile_game(rules, shoe.seen), Weights(shoe, mix=mix))
     return _solution(rules, masses, "cdp1", None)
 
@@ -172,7 +180,10 @@ def solve_hand(
     splits: Splits = "cdp1",
     exact: bool = False,
 ) -> HandValues:
-    """What `solve(...).hand(...)` gives, computing only what this one hand needs."""
+    """The EV of each play of one hand.
+
+    What `solve(...).hand(...)` gives, computing only what this one hand needs.
+    """
     shoe, splits = Shoe.of(rules, shoe), splits_for(rules, splits, exact=exact)
     situation = Situation.read(
         rules, shoe, cards, up, after_split=after_split, doubled=doubled, free=free, other=other
@@ -206,7 +217,10 @@ def solve_hands(
     shoes: Iterable[ShoeLike] | None = None,
     splits: Splits = "cdp1",
 ) -> list[HandValues]:
-    """`solve_hand` for many decisions, each with its own upcard and, if given, its own shoe."""
+    """The EV of each play, for many hands.
+
+    `solve_hand` for many decisions, each with its own upcard and, if given, its own shoe.
+    """
     hands, ups = list(hands), list(ups)
     shoes = [None] * len(hands) if shoes is None else list(shoes)
     if not len(hands) == len(ups) == len(shoes):
@@ -244,7 +258,7 @@ def _solution(
     rules: Rules, masses: Masses, splits: Splits, chart: "bjcalc.Chart | None"
 ) -> Solution:
     if chart:
-        chart.require_game(rules)
+        require_playable(chart, rules)
     play, weights = _player(rules)(masses, splits, chart), masses.weights
     by_upcard = {
         shown_name(shown): weights.ratio(mass, orders(shown) * weight)

@@ -5,16 +5,12 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
-from operator import mul
-from typing import Any
 
 from bjcalc.arguments import public
 from bjcalc.errors import ImpossibleError, InputError, quote
-from bjcalc.game.cards import RANKS, TEN, Card, Cards, card_name, parse_faces
-from bjcalc.game.dealer import STANDS_ON, Shown, natural_holes
+from bjcalc.game.cards import RANKS, Card, Cards, card_name, parse_faces
+from bjcalc.game.dealer import Shown, natural_holes
 from bjcalc.game.deck import Deck
-from bjcalc.game.hand import highest_choice
-from bjcalc.game.moves import hand_limit
 from bjcalc.game.rules.rule_values import MAX_DECKS
 from bjcalc.game.rules.rules import Rules
 
@@ -23,12 +19,17 @@ MAX_CARDS = MAX_DECKS * Deck().size
 
 @dataclass(frozen=True)
 class Shoe:
+    """The cards that are still to be dealt.
+
+    Attributes:
+        counts: The cards of each rank, ace to ten.
+        infinite: Whether cards are drawn with replacement; the counts are then proportions.
+        seen: The cards that `without` took out, with any suits.
+    """
+
     counts: tuple[int, ...]
-    """The cards of each rank, ace to ten."""
     infinite: bool = False
-    """Whether cards are drawn with replacement; the counts are then proportions."""
     seen: tuple[Card, ...] = field(default=(), compare=False, repr=False)
-    """The cards that `without` took out, for the games and bets that look at suits or faces."""
 
     def __post_init__(self) -> None:
         given = self.counts if isinstance(self.counts, Iterable) else [self.counts]
@@ -45,7 +46,7 @@ class Shoe:
     @staticmethod
     @public
     def of(rules: Rules, shoe: "ShoeLike" = None) -> "Shoe":
-        """The given shoe or counts, or else the rules' full shoe."""
+        """The rules' full shoe, or else the shoe or the ten counts that are given."""
         if not isinstance(rules, Rules):
             raise InputError(
                 f"expected Rules, from Rules.parse(...) or a Game's .rules, not {quote(rules)}"
@@ -60,9 +61,11 @@ class Shoe:
 
     @property
     def size(self) -> int:
+        """The number of cards."""
         return sum(self.counts)
 
     def count(self, rank: int) -> int:
+        """The number of cards of one rank, with the ace as 1."""
         return self.counts[rank - 1]
 
     @public
@@ -111,47 +114,8 @@ class Shoe:
                     f"that takes {wanted} of rank {card_name(rank)}, and the shoe holds {held}"
                 )
 
-    def most_hands(self, rules: Rules) -> int:
-        """The most hands that one player can hold with these cards."""
-        splits = max(min(hand_limit(rules, rank), self.count(rank)) for rank in RANKS)
-        return rules.hands_dealt * splits
-
-    def lasts(self, hands: int, *, play_21: bool = False) -> bool:
-        """Whether this many hands and the dealer's can always be finished.
-
-        A hand draws on at most 20 pips (ace 1), or on 21 under `play_21`, and then takes at worst
-        one of the highest cards. The dealer draws on at most 16.
-        """
-        pips = sum(map(mul, RANKS, self.counts))
-        if self.infinite or surely_lasts(pips, hands, play_21=play_21):
-            return True
-        highest = [rank for rank in RANKS[::-1] for _ in range(min(self.count(rank), hands))]
-        return pips - sum(highest[:hands]) > _pips_needed(hands, play_21)
-
-    def require_round(self, hands: int, *, play_21: bool = False) -> None:
-        """Refuse a shoe that could run out, which would pass for a dealer's bust."""
-        if not self.lasts(hands, play_21=play_21):
-            players = f"{hands} hand{'' if hands == 1 else 's'}"
-            raise ImpossibleError(
-                f"the shoe {self} could run out during a round of {players}: without its {hands} "
-                f"highest cards it must hold over {_pips_needed(hands, play_21)} pips (ace 1)"
-            )
-
-    def require_game(self, rules: Rules, boxes: int = 1) -> None:
-        """The same for any round that these rules allow."""
-        self.require_round(boxes * self.most_hands(rules), play_21=rules.play_21)
-
     def __str__(self) -> str:
         return " ".join(map(str, self.counts))
-
-
-def _pips_needed(hands: int, play_21: bool) -> int:
-    return highest_choice(play_21) * hands + STANDS_ON - 1
-
-
-def surely_lasts(pips: Any, hands: int, *, play_21: bool) -> Any:
-    """Whether a shoe of this many pips lasts even if its highest cards are tens. Takes arrays."""
-    return pips - TEN * hands > _pips_needed(hands, play_21)
 
 
 ShoeLike = Shoe | str | Iterable[int] | None

@@ -29,6 +29,7 @@ from bjcalc.game.moves import (
     split_of,
 )
 from bjcalc.game.rules.rules import Rules
+from bjcalc.game.running_out import require_round
 from bjcalc.game.seen import telling_cards
 from bjcalc.game.shoe import Shoe
 
@@ -149,7 +150,7 @@ class Situation:
         left, pair = shoe.left_after(self.out), self.hand.pair
         splits = min(hand_limit(rules, pair), shoe.count(pair)) if pair else 1
         hands = max(splits, 2 if self.after_split else 1) + (1 if self.other else 0)
-        shoe.require_round(hands, play_21=rules.play_21)
+        require_round(shoe, hands, play_21=rules.play_21)
         if rules.dealer.peeks(self.shown) and _is_sure_natural(shoe, left, self.shown):
             cause = f"every card left gives the dealer's {hand_name(self.shown)} a natural"
             if len(self.shown) == 2:

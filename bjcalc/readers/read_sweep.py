@@ -36,14 +36,17 @@ _RANK_NAMES = list(map(card_name, RANKS))
 
 @dataclass(frozen=True, kw_only=True)
 class Sweep:
-    """A sweep that is ready to run. Nothing is valued until its results are asked for."""
+    """A sweep that is ready to run. Nothing is valued until its results are asked for.
+
+    Attributes:
+        columns: The headings of the cells that say what a row is for.
+        mark: A digest of all that decides the results: the `job` column.
+        total: The number of rows.
+    """
 
     columns: Sequence[str]
-    """The headings of the cells that say what a row is for."""
     mark: str
-    """A digest of all that decides the results: the `job` column."""
     total: int
-    """The number of rows."""
     rows: Callable[[], Rows] = field(repr=False)
     value: Callable[[Iterable[Any]], Generator[Swept, None, None]] = field(repr=False)
     as_stored: "Sweep | None" = field(default=None, repr=False)
@@ -72,7 +75,10 @@ def sweep(
     jobs: int | None = None,
     scheduler: str | None = None,
 ) -> Sweep:
-    """The command's table: over rules, as in `vary=["decks=1,2", "soft17"]`, or a file of shoes."""
+    """The EV of many games or many shoes.
+
+    The command's table: over rules, as in `vary=["decks=1,2", "soft17"]`, or a file of shoes.
+    """
     axes = variations(rules, [vary] if isinstance(vary, str) else vary)
     shoe, splits = Shoe.of(rules, shoe), parse_splits(splits)
     fixed_shoe = None if shoe == Shoe.of(rules) else shoe

@@ -142,7 +142,7 @@ def game_data(rules: Rules, shoe: Shoe) -> dict[str, Any]:
 def _variant_in_words(rules: Rules) -> str:
     pays = pays_in_words(rules)
     if len(rules.pays) > _MOST_PAYS_SAID:
-        pays = f"`bjcalc rules` gives its {len(rules.pays)} special payoffs."
+        pays = f"`bjcalc rules` gives its {len(rules.pays)} special payouts."
     name, words = handle(rules).title, f"{rules_in_words(rules)}. {pays}".strip()
     return f"{name}: {words}" if name else words
 

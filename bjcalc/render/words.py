@@ -10,7 +10,7 @@ from bjcalc.game.rules.game import Game, preset
 from bjcalc.game.rules.idle_rules import idle_rules
 from bjcalc.game.rules.pay_rows import row_in_words
 from bjcalc.game.rules.rule import Word
-from bjcalc.game.rules.rules import Rules
+from bjcalc.game.rules.rules import Rules, differences
 from bjcalc.game.rules.rules_files import preset_names
 from bjcalc.render.numerals import plural
 from bjcalc.written import one_line
@@ -53,7 +53,7 @@ def named_game(game: Game | Rules, name: str | None = None) -> Game:
 def _as_amendment(name: str, rules: Rules) -> Handle | None:
     """The rules as changes to this variant, if they keep all that makes it one."""
     game = preset(name)
-    changed = game.rules.differences(rules)
+    changed = differences(game.rules, rules)
     keeps_variant = game.rules.variant_rules and {"pays", *game.rules.variant_rules}.isdisjoint(
         changed
     )
@@ -64,7 +64,7 @@ def _as_amendment(name: str, rules: Rules) -> Handle | None:
 
 def _amending(name: str, rules: Rules) -> str | None:
     """The preset's name and the changes to it, if that reads back as these rules."""
-    changes = (rules.word(rule).text for rule in preset(name).rules.differences(rules))
+    changes = (rules.word(rule).text for rule in differences(preset(name).rules, rules))
     string = " ".join([name, *changes])
     with suppress(InputError):
         if Rules.parse(string) == rules:
@@ -87,7 +87,9 @@ def rules_in_words(rules: Rules) -> str:
 def pays_in_words(rules: Rules) -> str:
     if not rules.pays:
         return ""
-    heading = "Paid by the first that fits" if len(rules.pays) > 1 else "Special payoff"
+    heading = (
+        "Special payouts (the first that applies)" if len(rules.pays) > 1 else "Special payout"
+    )
     return f"{heading}: {'; '.join(map(row_in_words, rules.pays))}."
 
 

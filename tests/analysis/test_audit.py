@@ -87,7 +87,7 @@ def test_a_basis_or_an_edge(cli):
     assert cli("audit --rtp 99.64 --open das").status == 0
     assert cli("audit --rtp 99.64 --open das --basis initial").status == 1
     assert audit(Rules(), rtp="99.59", basis="chart").readings[0].fits == ("basic",)
-    verdict = "99.64% holds for best play and the best chart, per total wagered"
+    verdict = "99.64% holds for best play and basic strategy, per total wagered"
     assert verdict in cli("audit --rtp 99.64 --basis total").out
 
 

@@ -38,7 +38,7 @@ def test_the_verdict_and_the_files(cli):
     assert "as good as each other" in cli("compare '1D SPL0' '1D SPL0'").out
     for extension in ("html", "md", "xlsx", "pdf"):
         assert cli(f"compare '1D SPL0 6:5' '1D SPL0' -o games.{extension}").status == 0
-    assert "| 3:2 | a natural pays 3:2 | -1.3" in Path("games.md").read_text()
+    assert "| 3:2 | blackjack pays 3:2 | -1.3" in Path("games.md").read_text()
 
 
 @pytest.mark.slow

@@ -124,5 +124,5 @@ def test_a_bad_row_is_named(on, row, cause):
 
 
 def test_a_pay_table_written_for_1():
-    bet = priced(read_side_bet(ROOT / "tests/samples/more/side-for-one.toml"))
+    bet = priced(read_side_bet(ROOT / "tests/samples/side-for-one.toml"))
     assert float(bet.ev) == close(-0.06010388, 1e-8)

@@ -1,3 +1,5 @@
+import sys
+
 import pytest
 
 from bjcalc import Game, InputError, Rules
@@ -36,3 +38,9 @@ def test_a_rule_is_the_same_in_any_spelling():
     assert "max_hands" not in Game.parse("6D").amend({"Max-Hands": 2}).assumed
     with pytest.raises(InputError, match="would have no effect"):
         Rules.parse("spanish-21").amend(**{"natural-pays": "6:5"})
+
+
+@pytest.mark.skipif(sys.version_info >= (3, 15), reason="there, TOML lets a row span lines")
+def test_a_row_over_several_lines_is_named_as_the_cause():
+    with pytest.raises(InputError, match=r"keep each \{ ... \} on one line"):
+        Game.from_toml('pays = [\n  { total = 21,\n    pays = "2:1" },\n]')

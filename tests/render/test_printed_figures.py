@@ -207,7 +207,7 @@ def count(d):
     yield from ("Risk of ruin with 100", bets["risk_of_ruin"], bets["risk_of_ruin_error"])
     yield f"of 5% {bets['bankroll_for_risk']:,.0f} ± {bets['bankroll_for_risk_error']:,.0f}"
     safe = money["safe_spread"]
-    yield f"risk of 5%. The largest spread that meets it is {safe['smallest']:g}-{safe['largest']:g}"
+    yield "risk of 5%. The largest spread that meets it is {smallest:g}-{largest:g}".format(**safe)
     yield from (safe["win_per_hour"], safe["risk_of_ruin"])
     for rank, effect in d["removal"].items():
         yield from (rank, effect)
@@ -224,7 +224,7 @@ def count(d):
 def chart_check(d):
     yield from (f"{d['plainly_wrong']} cells are plainly wrong", d["cell_tolerance"])
     yield from ("it loses", d["loss"], "the tolerance is", d["tolerance"])
-    yield from ("House edge", d["house_edge"], "With the best chart", -d["best_ev"])
+    yield from ("House edge", d["house_edge"], "With basic strategy", -d["best_ev"])
     for m in d["mistakes"]:
         yield from (f"{m['hand']} {m['up']} {m['chart']} {m['best']}", m["cost"])
         yield m["cost_per_hand"]

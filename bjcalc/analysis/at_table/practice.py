@@ -15,6 +15,7 @@ from bjcalc.game.dealer import Shown
 from bjcalc.game.hand import DEALS, Hand, orders
 from bjcalc.game.moves import Action
 from bjcalc.game.rules.rules import Rules
+from bjcalc.game.running_out import lasts, most_hands
 
 OFFERS = ("any", "close", "hard", "soft", "pair")
 """Hands as they come; the close and the costly ones; or one part of the chart."""
@@ -112,8 +113,8 @@ def _draw(seat: Seat, random: Random, rank: int | None = None) -> Card:
 def _is_spent(seat: Seat) -> bool:
     full, rules = seat.full_shoe, seat.rules
     left = full.without(map(str, seat.cards_out))
-    lasts = left.lasts(full.most_hands(rules), play_21=rules.play_21)
-    return len(seat.cards_out) >= _PENETRATION * full.size or (not lasts and left != full)
+    has_enough = lasts(left, most_hands(full, rules), play_21=rules.play_21)
+    return len(seat.cards_out) >= _PENETRATION * full.size or (not has_enough and left != full)
 
 
 def _chances(seat: Seat, openings: list[_Opening]) -> list[float]:

@@ -21,26 +21,41 @@ _PAIRS_TRIED, _MOST_SHOWN, _NEAREST_SHOWN = 30, 8, 3
 
 @dataclass(frozen=True, kw_only=True)
 class Explanation:
+    """A change of the rules that may explain a figure.
+
+    Attributes:
+        changes: The shorthand words that differ.
+        rules: The changed rules.
+        figure: The name of that game's figure that comes nearest.
+        value: That figure, in the unit of the stated one.
+        fits: Whether it fits the stated figure.
+        often_unstated: Whether it changes only rules that a rules page often leaves out.
+    """
+
     changes: tuple[str, ...]
-    """The shorthand words that differ."""
     rules: Rules
     figure: str
-    """Which of that game's figures comes nearest."""
     value: float
     fits: bool
     often_unstated: bool
-    """Whether it changes only rules that a rules page often leaves out."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class Search:
+    """The search for rules that would explain a figure.
+
+    Attributes:
+        explanations: The changes that fit, the likeliest first; or else the nearest.
+        singles: The number of changes of one rule that were tried.
+        pairs: The number of changes of two rules.
+        chance_fit: The share of all figures within 0.25 percentage points that one of them would
+            fit as well.
+    """
+
     explanations: tuple[Explanation, ...]
-    """Those that fit, the likeliest first; or else the nearest."""
     singles: int
     pairs: int
-    """The changes of one rule, and of two, that were tried."""
     chance_fit: float
-    """The share of all figures within `NEARBY` that one of those would fit just as well."""
 
 
 def explain(rules: Rules, shoe: Shoe, measure: Measure, target: float, tolerance: float) -> Search:

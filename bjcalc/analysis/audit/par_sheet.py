@@ -33,7 +33,14 @@ LEVELS = (0.90, 0.95, 0.99)
 
 @dataclass(frozen=True, kw_only=True)
 class RtpInterval:
-    """Where the RTP measured over some rounds falls, by the normal approximation."""
+    """Where the RTP measured over some rounds falls. Approximate, by a normal distribution.
+
+    Attributes:
+        rounds: The number of rounds.
+        level: The chance that it falls in the interval.
+        low: The interval's lower end, as an RTP per initial bet.
+        high: Its upper end.
+    """
 
     rounds: int
     level: float
@@ -43,52 +50,70 @@ class RtpInterval:
 
 @dataclass(frozen=True, kw_only=True)
 class ParSheet:
-    """One box off the top of the shoe, per initial bet, with no insurance taken.
+    """A game's par sheet: one box off the top of the shoe, with no insurance taken.
 
-    What names no strategy is for best play. In Switch, the outcomes, the distribution and the
-    actions are those of one of the two hands, and the rest is per initial bet of the round.
+    Whatever names no strategy is for best play. In Switch, the outcomes, the distribution and the
+    actions are those of one of the two hands.
+
+    Attributes:
+        game: The game.
+        shoe: The shoe that the rounds start from.
+        splits: How split hands are played: `cdp1`, `cdz` or `full`.
+        edges: The return under each strategy, by its name.
+        outcomes: The ways that a round can end.
+        actions: How many times a round takes each action, on average. A forced stand does not
+            count.
+        distribution: The chance of each net result, in initial bets.
+        approximated: The chance of the resplit rounds whose place in `distribution` is not exact.
+        sd: A round's standard deviation, in initial bets.
+        most_staked: The most that any play can stake in a round, in initial bets of one hand.
+        most_won: The most that any play can win, likewise.
+        most_lost: The most that any play can lose, likewise.
+        dealer: How the dealer's hand ends.
+        chart: Basic strategy.
+        side: The side bets' figures; None if none was named.
+        side_bets: The definitions of those bets.
+        jackpot: The jackpot's size as it was given, or None.
+        insurance: Insurance with only the dealer's ace out; None if the game has none.
     """
 
     game: Game
     shoe: Shoe
     splits: Splits
     edges: Mapping[str, Edge]
-    """By strategy."""
     outcomes: tuple[Outcome, ...]
     actions: Mapping[str, float]
-    """How often a round takes each. A stand counts only where it is chosen."""
     distribution: Mapping[float, float]
     approximated: float
-    """The chance of the split rounds whose net results are not exact, though their mean is."""
     sd: float
     most_staked: float
     most_won: float
     most_lost: float
-    """The most that the rules allow, by any play, in initial bets of one hand."""
     dealer: DealerOutcomes
     chart: ValuedChart
     side: SideBets | None
     side_bets: tuple[SideBetDefinition, ...]
-    """The bets that `side` prices."""
     jackpot: Amount | None
     insurance: SideBet | None
-    """With only the dealer's ace out; None if the game or the shoe has no insurance."""
 
     @property
     def ev(self) -> float:
+        """Best play's EV, in initial bets."""
         return float(self.edges["optimal"].ev)
 
     @property
     def hit_frequency(self) -> float:
-        """The chance of a net above 0."""
+        """The chance of a net win."""
         return sum(chance for net, chance in self.distribution.items() if net > 0)
 
     @property
     def volatility_index(self) -> float:
+        """1.645 standard deviations, in initial bets."""
         return VOLATILITY_DEVIATIONS * self.sd
 
     @property
     def intervals(self) -> tuple[RtpInterval, ...]:
+        """Where a measured RTP falls, for 1,000 to 100 million rounds."""
         rtp = 1 + self.ev
         return tuple(
             RtpInterval(rounds=rounds, level=level, low=rtp - half, high=rtp + half)
@@ -108,7 +133,10 @@ def par_sheet(
     side: Iterable[BetLike] = (),
     jackpot: Amount | None = None,
 ) -> ParSheet:
-    """`seen`, `side` and `jackpot` are as `side_bets` has them."""
+    """A game's returns, outcomes, volatility, chart and side bets.
+
+    `seen`, `side` and `jackpot` are as `side_bets` has them.
+    """
     game = Game(rules=game) if isinstance(game, Rules) else game
     rules, splits = game.rules, refuse_full(splits, NO_DEVIATION)
     shoe, bets = Shoe.of(rules, shoe).without(seen), tuple(definitions(side).values())

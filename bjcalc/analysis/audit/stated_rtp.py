@@ -47,54 +47,74 @@ _FAR, _NEAR = 0.1, 0.03
 
 @dataclass(frozen=True, kw_only=True)
 class Reading:
-    """One way to settle the open rules."""
+    """One interpretation of the rules that a rules page leaves open.
+
+    Attributes:
+        rules: The rules under it.
+        words: The shorthand words that settle the open rules.
+        figures: The RTP under each of `cdp1`, `cdz` and `basic`, per initial bet and per total
+            wagered.
+        fits: The names of the figures that round to the stated one.
+    """
 
     rules: Rules
     words: tuple[str, ...]
-    """How it settles them."""
     figures: Mapping[str, float]
-    """The RTP under each of `cdp1`, `cdz` and `basic`, per initial bet and per total wagered."""
     fits: tuple[str, ...]
-    """The figures that round to the stated one."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class Evidence:
-    """What a signed report adds, for the rules as given."""
+    """What an audit's written report adds, for the rules as given.
+
+    Attributes:
+        rtp: Best play's RTP per initial bet, as a true fraction.
+        rule_values: By shorthand word, what that change of the rules would add to the RTP.
+        par: The game's par sheet.
+    """
 
     rtp: Fraction
     rule_values: Mapping[str, float]
-    """What each other word would add to the RTP."""
     par: ParSheet
 
 
 @dataclass(frozen=True, kw_only=True)
 class Audit:
+    """A stated RTP, held against the game's own figures.
+
+    Attributes:
+        game: The game that was audited.
+        shoe: The shoe that the rounds start from.
+        splits: How split hands are played: `cdp1`, `cdz` or `full`.
+        stated: The stated RTP, as a fraction of the bet, with the digits that were given.
+        computed: Best play's RTP per initial bet, under the rules as given.
+        bound: With `full` splits, the RTP that no play of one box can beat; else None.
+        readings: Each interpretation of the open rules. The first is the rules as given.
+        evidence: What a written report adds; None unless it was asked for.
+        basis: The names of the figures that may fit.
+        search: If nothing fits, the nearest changes of one or two rules; else None.
+        cut_card: With a penetration, the cut card's sampled effect, which is in every figure.
+        edge_slip: Whether the stated RTP looks like a house edge in percent.
+        stated_as_edge: Whether a house edge was stated. `stated` is then the RTP that it makes.
+    """
+
     game: Game
     shoe: Shoe
     splits: Splits
     stated: Decimal
     computed: float
-    """Best play's RTP per initial bet, under the rules as given."""
     bound: float | None
-    """With `full` splits: the RTP that no play of one box can beat. `splits` is then `cdp1`."""
     readings: tuple[Reading, ...]
-    """The first is the rules as given."""
     evidence: Evidence | None
     basis: tuple[str, ...]
-    """The figures that may fit."""
     search: Search | None
-    """If nothing fits: the nearest changes of one or two rules, and how likely a chance fit is."""
     cut_card: CutCardEdge | None
-    """With a penetration: its `change` is in every figure, which is then sampled."""
     edge_slip: bool
-    """Whether the stated figure is surely a house edge in percent."""
     stated_as_edge: bool
-    """Whether a house edge was stated. `stated` is the RTP that it makes."""
 
     @property
     def headline(self) -> str:
-        """The figure that stands for the game."""
+        """The name of the figure that the report leads with."""
         return next((name for name in self.basis if name.startswith(self.splits)), self.basis[0])
 
     @property
@@ -106,6 +126,7 @@ class Audit:
 
     @property
     def agrees(self) -> bool:
+        """Whether the stated figure fits some interpretation of the rules."""
         return any(reading.fits for reading in self.readings)
 
 
@@ -122,7 +143,9 @@ def audit(
     basis: str | None = None,
     penetration: str | float | None = None,
 ) -> Audit:
-    """`rtp` and `open` take the place of the game's own. `evidence` takes some seconds more.
+    """Check a stated RTP or house edge against the game's own figures.
+
+    `rtp` and `open` take the place of the game's own. `evidence` takes some seconds more.
 
     The digits of `rtp` are its precision, so give it as text: the float 99.60 is 99.6. `edge`
     states a house edge in its place, per initial bet. `basis` names the figures that may fit:
@@ -213,7 +236,9 @@ def _readings(
         dict.fromkeys((game.rules.word_as_written(name), *RULES[name].usual)) for name in game.open
     ]
     if (count := math.prod(map(len, choices))) > MAX_READINGS:
-        raise InputError(f"the open rules have {count:,} readings; the limit is {MAX_READINGS}")
+        raise InputError(
+            f"the open rules have {count:,} interpretations; the limit is {MAX_READINGS}"
+        )
     readings = []
     for words in track(list(product(*choices)), "Readings"):
         try:

@@ -16,15 +16,40 @@ _RAREST, _STANDARD_ERRORS = 1e-4, 3
 
 @dataclass(frozen=True, kw_only=True)
 class Betting:
-    """In units of the smallest bet, over all rounds dealt. Sampled, with standard errors."""
+    """What a ramp of bets wins and risks. Sampled. Amounts are in smallest bets, over all rounds
+    dealt.
+
+    Attributes:
+        ramp: The bets at a count of `ramp_from` or less, at one more, and so on. The last holds
+            above that.
+        ramp_from: The count of the ramp's first bet.
+        best: True for the best ramp within a spread, and false for one that was given.
+        wong_in: The count below which nothing is bet; None if every round is played.
+        played_share: The share of rounds with a bet.
+        average_bet: The mean initial bet, in smallest bets.
+        average_bet_error: The standard error of `average_bet`.
+        win_per_100: The expected win in 100 rounds, in smallest bets.
+        win_error: The standard error of `win_per_100`.
+        sd_per_100: The standard deviation of 100 rounds, in smallest bets.
+        sd_error: The standard error of `sd_per_100`.
+        n0: The rounds after which the expected win is one standard deviation; None if the bets
+            lose.
+        score: 1,000,000 / `n0`, and 0 if the bets lose.
+        score_error: The standard error of `score`.
+        bankroll: The bankroll that was given, in smallest bets.
+        risk_of_ruin: The chance of ever losing that bankroll. Approximate.
+        risk: The target risk of ruin.
+        bankroll_for_risk: The bankroll whose risk of ruin is `risk`, in smallest bets.
+        n0_error: The standard error of `n0`.
+        risk_of_ruin_error: The standard error of `risk_of_ruin`.
+        bankroll_for_risk_error: The standard error of `bankroll_for_risk`.
+        unit: The smallest bet, in the units that it was given in.
+    """
 
     ramp: tuple[float, ...]
-    """The bets at a count of `ramp_from` or less, at one more, and so on. The last one holds on."""
     ramp_from: int
     best: bool
-    """Whether it is the best ramp for a spread, or one that was given."""
     wong_in: int | None
-    """Nothing is bet below this count."""
     played_share: float
     average_bet: float
     average_bet_error: float
@@ -33,24 +58,19 @@ class Betting:
     sd_per_100: float
     sd_error: float
     n0: float | None
-    """The rounds after which the expected win is one standard deviation; None if it is no win."""
     score: float
-    """1,000,000 / `n0`, and 0 if the ramp does not win."""
     score_error: float
     bankroll: float | None
-    """The one given, divided by `unit`."""
     risk_of_ruin: float | None
-    """Of ever losing that bankroll, as a Brownian motion."""
     risk: float
     bankroll_for_risk: float | None
-    """The bankroll whose risk of ruin is `risk`."""
     n0_error: float
     risk_of_ruin_error: float
     bankroll_for_risk_error: float
     unit: float
-    """The smallest bet, as it was given."""
 
     def bet_at(self, count: int) -> float:
+        """The bet at this count, in smallest bets."""
         if self.wong_in is not None and count < self.wong_in:
             return 0
         return self.ramp[min(max(count - self.ramp_from, 0), len(self.ramp) - 1)]

@@ -23,22 +23,27 @@ from bjcalc.numeric import ratio_or_zero
 
 @dataclass(frozen=True, kw_only=True)
 class Index:
-    """A true count, with the hand's own cards counted, at which a two-card play changes."""
+    """A count at which the play of a hand changes.
+
+    Attributes:
+        hand: The chart's row, or `insurance`.
+        up: What the dealer shows.
+        true_count: The break-even true count, with the hand's own cards counted. Approximate.
+        below: The play below that count.
+        action: The play at or above it.
+        gain: What it adds to a round, in smallest bets. Sampled, and 0 if too small to tell from
+            noise.
+        count: If shoes were dealt, the best whole count to act from, as the player rounds it; else
+            None.
+    """
 
     hand: str
-    """A chart's row, or `insurance`."""
     up: Column
     true_count: float
     below: str
     action: str
-    """The play at or above the index."""
     gain: float
-    """The EV a round that knowing it is worth, in smallest bets: under the bets given, or flat.
-
-    It is sampled, and 0 where it is too small to tell from noise.
-    """
     count: int | None = None
-    """Where shoes were dealt: the best count to act from, as the player counts and rounds it."""
 
 
 class _TwoCardCell(NamedTuple):

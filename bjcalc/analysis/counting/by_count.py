@@ -33,7 +33,17 @@ _MOST_WORK, _MOST_CARDS = 3e8, 1000
 
 @dataclass(frozen=True, kw_only=True)
 class AtCount:
-    """Rounds that start at one count, per initial bet. Sampled, with standard errors."""
+    """The rounds that start at one count. Sampled.
+
+    Attributes:
+        count: The count before the deal.
+        frequency: Their share of all rounds.
+        ev: The player's EV, in initial bets.
+        variance: Of a round's net, in initial bets squared.
+        frequency_error: The standard error of `frequency`.
+        ev_error: The standard error of `ev`.
+        variance_error: The standard error of `variance`.
+    """
 
     count: int
     frequency: float

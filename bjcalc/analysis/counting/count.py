@@ -39,30 +39,46 @@ _SOLVES = 32
 
 @dataclass(frozen=True, kw_only=True)
 class CountEdge:
+    """The player's edge at one true count, on a full-size shoe with the expected mix. Approximate.
+
+    Attributes:
+        true_count: The true count.
+        basic: A round's EV under the fixed chart, in initial bets.
+        optimal: The same under best play for that count.
+    """
+
     true_count: float
     basic: float
-    """The player's EV with the chart that is played: by default, the full shoe's best."""
     optimal: float
-    """The same with best play for that count."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class Dealing:
-    """How the shoes behind the sampled figures were dealt and played."""
+    """How the shoes behind a counter's sampled figures were dealt and played.
+
+    Attributes:
+        penetration: The cards in front of the cut card.
+        strategy: The strategy: `optimal`, `basic`, `mimic`, `never-bust`, or `chart` for a given
+            one.
+        plays: The index plays that were used. Insurance is taken only if it is among them.
+        ignored: The plays that were asked for, but that this game does not offer.
+        no_gain: The plays that were left out because they gain at no count.
+        sampled_plays: Whether the plays' counts were found by sampling, and not given.
+        true_count: True if the counts are true counts, and false if they are running counts.
+        rounding: How a count becomes a whole number: `floor`, `truncate` or `nearest`.
+        irc: The initial running count.
+        shoes: The number of shoes dealt.
+        rounds: The number of rounds dealt.
+        seed: The seed of the sampling.
+    """
 
     penetration: int
-    """The cards in front of the cut card."""
     strategy: str
     plays: tuple[IndexPlay, ...]
-    """The departures from that chart. Insurance is taken only if it is among them."""
     ignored: tuple[IndexPlay, ...]
-    """Those that were asked for, but that this game does not offer."""
     no_gain: tuple[IndexPlay, ...]
-    """Those that it offers, but that were left out as no count makes them gain."""
     sampled_plays: bool
-    """Whether the counts of the plays were found by sampling, and not given."""
     true_count: bool
-    """Whether the counts are per deck unseen, or running counts."""
     rounding: str
     irc: float
     shoes: int
@@ -72,27 +88,44 @@ class Dealing:
 
 @dataclass(frozen=True, kw_only=True)
 class Counting:
-    """Effects of removal are exact. `edges` are for a full-size shoe with the expected mix at each
-    count, without insurance. `by_count` and `betting` are for shoes as they are dealt."""
+    """What a counting system is worth in a game.
+
+    Attributes:
+        rules: The game's rules.
+        shoe: The shoe that the rounds start from.
+        system: The system's name.
+        tags: What each rank adds to the running count.
+        removal: By rank, the exact change in best play's EV when one such card leaves the shoe, in
+            initial bets.
+        betting_correlation: The correlation of the tags with the effects of removal.
+        insurance_correlation: The correlation of the tags with what helps insurance.
+        edges: The edge at each true count, on a full-size shoe and without insurance.
+        indices: Where plays change, the most valuable first. If shoes were dealt, only those that
+            clearly gain.
+        playing_efficiency: Griffin's measure of how well the tags guide play, from 0 to 1.
+            Approximate.
+        dealing: How the sampled shoes were dealt and played; None if none were.
+        by_count: The frequency, edge and variance of each count, as shoes are dealt.
+        betting: What the bets win and risk, in smallest bets; None without bets.
+        money: The same in money and hours.
+        chart: The chart that is played, and that the indices depart from.
+    """
 
     rules: Rules
     shoe: Shoe
     system: str
     tags: Mapping[str, float]
     removal: Mapping[str, float]
-    """The change in best play's EV when one card of each rank that it holds leaves the shoe."""
     betting_correlation: float
     insurance_correlation: float
     edges: tuple[CountEdge, ...]
     indices: tuple[Index, ...]
-    """Most valuable first. Where shoes were dealt, only those that gain beyond doubt."""
     playing_efficiency: float
     dealing: Dealing | None
     by_count: tuple[AtCount, ...]
     betting: Betting | None
     money: Money | None
     chart: Chart
-    """The one that is played, and that the indices depart from."""
 
 
 @public
@@ -118,8 +151,10 @@ def count(
     samples: int | None = None,
     seed: int = 0,
 ) -> Counting:
-    """Shoes are dealt if there is a `penetration`; with bets or indices, it is by default 75%, or
-    as much as leaves cards for the last round.
+    """What a counting system is worth: the edge by count, indices, and a plan for bets.
+
+    Shoes are dealt if there is a `penetration`; with bets or indices, it is by default 75%, or as
+    much as leaves cards for the last round.
 
     With no `indices`, the player insures by the count and otherwise follows the chart. `bankroll`
     and `chip` are in the same units as `spread` or `ramp`. `hours` are a trip's.

@@ -28,7 +28,8 @@ from bjcalc.game.cards import RANKS
 from bjcalc.game.charts.chart import Chart
 from bjcalc.game.penetration import cards_to_cut, require_sampling
 from bjcalc.game.rules.rules import DEFAULT_RULES, Rules
-from bjcalc.game.shoe import Shoe, ShoeLike, surely_lasts
+from bjcalc.game.running_out import most_hands, surely_lasts
+from bjcalc.game.shoe import Shoe, ShoeLike
 from bjcalc.numeric import Array
 from bjcalc.progress import track
 
@@ -44,14 +45,22 @@ _CARDS_A_BATCH = 1_500_000
 
 @dataclass(frozen=True, kw_only=True)
 class CutCardEdge:
-    """One box and no burn card. A round starts while the cut card is undealt."""
+    """The edge when a chart is played to a cut card, at one box and with no burn card. Sampled.
+
+    Attributes:
+        top: The same chart's exact edge off the top of the shoe.
+        penetration: The cards in front of the cut card.
+        change: What the cut card adds to the player's EV of a round, in initial bets.
+        standard_error: The standard error of `change`.
+        method: How it was sampled: `covariance` or `round starts`.
+        samples: The number of shoes dealt.
+        seed: The seed of the sampling.
+        rounds_per_shoe: The mean number of rounds in a shoe.
+    """
 
     top: Edge
-    """The same chart, off the top of the shoe."""
     penetration: int
-    """The cards in front of the cut card."""
     change: float
-    """What the cut card adds to the player's EV per round."""
     standard_error: float
     method: Method
     samples: int
@@ -60,6 +69,7 @@ class CutCardEdge:
 
     @property
     def ev(self) -> float:
+        """The player's EV of a round, in initial bets."""
         return float(self.top.ev + self.change)
 
 
@@ -73,7 +83,10 @@ def cut_card_edge(
     samples: int | None = None,
     seed: int = 0,
 ) -> CutCardEdge:
-    """`penetration` is `"75%"`, `0.75` or a number of cards. `samples` is a number of shoes."""
+    """The sampled EV of a round when a chart is played to a cut card.
+
+    `penetration` is `"75%"`, `0.75` or a number of cards. `samples` is a number of shoes.
+    """
     shoe = Shoe.of(rules, shoe)
     cut = cards_to_cut(penetration, shoe)
     require_last_round(cut, rules, shoe)
@@ -103,7 +116,7 @@ def cut_card_edge(
 
 def require_last_round(cut: int, rules: Rules, shoe: Shoe) -> None:
     pips = np.dot(shoe.counts, RANKS) * (shoe.size - cut + 1) / shoe.size
-    if not surely_lasts(pips, shoe.most_hands(rules), play_21=rules.play_21):
+    if not surely_lasts(pips, most_hands(shoe, rules), play_21=rules.play_21):
         raise ImpossibleError(_too_few(cut, shoe))
 
 

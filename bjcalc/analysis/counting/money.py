@@ -16,39 +16,59 @@ _MOST_SPREADS_TRIED = 100
 
 @dataclass(frozen=True, kw_only=True)
 class SafeSpread:
-    """The largest spread whose risk of ruin meets the target, for a bankroll that is too small."""
+    """The largest spread whose risk of ruin meets the target.
+
+    Attributes:
+        smallest: The smallest bet, in money.
+        largest: The largest bet, in money.
+        in_chips: Whether its bets are multiples of the chip that was given.
+        win_per_hour: Its expected win in an hour, in money.
+        risk_of_ruin: The chance of ever losing the bankroll with it. Approximate.
+    """
 
     smallest: float
     largest: float
     in_chips: bool
-    """False if there is no chip, or if it is too large for these bets."""
     win_per_hour: float
     risk_of_ruin: float
 
 
 @dataclass(frozen=True, kw_only=True)
 class Money:
-    """In the units that the bets were given in. Sampled, as `Betting` is."""
+    """A counter's plan, in the units that the bets were given in. Sampled.
+
+    Attributes:
+        ramp: The bets in money, from the count of `Betting.ramp_from` up.
+        chip: The amount that every bet is a multiple of, or None.
+        rounds_per_hour: The rounds in an hour, with those that are only watched.
+        win_per_hour: The expected win in an hour, in money.
+        sd_per_hour: The standard deviation of an hour, in money.
+        hours_to_n0: The hours after which the expected win is one standard deviation; None if the
+            bets lose.
+        bankroll: The bankroll that was given, in money.
+        bankroll_for_risk: The bankroll that meets the target risk of ruin, in money; None if the
+            bets lose.
+        safe_spread: If the bets win but the bankroll is too small, the largest spread that it can
+            bear.
+        hours: The length of a trip in hours, or None.
+        trip_win: The expected win in the trip, in money.
+        trip_sd: The standard deviation of the trip, in money.
+        trip_ruin: The chance of losing the bankroll at some time in the trip. Approximate.
+    """
 
     ramp: tuple[float, ...]
-    """The bets from the count of `Betting.ramp_from` up."""
     chip: float | None
     rounds_per_hour: float
-    """Rounds that are only watched count too."""
     win_per_hour: float
     sd_per_hour: float
     hours_to_n0: float | None
-    """None if the bets do not win."""
     bankroll: float | None
     bankroll_for_risk: float | None
     safe_spread: SafeSpread | None
-    """None if the bankroll is large enough, or if the bets do not win."""
     hours: float | None
-    """A trip's. Without them, so are the three that follow None."""
     trip_win: float | None
     trip_sd: float | None
     trip_ruin: float | None
-    """The chance of losing the bankroll at some time in the trip, as a Brownian motion."""
 
 
 def money(table: ByCount, asked: Bets, bet: Betting, *, true_count: bool) -> Money:

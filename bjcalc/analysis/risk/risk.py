@@ -12,15 +12,33 @@ from bjcalc.arguments import public
 from bjcalc.engine.results.moments import covariance, variance
 from bjcalc.errors import InputError, quote
 from bjcalc.game.rules.rules import DEFAULT_RULES, Rules, Splits, refuse_full
+from bjcalc.game.running_out import require_enough
 from bjcalc.game.shoe import Shoe, ShoeLike
 
 MAX_BOXES, MAX_ROUNDS = 7, 10**15
-NO_DEVIATION = "give a mean, but no deviation"
+NO_DEVIATION = "give a mean, but no standard deviation"
 
 
 @dataclass(frozen=True, kw_only=True)
 class Risk:
-    """One round of all boxes together, in initial bets of one box, with no insurance taken."""
+    """How far results swing: one round of all boxes together, with no insurance taken.
+
+    Attributes:
+        rules: The game's rules.
+        shoe: The shoe that the rounds start from.
+        strategy: The strategy: `optimal`, `basic`, `mimic`, `never-bust`, or `chart` for a given
+            one.
+        splits: How split hands are played: `cdp1`, `cdz` or `full`.
+        boxes: The number of boxes played against one dealer's hand.
+        ev: The round's mean net, in initial bets of one box.
+        sd: Its standard deviation, likewise.
+        box_variance: The variance of one box, in initial bets squared.
+        covariance: The covariance of two boxes; None for one box.
+        distribution: The chance of each net result; None for several boxes or Switch.
+        session: The result of many rounds, if `rounds` was given.
+        ruin: The chance of losing a bankroll, if one was given.
+        approximated: The chance of the resplit rounds whose place in `distribution` is not exact.
+    """
 
     rules: Rules
     shoe: Shoe
@@ -31,13 +49,10 @@ class Risk:
     sd: float
     box_variance: float
     covariance: float | None
-    """Between two boxes, if there are several."""
     distribution: Mapping[float, float] | None
-    """Each net result's chance. It is not given for several boxes or Switch."""
     session: Session | None
     ruin: Ruin | None
     approximated: float
-    """The chance of the resplit rounds whose place in `distribution` is not exact."""
 
 
 @public
@@ -51,7 +66,10 @@ def risk(
     rounds: float | None = None,
     bankroll: float | None = None,
 ) -> Risk:
-    """Each box is played by its own cards, against one dealer's hand."""
+    """The standard deviation and the distribution of a round's net, and of a session's.
+
+    Each box is played by its own cards, against one dealer's hand.
+    """
     shoe, splits = Shoe.of(rules, shoe), refuse_full(splits, NO_DEVIATION)
     if boxes not in range(1, MAX_BOXES + 1):
         raise InputError(f"boxes run from 1 to {MAX_BOXES}, not {quote(boxes)}")
@@ -61,7 +79,7 @@ def risk(
         raise InputError("a bankroll needs a number of rounds")
     if rules.switch and boxes > 1:
         raise InputError("Switch is valued for one player's two hands, not for several boxes")
-    shoe.require_game(rules, boxes)
+    require_enough(shoe, rules, boxes)
 
     solved = solve_for(rules, shoe, strategy, splits)
     one_hand = boxes == 1 and not rules.switch

@@ -23,12 +23,17 @@ _NET_DIGITS = 9
 
 @dataclass(frozen=True, kw_only=True)
 class Outcome:
-    """Each round counts in just one: the first event that fits it."""
+    """One way that a round can end. A round counts under the first event that fits it.
+
+    Attributes:
+        event: What happened, and whether the round was won, pushed or lost.
+        probability: Its chance.
+        contribution: Its share of the round's EV, in initial bets.
+    """
 
     event: str
     probability: float
     contribution: float
-    """Its share of the round's value."""
 
 
 class Outcomes(NamedTuple):

@@ -28,32 +28,43 @@ motion meets one that is this many of a round's deviations further off."""
 
 @dataclass(frozen=True, kw_only=True)
 class Session:
-    """The net result of `rounds` rounds, in initial bets."""
+    """The net result of many rounds.
+
+    Attributes:
+        rounds: The number of rounds.
+        exact: Whether the figures are exact.
+        ahead: The chance of a net win.
+        percentiles: For each chance, the net result that is reached with it, in initial bets.
+        rtp_band: Where an honest game's measured RTP per initial bet falls 95 times in 100.
+        curve: Net results in initial bets, each with its density, smoothed for drawing.
+        normal: Whether the figures come from a normal approximation.
+    """
 
     rounds: int
     exact: bool
-    """Whether a round's exact distribution was convolved."""
     ahead: float
-    """The chance of a net above zero."""
     percentiles: Mapping[float, float]
     rtp_band: tuple[float, float]
-    """Where an honest game's measured RTP per initial bet falls 95 times in 100."""
     curve: tuple[tuple[float, float], ...]
-    """Net results and their density, smoothed for drawing."""
     normal: bool
-    """Whether these are a normal approximation, and no convolution."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class Ruin:
-    """Being down the bankroll or more after any round. Doubles and splits never lack money."""
+    """The chance of being down a bankroll or more after any round. Doubles and splits never lack
+    money.
+
+    Attributes:
+        bankroll: The bankroll, in initial bets.
+        chance: The chance of losing it.
+        exact: Whether the chance is exact.
+        brownian: Whether it was approximated by a Brownian motion.
+    """
 
     bankroll: float
     chance: float
     exact: bool
-    """Whether a round's exact distribution was followed round by round."""
     brownian: bool
-    """Whether it is the first passage of a Brownian motion instead."""
 
 
 class Walk:

@@ -13,15 +13,23 @@ from bjcalc.game.shoe import Shoe
 
 @dataclass(frozen=True, kw_only=True)
 class Wager:
+    """Insurance, for the cards that are out.
+
+    Attributes:
+        probability: The chance that it wins.
+        ev: Its EV per unit staked.
+    """
+
     probability: Fraction
-    """The chance that it wins anything."""
     ev: Fraction
-    """Per unit staked."""
 
 
 @public
 def insurance(shoe: Shoe, seen: Cards = ()) -> Wager:
-    """The bet with the ace and the cards `seen` out of the shoe."""
+    """The chance and the EV of insurance.
+
+    The bet with the ace and the cards `seen` out of the shoe.
+    """
     left = shoe.left_after((ACE, *parse_cards(seen)))
     if not any(left):
         raise ImpossibleError("the shoe has no card left for the hole")

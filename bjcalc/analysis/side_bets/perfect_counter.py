@@ -21,17 +21,23 @@ _SAMPLES, _FEWEST_SAMPLES, _MOST_WORK = 40_000, 4_000, 1e9
 
 @dataclass(frozen=True, kw_only=True)
 class PerfectCounter:
-    """A player who knows every card that has gone, and stakes 1 when the EV is positive. Sampled.
+    """What a player wins who knows every card gone, and stakes 1 whenever a side bet gains.
+    Sampled.
 
-    Rounds are taken to start at every depth before the cut card alike.
+    Attributes:
+        penetration: The cards in front of the cut card. Rounds start at every depth before it
+            alike.
+        win_per_100: The win in 100 rounds dealt, in stakes.
+        standard_error: The standard error of `win_per_100`.
+        bet_share: The share of rounds on which the bet is made.
+        samples: The number of shoes dealt.
+        seed: The seed of the sampling.
     """
 
     penetration: int
     win_per_100: float
-    """In stakes, per 100 rounds dealt."""
     standard_error: float
     bet_share: float
-    """The share of rounds on which the bet is made."""
     samples: int
     seed: int
 

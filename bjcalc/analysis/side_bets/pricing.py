@@ -17,39 +17,56 @@ NOTHING = "anything else"
 
 @dataclass(frozen=True, kw_only=True)
 class SideLine:
+    """One line of a side bet's pay table.
+
+    Attributes:
+        name: The line's name.
+        probability: Its chance.
+        pays: The net gain per unit staked: 0 for a push, -1 for a loss, and None for a jackpot of
+            unknown size.
+    """
+
     name: str
     probability: Fraction
     pays: Fraction | None
-    """The net gain per unit staked: 0 for a push, -1 for a loss. A jackpot needs its size."""
 
     @property
     def contribution(self) -> Fraction | None:
-        """Its share of the bet's EV."""
+        """Its share of the bet's EV, per unit staked."""
         return None if self.pays is None else self.probability * self.pays
 
 
 @dataclass(frozen=True, kw_only=True)
 class SideBet:
+    """One side bet's figures, as true fractions per unit staked.
+
+    Attributes:
+        probability: The chance that it wins. A push is no win.
+        ev: Its EV per unit staked; None for a jackpot of unknown size.
+        pays: What each row pays to 1.
+        break_even: The jackpot at which the bet is fair, for a stake of 1; None if it has no
+            jackpot.
+        formulas: If they were asked for, the same figures as closed forms in the number of decks
+            `d`.
+        lines: A line for each row, and a last one for what loses.
+        removal: By rank, the change in `ev` when one such card leaves the shoe.
+        counter: With a penetration, what a perfect counter wins.
+        tables: With a target, pay tables that come close to it.
+    """
+
     probability: Fraction
-    """The chance that it wins. A push is no win."""
     ev: Fraction | None
-    """Per unit staked. A bet with a jackpot has none until its size is given."""
     pays: Mapping[str, Fraction]
-    """What each row pays to 1."""
     break_even: Fraction | None = None
-    """The jackpot at which the bet is fair."""
     formulas: Mapping[str, str] | None = None
-    """The same figures as closed forms in the number of decks `d`, if they were asked for."""
     lines: tuple[SideLine, ...] = ()
-    """One for each row, and a last for what loses. Their contributions sum to `ev`."""
     removal: Mapping[str, float] | None = None
-    """The change in `ev` when one card of each rank leaves the shoe."""
     counter: PerfectCounter | None = None
     tables: tuple[PayTable, ...] | None = None
-    """Given a target: pay tables that come close to it."""
 
     @property
     def variance(self) -> Fraction | None:
+        """Its variance per unit staked."""
         if self.ev is None or not self.lines:
             return None
         squares = (line.probability * (line.pays or 0) ** 2 for line in self.lines)
@@ -57,6 +74,7 @@ class SideBet:
 
     @property
     def sd(self) -> float | None:
+        """Its standard deviation per unit staked."""
         return None if self.variance is None else math.sqrt(self.variance)
 
 

@@ -20,6 +20,7 @@ from bjcalc.game.cards import Cards
 from bjcalc.game.dealer import Dealer
 from bjcalc.game.penetration import cards_to_cut, require_sampling
 from bjcalc.game.rules.rules import DEFAULT_RULES, Rules
+from bjcalc.game.running_out import require_round
 from bjcalc.game.shoe import Shoe, ShoeLike
 from bjcalc.game.side_bets.bet_files import parse_pay_table, shipped_bet
 from bjcalc.game.side_bets.definition import CARDS_SEEN, PayFunction, SideBetDefinition
@@ -36,16 +37,24 @@ Amount = str | float | Fraction
 
 @dataclass(frozen=True, kw_only=True)
 class SideBets:
+    """Some side bets, priced for one game and shoe.
+
+    Attributes:
+        rules: The game's rules.
+        shoe: The shoe that the rounds start from.
+        bets: Each bet by name. For `even_money`, `ev` is the gain over declining.
+        refused: By name, why this game or shoe cannot price one of the usual bets.
+        rtp_with_jackpot: The RTP of a main bet and the jackpot's stake of 1 together, under best
+            play.
+        target: The house edge for which pay tables were sought, as a fraction of the stake.
+    """
+
     rules: Rules
     shoe: Shoe
     bets: Mapping[str, SideBet]
-    """For `even_money`, the chance is of a dealer's natural, and `ev` the gain over declining."""
     refused: Mapping[str, str]
-    """Those of the usual bets that this game or shoe cannot price, and why."""
     rtp_with_jackpot: Number | None
-    """The return on a main bet and the jackpot's stake of 1 together, under best play."""
     target: Fraction | None
-    """The house edge for which pay tables were sought."""
 
 
 class _Asked(NamedTuple):
@@ -79,13 +88,15 @@ def side_bets(
     samples: int | None = None,
     seed: int = 0,
 ) -> SideBets:
-    """Without `bets`: insurance, even money, the jackpot, Perfect Pairs and 21+3.
+    """Price side bets, as true fractions.
+
+    Without `bets`: insurance, even money, the jackpot, Perfect Pairs and 21+3.
 
     `seen` takes cards out of the shoe with their suits. Side bets are always fractions; `exact` is
     for `rtp_with_jackpot`, which solves the game. `target` is a house edge, such as `"4%"`.
     """
     unseen, main_bet = Shoe.of(rules, shoe).without(seen), _amount("bet", bet)
-    unseen.require_round(1)
+    require_round(unseen, 1)
     require_sampling(samples, seed)
     if formulas and unseen != Shoe.of(rules):
         raise ImpossibleError("formulas are in the number of decks, so they need a full shoe")

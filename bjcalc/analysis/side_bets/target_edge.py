@@ -18,8 +18,14 @@ _NEAR = 0.001
 
 @dataclass(frozen=True, kw_only=True)
 class PayTable:
+    """A side bet's pay table.
+
+    Attributes:
+        pays: What each of the bet's rows pays to 1.
+        house_edge: Its house edge, as a fraction of the stake.
+    """
+
     pays: tuple[Fraction, ...]
-    """For each of the bet's rows."""
     house_edge: Fraction
 
 

@@ -1,4 +1,4 @@
-"""The best chart."""
+"""Basic strategy."""
 
 from itertools import compress, count
 
@@ -39,7 +39,7 @@ _BOLD_PASSES = 8
 
 @public
 def best_chart(rules: Rules = DEFAULT_RULES, *, shoe: ShoeLike = None) -> Chart:
-    """The chart that no change of a single cell improves. For Switch, that of one hand alone."""
+    """Basic strategy: the chart that no change of one cell improves. In Switch, for one hand."""
     shoe = Shoe.of(rules, shoe)
     return improved_chart(solve(rules.amend(switch=False), shoe=shoe))
 

@@ -21,16 +21,20 @@ _SPLIT = ACTIONS.index("split")
 
 @dataclass(frozen=True, kw_only=True)
 class CellValues:
-    """Averages over some of a cell's hands, each weighted by how often it arises."""
+    """The EVs of some hands in one cell of a chart, each hand weighted by how often it arises.
+
+    Attributes:
+        first_two_cards: True for the hands as dealt, and false for those after a hit or a split.
+        played: The action that the chart takes.
+        ev: Each action's EV in initial bets, playing on by the chart. It is after any peek, unless
+            early surrender is on offer.
+        hands: Which hands they are, in words.
+    """
 
     first_two_cards: bool
-    """Whether they are the hands as dealt, or those after a hit or a split."""
     played: Action
     ev: Mapping[Action, float]
-    """Per initial bet, playing on by the chart; given no natural where the dealer peeks, unless
-    early surrender has to be weighed before that."""
     hands: str
-    """Which they are, in words. Hands with different choices are never averaged together."""
 
 
 def cell_values(

@@ -12,7 +12,8 @@ from bjcalc.errors import InputError
 from bjcalc.game.cards import RANKS, Card
 from bjcalc.game.charts.chart import Chart
 from bjcalc.game.rules.rules import Rules
-from bjcalc.game.shoe import MAX_CARDS, Shoe, surely_lasts
+from bjcalc.game.running_out import require_enough, surely_lasts
+from bjcalc.game.shoe import MAX_CARDS, Shoe
 
 
 def chart_polynomial(rules: Rules, chart: Chart, shoe: Shoe) -> Polynomial:
@@ -37,7 +38,7 @@ class CompiledChart:
 
     @public
     def ev(self, shoes: ArrayLike) -> NDArray[np.float64]:
-        """A round's value for each row of ten counts, ace to ten."""
+        """A round's EV in initial bets, for each row of ten counts from ace to ten."""
         try:
             counts = np.asarray(shoes, float)
         except (TypeError, ValueError):
@@ -54,7 +55,7 @@ class CompiledChart:
         )
         for row in np.flatnonzero(~(sound & lasts)):
             try:
-                Shoe.of(self._rules, rows[row].tolist()).require_game(self._rules)
+                require_enough(Shoe.of(self._rules, rows[row].tolist()), self._rules)
             except InputError as error:
                 raise type(error)(f"shoe {row}: {error}") from None
         return self._polynomial(rows).reshape(counts.shape[:-1])

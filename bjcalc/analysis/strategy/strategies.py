@@ -16,7 +16,7 @@ def strategy_name(strategy: Strategy) -> str:
     if isinstance(strategy, Chart):
         return "chart"
     if str(strategy).lower() not in NAMES:
-        advice = "use optimal (best play), basic (the best chart), mimic, never-bust or a chart"
+        advice = "use optimal (best play), basic, mimic, never-bust or a chart"
         raise unknown("strategy", strategy, NAMES, advice)
     return strategy.lower()
 

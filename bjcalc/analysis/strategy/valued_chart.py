@@ -29,44 +29,66 @@ from bjcalc.numeric import TIE
 
 @dataclass(frozen=True, kw_only=True)
 class ChartException:
-    """An unsplit, undoubled hand whose exact cards call for another play than the chart's."""
+    """A hand whose exact cards call for another play than the chart's. It is unsplit and undoubled.
+
+    Attributes:
+        cards: The hand's ranks, with the ace as 1.
+        up: What the dealer shows.
+        chart: The chart's action.
+        best: The better action.
+        gain: What the better action adds to the EV of a round, in initial bets.
+        suit: The hand's suit where the game pays for it, or `suited` for any one suit; else empty.
+    """
 
     cards: tuple[int, ...]
     up: Up
     chart: Action
     best: Action
     gain: float
-    """The EV that the better play adds to a round, given how often the chart reaches the hand."""
     suit: str
-    """Where the game pays for it: a suit, or `suited` for any that it does not name."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class ValuedChart:
+    """A chart with its EVs.
+
+    Attributes:
+        rules: The game's rules.
+        shoe: The shoe that the rounds start from.
+        strategy: The strategy: `optimal`, `basic`, `mimic`, `never-bust`, or `chart` for a given
+            one.
+        true_count: The true count at each decision, or None for the whole shoe. With one, every
+            figure is approximate.
+        system: The counting system that `true_count` is in.
+        chart: The chart.
+        ev: A round's EV under the chart, in initial bets. With `true_count`, the round starts at
+            that count.
+        insurance: Insurance's EV per unit staked, with only the ace out; None if it cannot arise.
+        values: By row and column, each action's EV in the cells that the shoe can deal.
+        exceptions: If they were asked for, the hands that call for another play, the most valuable
+            first.
+        best_ev: A round's EV under best play, in initial bets.
+        switch_table: In Switch, each hand's points and the EV of switching by them. `ev` assumes
+            the best switches.
+        insurance_count: The true count that `insurance` is for, with the dealer's ace counted.
+        insurance_break_even: With `true_count`, the count at which insurance breaks even, if there
+            is one.
+    """
+
     rules: Rules
     shoe: Shoe
     strategy: str
     true_count: float | None
-    """If there is one, every figure is approximate. Cells, exceptions and insurance are for that
-    count at the decision; `ev` and `best_ev` are for a round that starts at it."""
     system: str
     chart: Chart
     ev: float
-    """A round's value when this chart is played."""
     insurance: Fraction | None
-    """Insurance's value per unit staked, with only the ace out; None if it cannot arise."""
     values: Mapping[tuple[Row, Column], tuple[CellValues, ...]]
-    """By row and upcard, for the cells that this shoe can deal."""
     exceptions: tuple[ChartException, ...] | None
-    """Most valuable first, if they were asked for."""
     best_ev: float
-    """A round's value under best play."""
     switch_table: SwitchTable | None
-    """In Switch. `ev` assumes the best switches; the table has the EV of using its points."""
     insurance_count: float | None
-    """The true count that `insurance` is for, with the dealer's ace counted."""
     insurance_break_even: float | None
-    """With `true_count`: the count at which insurance is an even bet, if there is one."""
 
 
 @public
@@ -79,7 +101,10 @@ def value_chart(
     true_count: float | None = None,
     system: SystemLike = "hi-lo",
 ) -> ValuedChart:
-    """`true_count` is the count at each decision, with the hand and the upcard counted."""
+    """Basic strategy or another chart, with its EV and the EVs in its cells.
+
+    `true_count` is the count at each decision, with the hand and the upcard counted.
+    """
     shoe, count_system = Shoe.of(rules, shoe), System.of(system)
     mix = () if true_count is None else count_system.counts_at(true_count, shoe, rules.deck)
     best = solve_mix(rules, shoe, mix)

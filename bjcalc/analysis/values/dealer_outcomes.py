@@ -12,6 +12,7 @@ from bjcalc.game.dealer import Ending, outcome_name, shown_name
 from bjcalc.game.pays import Pay
 from bjcalc.game.rules.rule_values import span_text
 from bjcalc.game.rules.rules import DEFAULT_RULES, Rules
+from bjcalc.game.running_out import require_round
 from bjcalc.game.shoe import Shoe, ShoeLike
 from bjcalc.game.situation import UpLike, read_shown
 from bjcalc.numeric import Number
@@ -19,16 +20,23 @@ from bjcalc.numeric import Number
 
 @dataclass(frozen=True, kw_only=True)
 class DealerOutcomes:
-    """Chances with only the upcard out of the shoe, for a dealer who plays the hand out."""
+    """How the dealer's hand ends when it is played out, with only the upcard out of the shoe.
+
+    Attributes:
+        rules: The game's rules.
+        shoe: The shoe that the rounds start from.
+        after_peek: Whether the chances are given no blackjack, under the upcards where the dealer
+            peeks.
+        upcards: By what the dealer shows, the chance of each total, of `blackjack` and of `bust`.
+        paid_apart: The same for the endings that rows of `pays` name, such as `22`. They overlap
+            the others.
+    """
 
     rules: Rules
     shoe: Shoe
     after_peek: bool
-    """Whether they are given no natural, under the upcards where the dealer peeks."""
     upcards: Mapping[str, Mapping[str, Number]]
-    """By what the dealer shows, the chance of each total, `blackjack` and `bust`."""
     paid_apart: Mapping[str, Mapping[str, Number]]
-    """The same for the endings that rows of `pays` name, such as `22`. They overlap the others."""
 
 
 @public
@@ -42,7 +50,7 @@ def dealer_outcomes(
 ) -> DealerOutcomes:
     """The dealer's outcomes for one upcard, or for each that can arise."""
     shoe, dealer = Shoe.of(rules, shoe), rules.dealer
-    shoe.require_round(0)
+    require_round(shoe, 0)
     if after_peek and not any(map(dealer.peeks, dealer.showings)):
         raise InputError(f"there is no peek under {rules.peek}, so nothing comes after it")
     wanted = dealer.showings if up is None else (read_shown(rules, up),)

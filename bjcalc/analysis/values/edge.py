@@ -14,29 +14,39 @@ from bjcalc.numeric import Number
 
 @dataclass(frozen=True, kw_only=True)
 class Edge:
-    """One round off the top of the shoe, per initial bet, with no insurance taken."""
+    """The exact return of one round off the top of the shoe, with no insurance taken.
+
+    Attributes:
+        rules: The game's rules.
+        shoe: The shoe that the rounds start from.
+        strategy: One of the strategies' names, or `chart` for a chart that was given.
+        chart: The chart that is played; None for best play.
+        splits: How split hands are played: `cdp1`, `cdz` or `full`.
+        ev: The player's EV, in initial bets.
+        average_wager: The mean of all stakes placed, refunded or not, in initial bets.
+        by_upcard: The EV given each upcard, before any peek, in initial bets.
+        approximate: Whether a pair is split in some suits only, which makes the figures
+            approximate.
+    """
 
     rules: Rules
     shoe: Shoe
     strategy: str
-    """One of the strategies' names, or `chart` for a chart that was given."""
     chart: Chart | None
-    """The chart that is played; None for best play."""
     splits: Splits
     ev: Number
     average_wager: Number
-    """Every stake placed, refunded or not."""
     by_upcard: Mapping[str, Number]
-    """The round's value given each upcard, before any peek."""
     approximate: bool
-    """Whether a pair is split in some suits only. A split is valued over all suits of its pair."""
 
     @property
     def house_edge(self) -> Number:
+        """What the house keeps, as a fraction of the initial bet."""
         return -self.ev
 
     @property
     def rtp(self) -> Number:
+        """The return to player per initial bet: 1 + `ev`."""
         return 1 + self.ev
 
     @property
@@ -54,6 +64,7 @@ def house_edge(
     splits: Splits = "cdp1",
     exact: bool = False,
 ) -> Edge:
+    """The exact EV, house edge and RTP of a round off the top of the shoe, under a strategy."""
     shoe = Shoe.of(rules, shoe)
     chart = chart_for(rules, shoe, strategy)
     solution = solve(rules, shoe=shoe, splits=splits, chart=chart, exact=exact)

@@ -13,7 +13,9 @@ from bjcalc.game.shoe import Shoe
 
 @public
 def q_table(rules: Rules) -> dict[State, dict[str, float]]:
-    """By (sum, upcard, usable ace), with best play from there on.
+    """Each action's EV in initial bets, on an infinite shoe, keyed as Gymnasium keys its states.
+
+    By (sum, upcard, usable ace), with best play from there on.
 
     A state stands for two cards that are not split, and 21 for three: it is no natural.
     """

@@ -22,21 +22,27 @@ from bjcalc.game.rules.rules import DEFAULT_RULES, Rules
 
 @dataclass(frozen=True, kw_only=True)
 class ReferenceTables:
-    """A game on its full shoe, under best play."""
+    """A game's reference figures, on its full shoe and under best play.
+
+    Attributes:
+        chart: Basic strategy.
+        dealer: How the dealer ends: before the peek and, if there is one, after it.
+        two_card_hands: The EVs of every two-card hand against all that the dealer can show.
+        best_play: For each unsplit, undoubled hand, the best action in each of the chart's columns;
+            None where it cannot arise.
+        edge: The return, in true fractions.
+    """
 
     chart: ValuedChart
     dealer: tuple[DealerOutcomes, ...]
-    """Before the peek and, if there is one, after it."""
     two_card_hands: tuple[HandValues, ...]
     best_play: Mapping[tuple[int, ...], tuple[Action | None, ...]]
-    """For each unsplit, undoubled hand of mixed suits with a choice, by what the dealer shows in
-    the order of `in_print_order`; None if it cannot arise."""
     edge: Edge
-    """In fractions."""
 
 
 @public
 def reference_tables(rules: Rules = DEFAULT_RULES) -> ReferenceTables:
+    """The figures that `bjcalc tables` writes, for other programs to test against."""
     solution = solve(rules)
     peeks = (False, True) if any(map(rules.dealer.peeks, rules.dealer.showings)) else (False,)
     return ReferenceTables(

@@ -20,12 +20,19 @@ _NO_RECURSION = "have no plain recursion to verify them"
 
 @dataclass(frozen=True, kw_only=True)
 class Verification:
+    """The engine's EVs, held against those of the slow, plain recursion.
+
+    Attributes:
+        recursion: The recursion's EVs by name, in initial bets.
+        difference: The largest gap between the two, in initial bets.
+    """
+
     recursion: Mapping[str, Number]
     difference: Number
-    """The largest gap between the engine's values and the recursion's."""
 
     @property
     def agrees(self) -> bool:
+        """Whether they agree to rounding."""
         return bool(self.difference <= (0 if isinstance(self.difference, Fraction) else TOLERANCE))
 
 

@@ -26,15 +26,24 @@ _SEARCHES, _SCRIPTS_PER_SEARCH = 5, 50
 
 @dataclass(frozen=True, kw_only=True)
 class Deal:
-    """One round, with the fields of a log and two more."""
+    """A stacked round, as a log would give it.
+
+    Attributes:
+        shoe: The cards in dealing order.
+        player: The player's cards, in the order of play.
+        dealer: The dealer's cards, the upcard first.
+        actions: The player's actions, in order.
+        legal: The choices on offer at each action.
+        insurance: Whether the player insures.
+        bet: The initial bet.
+        net: The right result, in the units of the bet.
+    """
 
     shoe: str
-    """The cards in dealing order."""
     player: str
     dealer: str
     actions: str
     legal: tuple[tuple[Step, ...], ...]
-    """The choices at each of the actions."""
     insurance: bool
     bet: int = 1
     net: float
@@ -50,7 +59,10 @@ def deals(
     resplits_last: bool = False,
     insurance: bool = True,
 ) -> tuple[Deal, ...]:
-    """The same rules always give the same rounds. The options are the fields of a `Manner`."""
+    """Stacked rounds that together reach every rule and edge case, for testing an engine.
+
+    The same rules always give the same rounds. The options are the fields of a `Manner`.
+    """
     manner = Manner(
         order=read_order(order),
         splits_together=splits_together or waiting_hand_first,

@@ -29,13 +29,19 @@ _FLOAT32_TOLERANCE = 2.5e-7
 
 @dataclass(frozen=True, kw_only=True)
 class Mismatch:
-    """A stated value beside ours. A check's result lists those that are too far apart."""
+    """Another program's value, beside bjcalc's.
+
+    Attributes:
+        stated: That value, with its line, hand, upcard and action.
+        expected: bjcalc's EV, in initial bets.
+    """
 
     stated: StatedValue
     expected: float
 
     @property
     def error(self) -> float:
+        """The stated value less the expected one, in initial bets."""
         return abs(self.stated.value - self.expected)
 
 

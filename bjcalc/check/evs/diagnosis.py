@@ -29,7 +29,7 @@ _CAUSES = {
     "INF": "it was computed for an infinite deck",
     "PEEK": "its values are conditioned on the peek",
     "OBO": "its values are not conditioned on the peek",
-    "ENHC": "its values are not conditioned on the peek, and a natural takes doubles and splits",
+    "ENHC": "its values are not conditioned on the peek, and a blackjack takes doubles and splits",
     **{str(splits): f"it has another split convention: {how}" for splits, how in SPLITS.items()},
 }
 

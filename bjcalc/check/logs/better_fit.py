@@ -36,16 +36,22 @@ _TIES_ON_21 = (
 
 @dataclass(frozen=True, kw_only=True)
 class BetterFit:
-    """A game under which fewer rounds have a fault."""
+    """A game under which fewer rounds have a fault.
+
+    Attributes:
+        rules: That game's rules.
+        rounds: The rounds that were tried under it: all that can be read, unless the log is very
+            long.
+        faulty_rounds: How many of those still have a fault.
+        house_edge: That game's house edge under best play, as a fraction of the bet.
+        named_house_edge: The same for the game that was named.
+    """
 
     rules: Rules
     rounds: int
-    """How many rounds it was held against: all that can be read, unless the log is very long."""
     faulty_rounds: int
-    """How many of those have a fault even so."""
     house_edge: float
     named_house_edge: float
-    """This game's and the named game's, under best play."""
 
 
 class KeptRounds(Generic[R]):

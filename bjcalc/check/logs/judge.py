@@ -41,6 +41,14 @@ MOST_LISTED = 1000
 
 @dataclass(frozen=True, kw_only=True)
 class Fault:
+    """Something wrong with one round.
+
+    Attributes:
+        line: The round's line in the log.
+        kind: The kind of fault, such as `wrong_payout`.
+        message: What is wrong, in words.
+    """
+
     line: int
     kind: FaultKind
     message: str

@@ -21,20 +21,22 @@ SWITCH_ORDERS = (
 
 @dataclass(frozen=True, kw_only=True)
 class Manner:
-    """How an engine deals."""
+    """How an engine deals.
+
+    Attributes:
+        order: Who gets the first cards, in letters such as `PDPD`. docs/engines.md lists the
+            letters.
+        splits_together: Whether both split hands get their second card at once.
+        waiting_hand_first: Whether the split hand that is played later then gets its card first.
+        resplits_last: Whether the new hand of a resplit is played last, and not next.
+        insurance: Whether insurance is offered.
+    """
 
     order: str = "PDPD"
-    """Who gets the first cards. P is the player and D the dealer, upcard first. H is a hole card
-    that comes before the upcard, K one that comes only for a peek, and O the other hand of Switch.
-    A hole card that is not listed follows the player's draws, and an other hand the deal."""
     splits_together: bool = False
-    """Whether both split hands get their second card at once."""
     waiting_hand_first: bool = False
-    """If so, whether the hand that is played later gets its card first."""
     resplits_last: bool = False
-    """Whether the new hand of a resplit is played last, and not next."""
     insurance: bool = True
-    """Whether insurance is offered."""
 
 
 def read_order(text: str) -> str:

@@ -15,10 +15,16 @@ from bjcalc.readers.logs.read_rounds import read_actions, read_cards, read_playe
 
 @dataclass(frozen=True, kw_only=True)
 class Settlement:
+    """How one round is settled.
+
+    Attributes:
+        net: The round's gain in initial bets, with any insurance.
+        totals: The final total of each of the player's hands.
+        dealer_total: The dealer's final total.
+    """
+
     net: float
-    """The round's gain in initial bets, with any insurance."""
     totals: tuple[int, ...]
-    """Each of the player's hands, as it ended."""
     dealer_total: int
 
 
@@ -31,7 +37,10 @@ def settle(
     *,
     insurance: bool = False,
 ) -> Settlement:
-    """A whole round, given as in a log. One that the rules forbid raises `ImpossibleError`."""
+    """What one round pays under the rules.
+
+    A whole round, given as in a log. One that the rules forbid raises `ImpossibleError`.
+    """
     replayed = _replayed(rules, player, dealer, actions)
     if replayed.fault:
         raise ImpossibleError(replayed.fault[1])

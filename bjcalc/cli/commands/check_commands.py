@@ -86,7 +86,7 @@ def evs(
     column: Columns = None,
     sheet: SheetName = None,
 ) -> Report:
-    """Compare a table of hand values, and diagnose a pattern of mismatches.
+    """Compare a table of EVs with the exact ones, and diagnose any that differ.
 
     Examples:
       bjcalc check evs values.csv --rules "6D DAS"
@@ -113,7 +113,7 @@ def rounds(
     false_alarms: Annotated[
         float,
         share_option(
-            "--false-alarms", metavar="RATE", help="How often fair cards may look unfair."
+            "--false-alarms", metavar="RATE", help="The largest share of honest logs that may fail."
         ),
     ] = 0.001,
     penetration: Annotated[
@@ -123,7 +123,12 @@ def rounds(
     column: Columns = None,
     sheet: SheetName = None,
     against: Annotated[
-        str | None, option("--against", metavar="FILE", help="The stacked deals that it plays.")
+        str | None,
+        option(
+            "--against",
+            metavar="FILE",
+            help="The file of stacked deals that the log should follow.",
+        ),
     ] = None,
 ) -> Report:
     """Replay a log of rounds: the rules, the payouts, the cards and the player's choices.
@@ -159,7 +164,7 @@ def result(
         float,
         share_option("--ev", metavar="MEAN", help="The player's mean net: -0.0065 or -0.65%."),
     ],
-    rounds: Annotated[float, amount_option("--rounds", help="The rounds simulated.")],
+    rounds: Annotated[float, amount_option("--rounds", help="The number of rounds simulated.")],
     penetration: Penetration = None,
 ) -> Report:
     """Is a simulator's mean a bug, or noise?

@@ -63,17 +63,26 @@ def audit(
         str | None, option("--rtp", metavar="RTP", help="The stated figure: 99.59% or 0.9959.")
     ] = None,
     edge: Annotated[
-        str | None, option("--edge", metavar="EDGE", help="Or a stated house edge: 0.41%.")
+        str | None,
+        option("--edge", metavar="EDGE", help="A stated house edge, in place of --rtp: 0.41%."),
     ] = None,
     basis: Annotated[
         str | None,
-        option("--basis", metavar="WORDS", help="What it is for: initial or total; best or chart."),
+        option(
+            "--basis",
+            metavar="WORDS",
+            help="What the figure is for: per initial or total bet; best play or chart.",
+        ),
     ] = None,
     penetration: Penetration = None,
     name: Name = None,
     open: Annotated[
         str | None,
-        option("--open", metavar="RULES", help="Unstated rules, in place of the file's: das,peek."),
+        option(
+            "--open",
+            metavar="RULES",
+            help="Rules that the rules page leaves open, such as das,peek.",
+        ),
     ] = None,
     output: Path | None = None,
 ) -> Report:
@@ -119,14 +128,19 @@ def side(
         str | None, option("--bet", metavar="AMOUNT", help="The main bet, for the RTP with it.")
     ] = None,
     perfect_pairs: Annotated[
-        str | None, option("--perfect-pairs", metavar="25/12/6", help="Perfect, coloured, mixed.")
+        str | None,
+        option(
+            "--perfect-pairs",
+            metavar="25/12/6",
+            help="What a perfect, a coloured and a mixed pair pay.",
+        ),
     ] = None,
     three_cards: Annotated[
         str | None,
         option(
             "--21plus3",
             metavar="100/40/30/10/5",
-            help="Suited trips, straight flush, trips, straight, flush. 0 pushes; lose loses.",
+            help="What suited trips, a straight flush, trips, a straight and a flush pay.",
         ),
     ] = None,
     formula: Annotated[
@@ -182,7 +196,9 @@ def sweep(
         Path | None, option("--shoes", metavar="FILE", help="CSV of shoes, columns A,2,...,9,10.")
     ] = None,
     output: Path | None = None,
-    jobs: Annotated[int | None, whole_option("--jobs", help="All cores by default.")] = None,
+    jobs: Annotated[
+        int | None, whole_option("--jobs", help="How many cores to use; all by default.")
+    ] = None,
     scheduler: Annotated[
         str | None, option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster.")
     ] = None,

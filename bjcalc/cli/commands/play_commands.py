@@ -31,17 +31,23 @@ def ev(
     game: Game,
     shoe: Shoe,
     splits: Splits,
-    hand: Annotated[str, option("--hand", metavar="CARDS", help="Such as A7, T6 or '8 3 5'.")],
+    hand: Annotated[
+        str, option("--hand", metavar="CARDS", help="Your cards, such as A7, T6 or '8 3 5'.")
+    ],
     up: Annotated[
-        str | None, option("--up", metavar="CARD", help="The upcard, or whatever the dealer shows.")
+        str | None,
+        option("--up", metavar="CARD", help="The dealer's upcard; both cards in Double Exposure."),
     ] = None,
     after_split: Annotated[
-        bool, option("--after-split", help="One of two split hands; its first card was split.")
+        bool,
+        option(
+            "--after-split", help="The hand came from a split. Its first card is the pair card."
+        ),
     ] = False,
     doubled: Annotated[
-        bool, option("--doubled", help="It has doubled; give the double's card too.")
+        bool, option("--doubled", help="The hand has doubled. Include the card that it drew.")
     ] = False,
-    free: Annotated[bool, option("--free", help="A split hand on a free bet.")] = False,
+    free: Annotated[bool, option("--free", help="The split hand is on a free bet.")] = False,
     other: Annotated[
         str | None,
         option("--other", metavar="CARDS", help="In Switch, the other hand's two cards."),
@@ -49,7 +55,7 @@ def ev(
     exact: Exact = False,
     verify: Verify = False,
 ) -> Report:
-    """The value of each play for one hand.
+    """The EV of each play for one hand.
 
     Examples:
       bjcalc ev --hand A7 --up 9
@@ -83,7 +89,7 @@ def dealer(
     shoe: Shoe,
     up: Annotated[str | None, option("--up", metavar="CARD", help="Only this upcard.")] = None,
     after_peek: Annotated[
-        bool, option("--after-peek", help="Given that the peek found no natural.")
+        bool, option("--after-peek", help="Given that the dealer has no blackjack.")
     ] = False,
     exact: Exact = False,
 ) -> Report:
@@ -104,19 +110,24 @@ def chart(
     shoe: Shoe,
     strategy: ChosenStrategy,
     tables: TableChoices,
-    paper: Annotated[str, option("--paper", metavar="SIZE", help="a4, letter or pocket.")] = "a4",
+    paper: Annotated[
+        str, option("--paper", metavar="SIZE", help="The paper: a4, letter or pocket.")
+    ] = "a4",
     exceptions: Annotated[
         bool, option("--exceptions", help="Add the hands whose exact cards call for another play.")
     ] = False,
     true_count: Annotated[
-        float | None, count_option("--true-count", help="The true count at the decision.")
+        float | None,
+        count_option(
+            "--true-count", help="The chart for this true count, your own cards included."
+        ),
     ] = None,
     system: SystemName = "hi-lo",
     indices: IndexSet = None,
     spread: Spread = None,
     irc: Irc = None,
 ) -> Report:
-    """The best strategy chart, in the terminal or as a file.
+    """Basic strategy, in the terminal or as a file.
 
     Examples:
       bjcalc chart --rules "6D H17 DAS"
@@ -149,7 +160,9 @@ def chart(
 @command(json=False)
 def serve(
     game: Game,
-    port: Annotated[int, whole_option("--port", help="0 takes any free one.")] = 8021,
+    port: Annotated[
+        int, whole_option("--port", help="The port to listen on; 0 for any free one.")
+    ] = 8021,
     no_browser: Annotated[bool, option("--no-browser", help="Only print the address.")] = False,
 ) -> None:
     """The calculator as a page in your browser, with an API. Only this computer can reach it.

@@ -39,7 +39,7 @@ from bjcalc.render.report import DOCUMENTS, PICTURES, PLAN_FORMATS, Report
 
 @command()
 def rules(game: Game) -> Report:
-    """A game in plain words; without one, also the presets, the shorthand and the keys.
+    """A game's rules in plain words. With no game named, also the presets and the shorthand.
 
     Examples:
       bjcalc rules
@@ -99,7 +99,9 @@ def compare(
         list[str],
         typer.Argument(metavar="GAME GAME...", help="Each as --rules takes it, in its own quotes."),
     ],
-    bet: Annotated[float | None, money_option("--bet", help="Gives the cost of an hour.")] = None,
+    bet: Annotated[
+        float | None, money_option("--bet", help="Your bet, in money. Prints the cost of an hour.")
+    ] = None,
     rounds_per_hour: RoundsPerHour = 100,
 ) -> Report:
     """Games side by side: their edges, what each rule is worth, and which plays change.
@@ -125,17 +127,21 @@ def risk(
     shoe: Shoe,
     strategy: ChosenStrategy,
     splits: Splits,
-    boxes: Annotated[int, whole_option("--boxes", help="Hands a round, 1 to 7.")] = 1,
+    boxes: Annotated[
+        int, whole_option("--boxes", help="The hands played at once, from 1 to 7.")
+    ] = 1,
     rounds: Annotated[
         float | None, amount_option("--rounds", help="A session of this many rounds.")
     ] = None,
     bankroll: Annotated[
         float | None,
-        amount_option("--bankroll", metavar="BETS", help="The chance of losing this much."),
+        amount_option(
+            "--bankroll", metavar="BETS", help="A bankroll in bets. Prints the chance of losing it."
+        ),
     ] = None,
     output: Path | None = None,
 ) -> Report:
-    """The deviation and distribution of a round, of several boxes, or of a session.
+    """How far results swing: in one round, at several boxes, or over a session.
 
     Examples:
       bjcalc risk
@@ -163,12 +169,18 @@ def count(
     tables: TableChoices,
     strategy: ChosenStrategy,
     system: SystemName = "hi-lo",
-    penetration: Annotated[str | None, penetration_option("How deep; 75% by default.")] = None,
+    penetration: Annotated[
+        str | None, penetration_option("How deep the shoe is dealt; 75% by default.")
+    ] = None,
     indices: IndexSet = None,
     spread: Spread = None,
     ramp: Annotated[
         str | None,
-        option("--ramp", metavar="1,2,4", help="Or your own bets, at 0 or less, 1, 2..."),
+        option(
+            "--ramp",
+            metavar="1,2,4",
+            help="Your own bets, at a count of 0 or less, +1, +2 and so on.",
+        ),
     ] = None,
     ramp_from: Annotated[
         int, whole_option("--ramp-from", help="The count of a ramp's first bet.")
@@ -178,7 +190,7 @@ def count(
     ] = None,
     bankroll: Annotated[
         float | None,
-        money_option("--bankroll", help="In the same units as the bets."),
+        money_option("--bankroll", help="Your bankroll, in the same units as the bets."),
     ] = None,
     chip: Annotated[
         float | None, money_option("--chip", help="Make every bet a multiple of this.")
@@ -194,7 +206,12 @@ def count(
         ),
     ] = 0.05,
     rounding: Annotated[
-        str, option("--rounding", metavar="HOW", help="Of the count: floor, truncate or nearest.")
+        str,
+        option(
+            "--rounding",
+            metavar="HOW",
+            help="How the count is rounded: floor, truncate or nearest.",
+        ),
     ] = "floor",
     irc: Irc = None,
     all_indices: Annotated[bool, option("--all-indices", help="List every index.")] = False,

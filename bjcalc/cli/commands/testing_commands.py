@@ -27,14 +27,20 @@ from bjcalc.render.report import DEAL_FORMATS, Report
 def engine(
     game: Game,
     adapter: Annotated[
-        list[str], typer.Argument(metavar="-- COMMAND...", help="Starts the engine's adapter.")
+        list[str],
+        typer.Argument(
+            metavar="-- COMMAND...", help="The command that starts the engine's adapter."
+        ),
     ],
     rounds: Annotated[
         int, whole_option("--rounds", help="Random rounds to play after the stacked ones.")
     ] = 10_000,
     seed: Annotated[int, whole_option("--seed", help="The seed of the random rounds.")] = 0,
     timeout: Annotated[
-        float, amount_option("--timeout", metavar="SECONDS", help="The longest wait for an answer.")
+        float,
+        amount_option(
+            "--timeout", metavar="SECONDS", help="The longest wait for an answer, in seconds."
+        ),
     ] = 10,
 ) -> Report:
     """Play an engine through an adapter, and show the shortest round with each fault.
@@ -65,16 +71,19 @@ def deals(
         bool, option("--splits-together", help="Deal to both split hands at once.")
     ] = False,
     waiting_hand_first: Annotated[
-        bool, option("--waiting-hand-first", help="The same, but first to the hand that waits.")
+        bool,
+        option(
+            "--waiting-hand-first", help="Deal to both split hands at once, the waiting one first."
+        ),
     ] = False,
     resplits_last: Annotated[
         bool, option("--resplits-last", help="Play the new hand of a resplit last, not next.")
     ] = False,
     insurance: Annotated[
-        bool, option("--insurance/--no-insurance", help="Whether any round is insured.")
+        bool, option("--insurance/--no-insurance", help="Include rounds with insurance.")
     ] = True,
 ) -> Report:
-    """Stacked rounds that reach every rule and corner, to test an engine with.
+    """Stacked rounds that reach every rule and edge case, to test an engine with.
 
     Examples:
       bjcalc deals --rules "6D H17 DAS" -o deals.jsonl
@@ -96,7 +105,8 @@ def deals(
 def tables(
     game: Game,
     out: Annotated[
-        Path | None, option("--out", metavar="DIR", help="The folder; `tables` by default.")
+        Path | None,
+        option("--out", metavar="DIR", help="The folder to write to; `tables` by default."),
     ] = None,
 ) -> None:
     """Write the reference tables that other programs can test against.

@@ -1,7 +1,7 @@
 """Blackjack Switch: the ordinary game, played beside each of 55 other hands.
 
 Both ways to pair four cards leave the same cards out, so their masses compare as they are.
-Values are per initial bet, which is half the round's.
+EVs are per initial bet, which is half the round's.
 """
 
 from functools import cached_property, lru_cache

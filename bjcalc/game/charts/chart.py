@@ -49,14 +49,16 @@ LETTERS: dict[Action, str] = {
 
 @dataclass(frozen=True)
 class Chart:
-    """A strategy by rows. Where a cell names no legal action, a less particular row decides.
+    """A strategy chart.
 
-    So a pair falls back on its total, and a free bet on the usual rows. A hand that no row speaks
-    for stands, if it may.
+    Where a cell names no legal action, a more general row decides: a pair plays its total, and a
+    free bet the usual rows. A hand with no row stands, if it may.
+
+    Attributes:
+        cells: By row and upcard, the actions in order of preference.
     """
 
     cells: Cells
-    """By row and upcard, or whatever else the dealer shows."""
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "cells", FrozenDict(self.cells))
@@ -79,6 +81,7 @@ class Chart:
         rows: Iterable[Row] = ROWS,
         columns: Iterable[Column] = UPCARDS,
     ) -> "Chart":
+        """Build a chart from a function of the row and the column."""
         return Chart({(row, up): cell(row, up) for row, up in product(rows, columns)})
 
     @staticmethod
@@ -94,12 +97,13 @@ class Chart:
 
     @cached_property
     def rows(self) -> tuple[Row, ...]:
-        """`ROWS`, and then any others."""
+        """The chart's rows: those that every chart has, and then any others."""
         others = {row for row, _ in self.cells} - set(ROWS)
         return (*ROWS, *sorted(others, key=lambda row: (row.kind, row.cards, row.value)))
 
     @cached_property
     def columns(self) -> tuple[Column, ...]:
+        """The chart's columns, in the order printed."""
         named = {column for _, column in self.cells}
         return next((columns for columns in COLUMNS if columns[0] in named), UPCARDS)
 
@@ -122,21 +126,23 @@ class Chart:
 
     @public
     def action(self, hand: Hand, up: Up, legal: tuple[Action, ...]) -> Action:
+        """The action that the chart takes with a hand, among the `legal` ones."""
         if len(legal) == 1:
             return legal[0]
         return action_in(self.cells, hand, column_of(as_shown(up)), legal)
 
-    def require_game(self, rules: Rules) -> None:
-        """Refuse a game that lacks what this chart looks at."""
-        if (shows := COLUMNS.index(self.columns)) != rules.dealer_shows:
+
+def require_playable(chart: Chart, rules: Rules) -> None:
+    """Refuse a game that lacks what this chart looks at."""
+    if (shows := COLUMNS.index(chart.columns)) != rules.dealer_shows:
+        raise ImpossibleError(
+            f"the chart is for dealer_shows={shows}, and the game has {rules.dealer_shows}"
+        )
+    for row in chart.rows[len(ROWS) :]:
+        if not told_apart(row, rules.paytable):
             raise ImpossibleError(
-                f"the chart is for dealer_shows={shows}, and the game has {rules.dealer_shows}"
+                f"the chart has a row for {row}, but no row of the game's pays looks at that"
             )
-        for row in self.rows[len(ROWS) :]:
-            if not told_apart(row, rules.paytable):
-                raise ImpossibleError(
-                    f"the chart has a row for {row}, but no row of the game's pays looks at that"
-                )
 
 
 def covering(cells: Cells, row: Row, column: Column) -> Row:

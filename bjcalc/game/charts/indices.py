@@ -22,17 +22,24 @@ INSURANCE = Row("insurance", 0)
 
 @dataclass(frozen=True)
 class IndexPlay:
-    """From this count on, hands of the row take this action."""
+    """From some count on, the hands of a row take an action.
+
+    Attributes:
+        row: The chart's row.
+        up: The chart's column.
+        action: The action; or `insure`; or `play`, for not surrendering.
+        count: The count from which it is taken.
+        below: The play below that count. By default it is the chart's, or the action's usual
+            opposite.
+        any_length: Whether it also holds in the chart's rows for the same total with more cards.
+    """
 
     row: Row
     up: Column
     action: str
-    """An action; or `insure`; or `play`, for not surrendering."""
     count: float
     below: str = ""
-    """What is played below it. If that is not given, the chart's play or its natural opposite."""
     any_length: bool = True
-    """Whether it also overrides the chart's rows for the same total in more cards."""
 
     @property
     def choice(self) -> tuple[Row, Column, str]:
@@ -46,6 +53,7 @@ class IndexPlay:
 
     @property
     def hand(self) -> str:
+        """The row's name, or `insurance`."""
         return INSURANCE.kind if self.row == INSURANCE else str(self.row)
 
 

@@ -62,12 +62,17 @@ class Family(NamedTuple):
 
 
 class Row(NamedTuple):
+    """A row of a chart.
+
+    Attributes:
+        kind: `hard`, `soft` or `pair`. Variants have more, such as `free hard` and `suited 6,8`.
+        value: The total, or a pair's rank with the ace as 1.
+        cards: The fewest cards that it is for. It holds until a row for more cards takes over.
+    """
+
     kind: str
-    """`hard`, `soft` or `pair`. Variants have more, such as `free hard` and `suited 6,8`."""
     value: int
-    """The total, or a pair's rank."""
     cards: int = 2
-    """The row holds from this many cards on, until one for more cards takes over."""
 
     def __str__(self) -> str:
         family = Family.of(self.kind)

@@ -93,7 +93,7 @@ def _read_one_rank(written: object) -> int:
 
 
 _CONDITIONS = {
-    "natural": _true_or_false("a natural", "no natural"),
+    "natural": _true_or_false("a blackjack", "no blackjack"),
     "ranks": Condition(
         _read_ranks,
         lambda ranks: " ".join(map(card_name, ranks)),
@@ -121,7 +121,7 @@ _CONDITIONS = {
     ),
     "matches": _number_range("{} matching the upcard"),
     "suited_matches": _number_range("{} matching it in suit"),
-    "dealer_natural": _true_or_false("the dealer has a natural", "the dealer has no natural"),
+    "dealer_natural": _true_or_false("the dealer has a blackjack", "the dealer has no blackjack"),
     "dealer_total": _number_range("the dealer ends on {}"),
     "dealer_cards": _number_range("the dealer has {} cards"),
     "dealer_up": Condition(

@@ -7,7 +7,7 @@ from decimal import Decimal
 
 from bjcalc.arguments import public
 from bjcalc.game.rules.registry import rule_named
-from bjcalc.game.rules.rules import DEFAULT_RULES, Rules
+from bjcalc.game.rules.rules import DEFAULT_RULES, Rules, rules_in
 from bjcalc.game.rules.rules_files import Document, preset_document, read_document
 from bjcalc.game.rules.shorthand import read_shorthand
 from bjcalc.game.source_file import SourceFile
@@ -17,16 +17,24 @@ from bjcalc.written import one_line
 
 @dataclass(frozen=True, kw_only=True)
 class Game:
+    """A game's rules, with its name and what its rules page claims.
+
+    Attributes:
+        rules: The game's rules.
+        name: The game's name; empty if it has none.
+        stated_rtp: The claimed RTP as a fraction of the bet, with the digits that were stated; or
+            None.
+        open: The names of the rules that the rules page leaves open.
+        file: The path and SHA-256 of the file that it was read from, or None.
+        rules_in_file: The rules as that file has them, before any amendment.
+    """
+
     rules: Rules = DEFAULT_RULES
     name: str = ""
     stated_rtp: Decimal | None = None
-    """The claimed return as a fraction of the bet, with as many digits as were stated."""
     open: tuple[str, ...] = ()
-    """The rules that the rules page leaves open."""
     file: SourceFile | None = field(default=None, compare=False)
-    """Where it was read from."""
     rules_in_file: Rules | None = field(default=None, compare=False, repr=False)
-    """The rules as that file has them, before any amendment."""
 
     @property
     def assumed(self) -> tuple[str, ...]:
@@ -36,19 +44,21 @@ class Game:
     @staticmethod
     @public
     def parse(shorthand: str) -> "Game":
-        """Shorthand amends a preset it names; else, with a deck count, the plain game."""
+        """Read shorthand, which may start from a preset."""
         base, changes = read_shorthand(shorthand)
         return _game(base).amend(changes)
 
     @staticmethod
     @public
     def from_toml(text: str) -> "Game":
-        """As in shorthand, omitted rules are the plain game's if `decks` is given."""
+        """Read the text of a rules file."""
         return _game(read_document(text))
 
     @public
     def amend(self, changes: Mapping[str, object]) -> "Game":
-        """A rule that is set is no longer open or assumed; a changed game loses its name."""
+        """The game with some rules changed. Those are no longer open or assumed, and it loses its
+        name.
+        """
         rules = self.rules.amend(**changes)
         named = {rule_named(name).name for name in changes}
         return replace(
@@ -61,13 +71,14 @@ class Game:
 
 @public
 def preset(name: str) -> Game:
+    """The game that ships under this name, such as `spanish-21`."""
     return _game(preset_document(name))
 
 
 def _game(document: Document) -> Game:
     about = document.about
     return Game(
-        rules=Rules.from_document(document),
+        rules=rules_in(document),
         name=one_line(about.get("name", "")),
         stated_rtp=parse_rtp(about["stated_rtp"]) if "stated_rtp" in about else None,
         open=parse_open(about.get("open", ())),

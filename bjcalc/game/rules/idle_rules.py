@@ -29,5 +29,5 @@ def idle_rules(rules: Spec) -> dict[str, str]:
     if rules.dealer_shows != 1:
         without("a single upcard", "peek", "doubles_returned")
     if rules.peek == "PEEK":
-        without("a natural that shows after play, as in ENHC", "doubles_returned")
+        without("a blackjack that shows after play, as in ENHC", "doubles_returned")
     return needs

@@ -36,7 +36,7 @@ class Spec:
         8,
         [*map(values.decks, (1, 2, 4, 6, 8)), values.INFINITE],
         values.decks,
-        flag=Flag("--decks", "1 to 100, or INF.", "N"),
+        flag=Flag("--decks", "The number of decks: 1 to 100, or INF.", "N"),
     )
     soft17: Literal["S17", "H17"] = _classic(
         "S17",
@@ -57,7 +57,7 @@ class Spec:
             Value("ND", "no doubling", "ND", also="NONE"),
         ],
         totals(4, "double on hard {}"),
-        flag=Flag("--double", "any, none, or hard totals such as 9-11.", "TOTALS"),
+        flag=Flag("--double", "What may double: any, none, or hard totals such as 9-11.", "TOTALS"),
     )
     das: bool = _classic(
         True,
@@ -97,30 +97,36 @@ class Spec:
             Value("ES", "early surrender", "ES", also="EARLY"),
             Value("ES10", "early surrender, but none against an ace", "ES10"),
         ],
-        flag=Flag("--surrender", "none, late, early or ES10.", "KIND"),
+        flag=Flag(
+            "--surrender",
+            "Surrender: none, late, early, or ES10 for early but not against an ace.",
+            "KIND",
+        ),
     )
     peek: Literal["PEEK", "ENHC", "PEEKA", "OBO"] = _classic(
         "PEEK",
         [
-            Value("PEEK", "dealer peeks for a natural", "PEEK", also="TRUE"),
-            Value("ENHC", "no peek, and a natural takes doubles and splits", "ENHC"),
+            Value("PEEK", "dealer peeks for blackjack", "PEEK", also="TRUE"),
+            Value("ENHC", "no peek, and a blackjack takes doubles and splits", "ENHC"),
             Value("PEEKA", "dealer peeks under an ace only", "PEEKA", also="ACE"),
-            Value("OBO", "no peek, and a natural takes one bet", "OBO"),
+            Value("OBO", "no peek, and a blackjack takes one bet", "OBO"),
             Value(
                 "OBBO",
-                "no peek, and a natural takes one bet from each hand still standing",
+                "no peek, and a blackjack takes one bet from each hand still standing",
                 "OBBO",
                 usual=False,
                 short_for={"peek": "ENHC", "doubles_returned": True},
             ),
         ],
-        flag=Flag("--peek", "PEEK, ENHC, PEEKA, OBO or OBBO.", "KIND"),
+        flag=Flag(
+            "--peek", "The hole-card rule: PEEK, ENHC (European), PEEKA, OBO or OBBO.", "KIND"
+        ),
     )
     natural_pays: Fraction = _classic(  # noqa: RUF009
         Fraction(3, 2),
         [*map(values.payout, ("3:2", "6:5", "1:1", "2:1"))],
         values.payout,
-        flag=Flag("--natural-pays", "3:2, 6:5...", "RATIO"),
+        flag=Flag("--natural-pays", "What a blackjack pays, such as 3:2 or 6:5.", "RATIO"),
     )
     double_any_cards: bool = rule(
         False,
@@ -133,7 +139,7 @@ class Spec:
             *(Value(n, f"{n} cards unbusted win", f"CHARLIE{n}") for n in range(5, 11)),
             none("no Charlie rule", "NOCHARLIE"),
         ],
-        flag=Flag("--charlie", "5 to 10 cards win, or none.", "N"),
+        flag=Flag("--charlie", "A hand of this many cards wins: 5 to 10, or none.", "N"),
         format=1,
     )
 
@@ -141,9 +147,9 @@ class Spec:
     dealer_shows: int = rule(
         1,
         [
-            Value(0, "dealer shows no card, and a natural ends the round at once"),
+            Value(0, "dealer shows no card, and a blackjack ends the round at once"),
             Value(1, "dealer shows one card"),
-            Value(2, "dealer shows both cards, and a natural ends the round at once"),
+            Value(2, "dealer shows both cards, and a blackjack ends the round at once"),
         ],
     )
     dealer_max_cards: int | None = rule(
@@ -155,8 +161,8 @@ class Spec:
     doubles_returned: bool = rule(
         False,
         yes_or_no(
-            "a natural that shows after play takes one bet from each hand still standing",
-            "a natural that shows after play takes doubles too",
+            "a blackjack that shows after play takes one bet from each hand still standing",
+            "a blackjack that shows after play takes doubles too",
         ),
     )
     double_soft: str = rule(
@@ -211,7 +217,7 @@ class Spec:
     )
     switched_natural: bool = rule(
         False,
-        yes_or_no("a switched ace and ten is a natural", "a switched ace and ten is a plain 21"),
+        yes_or_no("a switched ace and ten is a blackjack", "a switched ace and ten is a plain 21"),
     )
     forbid: tuple[Forbid, ...] = rule(
         (), [Value((), "no further move is forbidden", also="NONE []")], forbid_rows

@@ -84,7 +84,7 @@ def ratio_text(ratio: Ratio) -> str:
 def payout(written: object) -> Value:
     if not (ratio := read_ratio(written)):
         raise Unreadable("use a ratio such as 3:2")
-    return Value(ratio, f"a natural pays {ratio_text(ratio)}", ratio_text(ratio))
+    return Value(ratio, f"blackjack pays {ratio_text(ratio)}", ratio_text(ratio))
 
 
 def number(low: int, high: int, meaning: str) -> Reader:
@@ -153,7 +153,7 @@ def removed_faces(written: object) -> Value:
     faces = faces_named(written)
     if "T" in card_text(written):
         raise Unreadable(
-            'write "10" for the pip tens alone, or "10 J Q K" for all ten-valued cards'
+            'write "10" for the 10-spots alone, or "10 J Q K" for all ten-valued cards'
         )
     if len(faces) == len(RANK_OF):
         raise Unreadable("that leaves no card")

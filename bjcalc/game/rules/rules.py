@@ -37,6 +37,43 @@ class Rules(Spec):
     """A table's rules, by keyword. The defaults are the default game.
 
     A field takes its value as a rules file writes it, or its shorthand word.
+
+    Attributes:
+        decks: The number of decks, from 1 to 100, or infinity.
+        soft17: `S17` if the dealer stands on soft 17, and `H17` if the dealer hits it.
+        double: The hard totals that may double: `DOA` for any, `D9`, `ND` for none, or a range.
+        das: Whether a split hand may double.
+        max_hands: The most hands that a pair may be split to, from 1 to 8.
+        resplit_aces: Whether aces may be resplit.
+        hit_split_aces: Whether split aces play on, or get just one card.
+        surrender: `NS` for none, `LS` for late, `ES` for early, or `ES10` for early but not against
+            an ace.
+        peek: When the dealer looks for a blackjack, and what it takes: `PEEK`, `PEEKA`, `ENHC` or
+            `OBO`.
+        natural_pays: What a blackjack pays to 1.
+        double_any_cards: Whether a hand may double after a hit.
+        charlie: The number of cards that wins without busting, or None.
+        remove: The cards that are left out of every deck, such as `"10"`; or None.
+        dealer_shows: The number of the dealer's cards that the player sees, from 0 to 2.
+        dealer_max_cards: The number of cards at which the dealer stops, or None.
+        doubles_returned: Whether a blackjack that shows after play takes just one bet from each
+            standing hand.
+        double_soft: The soft totals that may double, such as `"19-20"`.
+        double_to: The most times the stake that a first double may make it, from 2 to 4.
+        max_doubles: How often a hand may double, from 1 to 8.
+        hit_after_double: Whether a doubled hand may hit.
+        rescue: Whether a doubled hand may be given up for half its stake.
+        surrender_any_cards: Whether a hand may surrender after a hit.
+        surrender_after_split: Whether a split hand may surrender.
+        min_stand: The lowest total that may stand, or None.
+        play_21: Whether a hand of 21 may play on.
+        free_double: The hard totals whose first double is free, or None.
+        free_split: The pairs that split for free, or None.
+        pairs: `value` if any two tens are a pair, and `rank` if only like ones are.
+        switch: Whether two hands are dealt, whose second cards may be switched.
+        switched_natural: Whether an ace and a ten that a switch brings together are a blackjack.
+        forbid: Rows of moves that the table forbids.
+        pays: Rows of special payouts, of which the first that applies is paid.
     """
 
     def __post_init__(self) -> None:
@@ -49,15 +86,11 @@ class Rules(Spec):
     def parse(shorthand: str) -> "Rules":
         """Read shorthand such as `"6D H17 DAS"` or `"spanish-21 S17"`."""
         base, changes = read_shorthand(shorthand)
-        return Rules.from_document(base).amend(**changes)
-
-    @staticmethod
-    def from_document(document: Document) -> "Rules":
-        return Rules(**document.settings)._assuming(document.assumed)
+        return rules_in(base).amend(**changes)
 
     @cached_property
     def assumed(self) -> tuple[str, ...]:
-        """The classic rules that nobody named. Reports list them; they change no figure."""
+        """The names of the classic rules that nobody named. Reports list them."""
         return tuple(name for name in CLASSIC_RULES if getattr(self, name) == RULES[name].default)
 
     def _assuming(self, names: Iterable[str]) -> "Rules":
@@ -74,10 +107,6 @@ class Rules(Spec):
         if "natural_pays" in settings and "pays" not in settings:
             _require_natural_pays(amended)
         return amended._assuming(name for name in self.assumed if name not in settings)
-
-    def differences(self, other: "Rules") -> list[str]:
-        """The names of the rules that the other game sets otherwise."""
-        return [name for name in RULES if getattr(self, name) != getattr(other, name)]
 
     def word(self, name: str) -> Word:
         """One rule's value as it is stored."""
@@ -138,6 +167,15 @@ class Rules(Spec):
 
     def __getstate__(self) -> dict[str, Any]:
         return self.settings | {"assumed": self.assumed}
+
+
+def rules_in(document: Document) -> Rules:
+    return Rules(**document.settings)._assuming(document.assumed)
+
+
+def differences(rules: Rules, other: Rules) -> list[str]:
+    """The names of the rules that the two games set otherwise."""
+    return [name for name in RULES if getattr(rules, name) != getattr(other, name)]
 
 
 def _conflict(rules: Spec) -> str:

@@ -1,5 +1,6 @@
 """Reading rules from TOML: the user's files, and the presets."""
 
+import re
 import tomllib
 from collections.abc import Collection, Mapping
 from decimal import Decimal
@@ -55,6 +56,8 @@ def parse_toml(text: str) -> dict[str, Any]:
         return tomllib.loads(text, parse_float=Decimal)
     except (ValueError, RecursionError) as error:
         advice = 'words go in quotes, as in "H17" or "3:2", but for true and false'
+        if re.search(r"(?m)^[^#\n]*\{[^}\n]*$", text):
+            advice = "keep each { ... } on one line"
         raise InputError(f"not valid TOML: {error}; {advice}") from None
 
 
@@ -75,6 +78,7 @@ def top_level(text: str, keys: Collection[str], advice: str) -> dict[str, Any]:
 
 @cache
 def preset_names() -> tuple[str, ...]:
+    """The names of the games that ship, the default game's first."""
     names = (path.stem for path in _PRESETS.glob("*.toml"))
     return tuple(sorted(names, key=lambda name: (name != DEFAULT_PRESET, name)))
 

@@ -134,6 +134,7 @@ def pay_in_words(pay: Ratio) -> str:
 
 @cache
 def side_bet_names() -> tuple[str, ...]:
+    """The names of the side bets that ship."""
     return tuple(sorted(path.stem for path in SHIPPED.glob("*.toml")))
 
 

@@ -52,17 +52,21 @@ class SideBetDefinition:
     """A side bet, from `read_side_bet` or from a function.
 
     A function gets the bet's cards, each with a `face`, a `suit` and a `rank` (its value, with the
-    ace as 1): in the order dealt, and for `three` the upcard last; `four` come in any one
-    order. The dealer's hand comes by value and
-    without suits, its upcard first. It returns what is paid to 1, `"push"`, or None for a loss;
-    or a line's name together with that.
+    ace as 1): in the order dealt, and for `three` the upcard last; `four` come in any one order.
+    The dealer's hand comes by value and without suits, its upcard first. It returns what is paid to
+    1, `"push"`, or None for a loss; or a line's name together with that.
+
+    Attributes:
+        name: The bet's name.
+        on: The cards that it looks at: `first`, `hand`, `hit`, `three`, `four` or `dealer`.
+        pays: Its rows, or a function of the cards.
+        file: The path and SHA-256 of the file that it was read from, or None.
     """
 
     name: str
     on: On = "hand"
     pays: tuple[SideRow, ...] | PayFunction
     file: SourceFile | None = field(default=None, compare=False)
-    """Where it was read from, unless it ships with bjcalc."""
 
     def __post_init__(self) -> None:
         if self.on not in ONS:

@@ -29,11 +29,17 @@ _Key = tuple[Row, Column]
 
 @dataclass(frozen=True, kw_only=True)
 class ChartReading:
+    """A chart that was read from files.
+
+    Attributes:
+        chart: The chart.
+        assumptions: Whatever the files left unsaid, and how it was filled in.
+        guesses: What bjcalc guessed in reading them, each with the cells that depend on it.
+    """
+
     chart: Chart
     assumptions: tuple[str, ...]
-    """Whatever the files left unsaid, and how it was filled in."""
     guesses: Mapping[str, frozenset[_Key]] = field(default_factory=FrozenDict, compare=False)
-    """What bjcalc guessed in reading the files, each with the cells that rest on it."""
 
 
 class _Written(NamedTuple):

@@ -42,7 +42,10 @@ def read_indices(
     columns: ColumnNames | None = None,
     sheet: str | None = None,
 ) -> tuple[IndexPlay, ...]:
-    """A table with the columns `hand`, `upcard`, `action_at_or_above` and `true_count`."""
+    """Read index plays from a file.
+
+    A table with the columns `hand`, `upcard`, `action_at_or_above` and `true_count`.
+    """
     headings = _HEADINGS.with_columns(columns)
     plays: dict[tuple[object, ...], IndexPlay] = {}
     with naming(path):

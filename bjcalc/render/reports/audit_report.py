@@ -30,7 +30,7 @@ from bjcalc.render.words import named_game
 _PLAYS = {
     "cdp1": "best play",
     "cdz": "best play with split hands as unsplit",
-    "basic": "the best chart",
+    "basic": "basic strategy",
 }
 _BASES = {"": "per initial bet", TOTAL: "per total wagered"}
 _WEAK = 0.2
@@ -58,7 +58,7 @@ def _verdict_report(audit: Audit) -> Report:
         blocks.append(
             Text(
                 f"Sampled, not exact: every figure includes {change} for a cut card after "
-                f"{cut.penetration} cards, as measured under the best chart. A fit may be two "
+                f"{cut.penetration} cards, as measured under basic strategy. A fit may be two "
                 "standard errors further off.",
                 "note",
             )
@@ -72,8 +72,8 @@ def _verdict_report(audit: Audit) -> Report:
             for r in audit.readings
         ]
         blocks += [
-            Text("Each reading of the rules that are left open", "heading"),
-            Table(rows, ["reading", "RTP", f"{_stated(audit)} fits"], "<><"),
+            Text("Each interpretation of the rules that are left open", "heading"),
+            Table(rows, ["interpretation", "RTP", f"{_stated(audit)} fits"], "<><"),
         ]
     if audit.search and audit.search.explanations:
         values = [_rtp(audit, e.value) for e in audit.search.explanations]
@@ -206,7 +206,7 @@ def _verdict(audit: Audit) -> str:
     if not audit.game.open:
         return f"{holds}."
     if len(fitting) == len(audit.readings):
-        return f"{holds}, under every reading of the open rules."
+        return f"{holds}, under every interpretation of the open rules."
     return f"{holds}, but only if read as: {'; or as: '.join(_meanings(r.words) for r in fitting)}."
 
 

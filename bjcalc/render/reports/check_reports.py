@@ -32,7 +32,7 @@ def chart_check_report(check: ChartCheck) -> Report:
         Table(
             [
                 ["House edge", percent(-check.ev, 6)],
-                ["With the best chart", percent(-check.best_ev, 6)],
+                ["With basic strategy", percent(-check.best_ev, 6)],
             ]
         ),
     ]
@@ -86,7 +86,7 @@ def _mistake_data(mistake: Mistake) -> dict[str, Any]:
 
 def _chart_verdict(check: ChartCheck) -> str:
     whole = (
-        f"it loses {percent(check.loss, 6)} a round to the best chart, "
+        f"it loses {percent(check.loss, 6)} a round to basic strategy, "
         f"and the tolerance is {100 * check.tolerance:g}%"
     )
     if check.cell_tolerance is None:

@@ -10,6 +10,7 @@ from typing import Any
 import bjcalc
 from bjcalc.errors import InputError, quote
 from bjcalc.game.rules.game import Game
+from bjcalc.game.rules.rules import differences
 from bjcalc.game.shoe import Shoe
 from bjcalc.game.source_file import SourceFile
 from bjcalc.render.blocks import Block, Text
@@ -62,7 +63,7 @@ def _rules_option(game: Game) -> str:
     if not (game.file and in_file and game.file.path.lower().endswith(".toml")):
         return short_string(rules)
     return " ".join(
-        [game.file.path, *(rules.word(name).text for name in in_file.differences(rules))]
+        [game.file.path, *(rules.word(name).text for name in differences(in_file, rules))]
     )
 
 

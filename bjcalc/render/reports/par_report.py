@@ -68,7 +68,7 @@ def par_sections(par: ParSheet) -> list[Block]:
         ],
         "Volatility": _volatility(par),
         "The dealer's outcomes": dealer_blocks(par.dealer),
-        "The best chart": chart_blocks(printed),
+        "Basic strategy": chart_blocks(printed),
     }
     blocks: list[Block] = []
     for title, section in sections.items():

@@ -70,7 +70,8 @@ def distribution_blocks(distribution: Mapping[float, float], approximated: float
     ]
     caveat = (
         f"Not exact for {percent(approximated, 2)} of rounds, which have many hands: their nets "
-        "are built from one hand's and two hands' exact chances. The mean and deviation are exact."
+        "are built from one hand's and two hands' exact chances. The mean and the standard "
+        "deviation are exact."
     )
     return [
         Table(rows, ["net", "chance", "1 in"], ">"),

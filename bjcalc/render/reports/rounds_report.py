@@ -17,10 +17,10 @@ _FEW_ROUNDS = 1000
 _CLOSE_EDGES = 0.0005
 _SHUFFLES = {
     "every round": "This assumes a fresh shoe each round; if it is dealt down, see --penetration.",
-    "counted": "Each round is held to its shoe's counts.",
+    "counted": "Each round is tested against its shoe's counts.",
     "marked": "The shoe is followed down from each shuffle that the log marks.",
-    "at the cut card": "The shoe is followed down to the cut card, which the cards bear out.",
-    "unplaced": "The shuffles could not be placed, so a cut card's drift is forgiven.",
+    "at the cut card": "The shoe is followed down to the cut card, which the log matches.",
+    "unplaced": "The shuffles could not be placed, so the test widens its limits.",
 }
 
 
@@ -112,7 +112,7 @@ def _fairness(check: RoundsCheck) -> list[Block]:
         Text(_on_the_cards(check), "heading"),
         *left_out,
         Table(counts, ["furthest off", "seen", "expected", "z", ""], "<>>><"),
-        *([Table(worths, ["worth of", "above expected", "z", ""], "<>><")] if worths else []),
+        *([Table(worths, ["luck of", "above expected", "z", ""], "<>><")] if worths else []),
         Text(
             f"{_SHUFFLES[check.shuffles]} An honest log raises an alarm with chance {bound} "
             f"{check.false_alarms:g}, whatever the player's strategy.",
@@ -140,7 +140,7 @@ def _misplays(check: RoundsCheck) -> list[Block]:
     ]
     return [
         Text(f"Misplays cost {decimal(check.misplay_cost, 2)}, or {share} of the bets", "heading"),
-        Table(rows, ["dearest", "up", "played", "best", "times", "cost"], "<><<>"),
+        Table(rows, ["costliest", "up", "played", "best", "times", "cost"], "<><<>"),
     ]
 
 

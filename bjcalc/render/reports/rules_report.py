@@ -29,7 +29,7 @@ def rules_report(game: Game | Rules, *, name: str | None = None) -> Report:
     ]
     if pays:
         blocks += [
-            Text("An unbusted hand is settled by the first row that fits, or else as usual:"),
+            Text("Special payouts (the first that applies):"),
             Table(pays, align="<"),
         ]
     if rules == DEFAULT_RULES:
@@ -78,7 +78,9 @@ def _lists() -> list[Block]:
         Table(presets, align="<"),
         Text("Shorthand", "heading"),
         Table(shorthand, ["rule", "word", "meaning"], "<"),
-        Text("Decks run from 1D to 100D, a natural may pay any ratio, and SP2 to SP8 count hands."),
+        Text(
+            "Decks run from 1D to 100D, a blackjack may pay any ratio, and SP2 to SP8 count hands."
+        ),
         Text(
             "Words amend a preset if one is named; else the plain game (*) if a deck count is; "
             "else the default game."

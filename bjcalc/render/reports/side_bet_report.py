@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 _TITLES = {
     "insurance": "Insurance, with only the ace out",
-    "even_money": "Even money: the chance of the dealer's natural, and the gain over declining",
+    "even_money": "Even money: the chance of the dealer's blackjack, and the gain over declining",
     "jackpot": "The jackpot, for a stake of 1",
     "perfect_pairs": "Perfect Pairs",
 }
@@ -100,7 +100,7 @@ def _bet_blocks(bet: SideBet) -> list[Block]:
         ]
     ]
     if bet.ev is not None:
-        name, value = ("house edge", -bet.ev) if bet.lines else ("value", bet.ev)
+        name, value = ("house edge", -bet.ev) if bet.lines else ("EV", bet.ev)
         rows.append([name, percent(value, 6), _short_fraction(value)])
     if bet.sd is not None:
         rows.append(["standard deviation", decimal(bet.sd), ""])
@@ -117,9 +117,9 @@ def _bet_blocks(bet: SideBet) -> list[Block]:
 def _count_blocks(bet: SideBet) -> list[Block]:
     blocks: list[Block] = []
     if bet.removal and max(map(abs, bet.removal.values())) < TIE:
-        blocks.append(Text("Removing one card, of any rank, does not change its value."))
+        blocks.append(Text("Removing one card, of any rank, does not change its EV."))
     elif bet.removal:
-        blocks += [Text("Removing one card changes its value by:"), _by_rank(bet.removal)]
+        blocks += [Text("Removing one card changes its EV by:"), _by_rank(bet.removal)]
     if counter := bet.counter:
         wins = f"{decimal(counter.win_per_100, 3)} {margin(counter.standard_error, 3)}"
         share = percent(counter.bet_share, 1)

@@ -34,9 +34,9 @@ _CUT_CARD_METHODS = {
 }
 STRATEGIES = {
     "optimal": "best play",
-    "basic": "the best chart",
+    "basic": "basic strategy",
     "mimic": "mimicking the dealer",
-    "never-bust": "the best chart that never busts",
+    "never-bust": "never risking a bust",
     "chart": "the given chart",
 }
 
@@ -70,8 +70,8 @@ def _hand_blocks(values: HandValues) -> list[Block]:
     best = "Best as dealt" if values.switch else "Best"
     blocks.append(Text(f"{best}: {values.best}, {lead}.", "plain" if values.switch else "strong"))
     blocks += _switch_blocks(values, rules)
-    condition = ", given that the peek found no natural" if values.after_peek else ""
-    blocks.append(Text(f"Values are per initial bet{condition}.", "note"))
+    condition = ", given that the dealer has no blackjack" if values.after_peek else ""
+    blocks.append(Text(f"EVs are per initial bet{condition}.", "note"))
     if values.approximate:
         blocks.append(Text(_ROUGH_SPLIT, "note"))
     if _taken_as_mixed(situation, rules):
@@ -129,7 +129,7 @@ def _switch_blocks(values: HandValues, rules: Rules) -> list[Block]:
         for play, hand in zip(plays[best], pairings[best], strict=True)
     )
     return [
-        Table(rows, ["both hands", "", "mean value"], "<<>", strong=list(means).index(best)),
+        Table(rows, ["both hands", "", "mean EV"], "<<>", strong=list(means).index(best)),
         Text(f"Best: {best}, by {lead} of the bet. Then {then}.", "strong"),
     ]
 
@@ -154,7 +154,7 @@ def dealer_blocks(dealer: DealerOutcomes) -> list[Block]:
     upcards = {up: {**dealer.upcards[up], **dealer.paid_apart.get(up, {})} for up in dealer.upcards}
     header = ["up", *next(iter(upcards.values()))]
     rows = [[up, *map(decimal, chances.values())] for up, chances in upcards.items()]
-    when = "after the peek found no natural" if dealer.after_peek else "before any peek"
+    when = "given that the dealer has no blackjack" if dealer.after_peek else "before any peek"
     cards_out = ("no card", "only the upcard", "only those two cards")[dealer.rules.dealer_shows]
     overlap = " The columns after bust overlap the others." if dealer.paid_apart else ""
     return [
