@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.web.serving import key, settle, type_keys
+from tests.web.browsing import key, settle, type_keys
 
 
 def figures(page, part):

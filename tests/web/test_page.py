@@ -6,7 +6,8 @@ import pytest
 from playwright.sync_api import expect
 
 from bjcalc import preset_names
-from tests.web.serving import key, served, settle, type_keys
+from tests.web.browsing import key, settle, type_keys
+from tests.web.serving import served
 
 
 def test_the_first_answer_comes_from_this_computer_alone(site, desktop):

@@ -6,7 +6,7 @@ from urllib.parse import urlencode
 import pytest
 from playwright.sync_api import expect
 
-from tests.web.serving import key, settle, type_keys
+from tests.web.browsing import key, settle, type_keys
 
 
 def deal(page, site, steps):
