@@ -17,10 +17,10 @@ from .analysis.compare import compare as compare
 from .analysis.counting.betting import Betting as Betting
 from .analysis.counting.break_even import Index as Index
 from .analysis.counting.by_count import AtCount as AtCount
-from .analysis.counting.count import CountEdge as CountEdge
-from .analysis.counting.count import Counting as Counting
-from .analysis.counting.count import Dealing as Dealing
 from .analysis.counting.count import count as count
+from .analysis.counting.count_result import CountEdge as CountEdge
+from .analysis.counting.count_result import Counting as Counting
+from .analysis.counting.count_result import Dealing as Dealing
 from .analysis.counting.cut_card import CutCardEdge as CutCardEdge
 from .analysis.counting.cut_card import cut_card_edge as cut_card_edge
 from .analysis.counting.money import Money as Money

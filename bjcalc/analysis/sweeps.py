@@ -9,10 +9,10 @@ from bjcalc.analysis.strategy.compiled_chart import CompiledChart
 from bjcalc.analysis.strategy.strategies import Strategy, chart_for, solve_for, strategy_name
 from bjcalc.analysis.variations import variations, varied
 from bjcalc.arguments import public
-from bjcalc.engine.solution import solve, splits_for
+from bjcalc.engine.solution import solve
 from bjcalc.errors import InputError
 from bjcalc.game.charts.chart import Chart
-from bjcalc.game.rules.rules import Rules, Splits, parse_splits
+from bjcalc.game.rules.rules import Rules, Splits, parse_splits, splits_for
 from bjcalc.game.running_out import require_enough
 from bjcalc.game.shoe import Shoe, ShoeLike
 from bjcalc.parallel.batches import in_batches

@@ -26,8 +26,7 @@ from bjcalc.game.rules.rules import (
     DEFAULT_RULES,
     Rules,
     Splits,
-    parse_splits,
-    refuse_full,
+    splits_for,
 )
 from bjcalc.game.running_out import require_enough
 from bjcalc.game.shoe import Shoe, ShoeLike
@@ -236,17 +235,6 @@ def solve_hands(
     except InputError as error:
         raise type(error)(f"hands[{len(solved)}]: {error}") from None
     return solved
-
-
-def splits_for(rules: Rules, splits: str, *, exact: bool = False) -> Splits:
-    """The convention named, if the engine has it for these rules."""
-    if rules.switch:
-        return refuse_full(splits, "are for one box, and not for the two hands of Switch")
-    if rules.max_hands > 2:
-        return refuse_full(splits, "are for games with one split (SPL1), not resplits")
-    if exact:
-        return refuse_full(splits, "are computed in floats only")
-    return parse_splits(splits)
 
 
 def _masses(rules: Rules, shoe: Shoe, *, exact: bool) -> Masses:

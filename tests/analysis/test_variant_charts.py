@@ -105,7 +105,9 @@ def test_a_printed_cell_is_that_hands_best_play(words, section, label, column, h
     (line,) = (line for line in printed.lines if line.label == label)
     best = solve_hand(Rules.parse(words), hand, up, **state).best
     assert best != "stand"
-    assert line.spots[printed.columns.index(column)].cell[0] == best
+    spot = line.spots[printed.columns.index(column)]
+    has_too_many_cards = spot.hits_from is not None and len(hand) >= spot.hits_from
+    assert ("hit" if has_too_many_cards else spot.cell[0]) == best
 
 
 @pytest.mark.parametrize("words", ["CHARLIE6", "spanish-21", "super-fun-21"])

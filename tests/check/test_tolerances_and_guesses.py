@@ -11,19 +11,16 @@ from openpyxl import Workbook
 
 from bjcalc import (
     AmbiguousError,
-    Chart,
     InputError,
     Row,
     Rules,
-    best_chart,
     check_chart,
     check_evs,
-    preset_names,
     read_chart,
     solve,
 )
 from bjcalc.game.charts.chart import code
-from tests.support import ROOT, TEXTBOOK, close, reference, variant
+from tests.support import ROOT, TEXTBOOK, close, reference
 
 SAMPLES = ROOT / "tests" / "samples"
 INFINITE = Rules.parse("INF S17 SPL0")
@@ -254,51 +251,3 @@ def test_a_policy_with_its_actions_the_other_way_round(cli):
     assert cli(command).refused("--code 0=H --code 1=S")
     assert cli(f"{command} --code 0=H --code 1=S").status == 0
     assert cli(f"{command} --code 0=S --code 1=H").status == 1
-
-
-def test_hitting_aces_against_an_ace_fails(cli):
-    chart = (ROOT / "tables/chart.csv").read_text()
-    (aces,) = (line for line in chart.splitlines() if line.endswith(",P" * 10) and "A" in line)
-    Path("chart.csv").write_text(chart.replace(aces, f"{aces[:-1]}H"))
-    ran = cli("check chart chart.csv")
-    assert (ran.status, "Fails: 1 cell is plainly wrong" in ran.out) == (1, True)
-
-
-@pytest.mark.slow
-def test_a_cell_is_priced_on_the_hands_that_use_it():
-    chart = Chart({**best_chart().cells, (Row("pair", 1), 1): ("hit",)})
-    values = solve().hand("AA", 1).ev
-    (mistake,) = check_chart(chart).plainly_wrong
-    assert mistake.cost_per_hand == close(values["split"] - values["hit"], 1e-4)
-    assert check_chart(chart, tolerance=1e-4).agrees
-
-
-def test_a_total_that_only_an_unsplit_pair_uses():
-    rules = Rules.parse("INF S17 DAS SPL1")
-    cells = {(Row("pair", 2), 8): (), (Row("hard", 4), 8): ("stand",)}
-    (mistake,) = check_chart(Chart({**best_chart(rules).cells, **cells}), rules).plainly_wrong
-    # Wizard of Odds, appendix 1: hitting 4 against an 8 is worth -0.159334, standing -0.510518.
-    assert mistake.cost_per_hand == close(0.510518 - 0.159334, 2e-6)
-
-
-@pytest.mark.slow
-@pytest.mark.parametrize("surrender", ["NS", "LS"])
-@pytest.mark.parametrize("decks", [4, 6, 8])
-def test_the_textbook_chart_passes_with_s17_only(decks, surrender):
-    assert check_chart(TEXTBOOK, Rules.parse(f"{decks}D S17 DAS {surrender}")).agrees
-    wrong = check_chart(TEXTBOOK, Rules.parse(f"{decks}D H17 DAS {surrender}")).plainly_wrong
-    assert {(m.row, m.up) for m in wrong} >= {(Row("hard", 11), 1), (Row("soft", 19), 6)}
-
-
-@pytest.mark.slow
-@pytest.mark.parametrize("preset", preset_names())
-def test_the_best_chart_passes_in_its_game(cli, preset):
-    cli(f"chart -r {preset} -o chart.csv")
-    rules = variant(preset)
-    result = check_chart(read_chart("chart.csv", rules=rules), rules)
-    assert (result.agrees, result.mistakes) == (True, ())
-
-
-def test_a_mean_that_passes_says_what_could_hide(cli):
-    # Three standard errors of 10,000 rounds, whose standard deviation is 1.1334.
-    assert "less than 3.4002% a round could pass" in cli("check result --ev 0 --rounds 1e4").out

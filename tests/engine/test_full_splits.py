@@ -123,7 +123,7 @@ def test_the_audit_quotes_the_bound(cli):
         ("edge --exact", "floats"),
         ("ev --hand 99 --up 7 --verify", "no plain recursion"),
         ("ev --hand T3 --up 7 --after-split", "depends on the other"),
-        ("risk", "no deviation"),
+        ("risk", "no standard deviation"),
     ],
 )
 def test_what_it_refuses(cli, line, cause):

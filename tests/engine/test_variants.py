@@ -80,6 +80,7 @@ def test_mixes_on_infinite_shoes_equal_the_recursion(game, splits):
     equals_the_recursion(rules.amend(decks="INF"), Shoe(shoe.counts, infinite=True), splits)
 
 
+@pytest.mark.slow
 @settings(max_examples=20)
 @given(mixed_games(ranks=3, copies=3, lowest=4, max_hands=2, suits=False), SPLITS)
 def test_mixes_equal_dealing_every_round(game, splits):

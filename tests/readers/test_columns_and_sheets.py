@@ -12,12 +12,13 @@ import warnings
 from pathlib import Path
 
 import pytest
-from openpyxl import Workbook, load_workbook
+from openpyxl import load_workbook
 from openpyxl.styles import PatternFill
 
 import bjcalc
 from bjcalc.readers.logs.read_rounds import read_rounds
 from bjcalc.readers.read_shoes import read_shoes
+from tests.readers.saving import following, workbook, write, write_lines
 
 FILES = Path(__file__).with_name("files")
 SIX_DECKS, INFINITE = '--rules "6D S17 DAS"', '--rules "INF S17 DAS"'
@@ -29,37 +30,6 @@ CELLS = list(csv.reader((FILES / "rows-other-names.csv").read_text().splitlines(
 @pytest.fixture(autouse=True)
 def _samples(cli):
     shutil.copytree(FILES, ".", dirs_exist_ok=True)
-
-
-def write(name, rows):
-    with open(name, "w", newline="") as file:
-        csv.writer(file).writerows(rows)
-
-
-def write_lines(name, records):
-    Path(name).write_text("".join(json.dumps(record) + "\n" for record in records))
-
-
-def workbook(name, **sheets):
-    book = Workbook()
-    book.remove(book.active)
-    for title, rows in sheets.items():
-        sheet = book.create_sheet(title.replace("_", " "))
-        for row in rows:
-            sheet.append(row)
-    book.save(name)
-    return book
-
-
-def following(cli, command, *headings):
-    """Run a refused command again with the flags that it advises, and a heading for each NAME."""
-    refused = cli(command)
-    assert refused.status == 2
-    flags = re.search(r'add ((?:--(?:column|sheet) (?:"[^"]+"|[^\s,]+) ?)+)', refused.err)[1]
-    for heading in headings:
-        assert repr(heading) in refused.err
-        flags = flags.replace("NAME", f'"{heading}"', 1)
-    return cli(f"{command} {flags} --json")
 
 
 def mistakes(ran):

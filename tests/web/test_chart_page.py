@@ -8,6 +8,8 @@ import pytest
 from tests.render.printed import printed_text
 from tests.render.test_chart_files import CROWDED
 
+pytestmark = pytest.mark.slow
+
 
 def visit(page, cli, options=""):
     cli(f"chart {options} -o chart.html")
@@ -15,7 +17,6 @@ def visit(page, cli, options=""):
     return page.locator(".values:visible")
 
 
-@pytest.mark.slow
 def test_by_keyboard(cli, desktop):
     requests = []
     desktop.on("request", lambda request: requests.append(request.url))
@@ -67,7 +68,6 @@ def test_the_dealers_cards_stay_in_view(cli, phone, desktop):
     assert desktop.locator(".panels").evaluate("grid => grid.scrollWidth - grid.clientWidth") <= 1
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("options", [CROWDED, "--indices i18+fab4"])
 def test_it_prints_on_one_page(cli, desktop, options):
     visit(desktop, cli, options)

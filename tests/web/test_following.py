@@ -5,6 +5,8 @@ from playwright.sync_api import expect
 
 from tests.web.browsing import key, settle, type_keys
 
+pytestmark = pytest.mark.slow
+
 
 def figures(page, part):
     """Each bar's name and its text."""
@@ -43,7 +45,6 @@ def test_the_next_round_lacks_the_cards_on_the_table(site, desktop):
     expect(desktop.locator("#next")).to_contain_text("favours the house")
 
 
-@pytest.mark.slow
 def test_the_plays_are_for_the_hands_after_a_switch(site, desktop):
     desktop.goto(f"{site}/?rules=switch")
     type_keys(desktop, "t56t6")

@@ -8,6 +8,8 @@ from playwright.sync_api import expect
 
 from tests.web.browsing import key, settle, type_keys
 
+pytestmark = pytest.mark.slow
+
 
 def deal(page, site, steps):
     """Opens practice with these cards on the table."""
@@ -24,7 +26,6 @@ def deal(page, site, steps):
     settle(page)
 
 
-@pytest.mark.slow
 def test_a_mistake_is_priced_marked_and_kept(site, phone, cli):
     deal(phone, site, "pA p7 u9 f9")
     expect(phone.locator("#judged")).to_be_empty()

@@ -14,12 +14,12 @@ from bjcalc.analysis.audit.par_sheet import ParSheet, par_sheet
 from bjcalc.analysis.counting.cut_card import CutCardEdge, cut_card_edge
 from bjcalc.analysis.strategy.best_chart import improved_chart
 from bjcalc.arguments import public
-from bjcalc.engine.solution import solve, splits_for, under_strategy
+from bjcalc.engine.solution import solve, under_strategy
 from bjcalc.errors import ConflictError, InputError, unknown
 from bjcalc.frozen import FrozenDict
 from bjcalc.game.rules.game import Game, parse_open, preset
 from bjcalc.game.rules.registry import RULES
-from bjcalc.game.rules.rules import Rules, Splits
+from bjcalc.game.rules.rules import Rules, Splits, splits_for
 from bjcalc.game.rules.rules_files import DEFAULT_PRESET
 from bjcalc.game.shoe import Shoe, ShoeLike
 from bjcalc.game.stated_figures import parse_edge, parse_rtp

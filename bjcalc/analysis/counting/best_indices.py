@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from bjcalc.analysis.counting.by_count import ByCount
-from bjcalc.analysis.counting.dealt_shoes import BY_BEST_PLAY, BY_CHART, DealtShoes, Player
+from bjcalc.analysis.counting.dealt_shoes import BY_BEST_PLAY, BY_CHART, CountingPlayer, DealtShoes
 from bjcalc.game.charts.chart import action_in
 from bjcalc.game.charts.indices import INSURANCE, IndexPlay, changed_cells
 from bjcalc.game.charts.rows import Column, Row, column_of, rows_of
@@ -35,7 +35,7 @@ class Ranking:
     """Sums each action's EV, weighted by the bet, by the count at which it was chosen."""
 
     def __init__(
-        self, player: Player, table: ByCount, batches: Sequence[DealtShoes], bets: Array
+        self, player: CountingPlayer, table: ByCount, batches: Sequence[DealtShoes], bets: Array
     ) -> None:
         self.player, self.counts = player, table.counts
         self._showings = player.rules.dealer.showings

@@ -1,22 +1,22 @@
 """Card counting: how well a system tracks the game, where plays change, and what it all earns."""
 
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 from numpy.polynomial.polynomial import polyfit, polyval
 
 from bjcalc.analysis.counting.bets import Bets
-from bjcalc.analysis.counting.betting import Betting, betting
+from bjcalc.analysis.counting.betting import betting
 from bjcalc.analysis.counting.break_even import Index, break_even_plays
-from bjcalc.analysis.counting.by_count import AtCount
+from bjcalc.analysis.counting.count_result import CountEdge, Counting, Dealing
 from bjcalc.analysis.counting.counter import Counter
-from bjcalc.analysis.counting.dealt_shoes import Player
+from bjcalc.analysis.counting.dealt_shoes import CountingPlayer
 from bjcalc.analysis.counting.efficiency import leads, playing_efficiency
 from bjcalc.analysis.counting.fitted_ev import FittedEv, fitted_ev
-from bjcalc.analysis.counting.money import Money, money
+from bjcalc.analysis.counting.money import money
 from bjcalc.analysis.counting.sampler import Sampler, usual_cut
 from bjcalc.analysis.counting.solved_shoes import SolvedShoes, solve_shoes
 from bjcalc.analysis.counting.wanted_plays import Indices, for_game, wanted_plays
@@ -35,97 +35,6 @@ from bjcalc.game.shoe import Shoe, ShoeLike
 
 _SOLVES = 32
 """About how many shoes are solved."""
-
-
-@dataclass(frozen=True, kw_only=True)
-class CountEdge:
-    """The player's edge at one true count, on a full-size shoe with the expected mix. Approximate.
-
-    Attributes:
-        true_count: The true count.
-        basic: A round's EV under the fixed chart, in initial bets.
-        optimal: The same under best play for that count.
-    """
-
-    true_count: float
-    basic: float
-    optimal: float
-
-
-@dataclass(frozen=True, kw_only=True)
-class Dealing:
-    """How the shoes behind a counter's sampled figures were dealt and played.
-
-    Attributes:
-        penetration: The cards in front of the cut card.
-        strategy: The strategy: `optimal`, `basic`, `mimic`, `never-bust`, or `chart` for a given
-            one.
-        plays: The index plays that were used. Insurance is taken only if it is among them.
-        ignored: The plays that were asked for, but that this game does not offer.
-        no_gain: The plays that were left out because they gain at no count.
-        sampled_plays: Whether the plays' counts were found by sampling, and not given.
-        true_count: True if the counts are true counts, and false if they are running counts.
-        rounding: How a count becomes a whole number: `floor`, `truncate` or `nearest`.
-        irc: The initial running count.
-        shoes: The number of shoes dealt.
-        rounds: The number of rounds dealt.
-        seed: The seed of the sampling.
-    """
-
-    penetration: int
-    strategy: str
-    plays: tuple[IndexPlay, ...]
-    ignored: tuple[IndexPlay, ...]
-    no_gain: tuple[IndexPlay, ...]
-    sampled_plays: bool
-    true_count: bool
-    rounding: str
-    irc: float
-    shoes: int
-    rounds: int
-    seed: int
-
-
-@dataclass(frozen=True, kw_only=True)
-class Counting:
-    """What a counting system is worth in a game.
-
-    Attributes:
-        rules: The game's rules.
-        shoe: The shoe that the rounds start from.
-        system: The system's name.
-        tags: What each rank adds to the running count.
-        removal: By rank, the exact change in best play's EV when one such card leaves the shoe, in
-            initial bets.
-        betting_correlation: The correlation of the tags with the effects of removal.
-        insurance_correlation: The correlation of the tags with what helps insurance.
-        edges: The edge at each true count, on a full-size shoe and without insurance.
-        indices: Where plays change, the most valuable first. If shoes were dealt, only those that
-            clearly gain.
-        playing_efficiency: Griffin's measure of how well the tags guide play, from 0 to 1.
-            Approximate.
-        dealing: How the sampled shoes were dealt and played; None if none were.
-        by_count: The frequency, edge and variance of each count, as shoes are dealt.
-        betting: What the bets win and risk, in smallest bets; None without bets.
-        money: The same in money and hours.
-        chart: The chart that is played, and that the indices depart from.
-    """
-
-    rules: Rules
-    shoe: Shoe
-    system: str
-    tags: Mapping[str, float]
-    removal: Mapping[str, float]
-    betting_correlation: float
-    insurance_correlation: float
-    edges: tuple[CountEdge, ...]
-    indices: tuple[Index, ...]
-    playing_efficiency: float
-    dealing: Dealing | None
-    by_count: tuple[AtCount, ...]
-    betting: Betting | None
-    money: Money | None
-    chart: Chart
 
 
 @public
@@ -185,7 +94,7 @@ def count(
     best = solve(rules, shoe=shoe)
     game = ChartedGame(under_strategy(best, chart), chart)
     solved = solve_shoes(rules, shoe, tagged, chart, game.switches)
-    player, chart_ev = Player(game, counter, solved.mixes), fitted_ev(shoe, tagged, solved)
+    player, chart_ev = CountingPlayer(game, counter, solved.mixes), fitted_ev(shoe, tagged, solved)
     true_counts = [mix.true_count for mix in solved.one_hand]
     break_evens = break_even_plays(
         rules, shoe, true_counts, [mix.choices for mix in solved.one_hand]
@@ -238,7 +147,7 @@ def count(
 
 
 def _at_a_flat_bet(
-    candidates: list[IndexPlay], player: Player, chart_ev: FittedEv, seed: int
+    candidates: list[IndexPlay], player: CountingPlayer, chart_ev: FittedEv, seed: int
 ) -> tuple[Index, ...]:
     """Every break-even count, ranked on shoes that are dealt to the usual depth, if they can be."""
     rules, shoe, gains = player.rules, player.shoe, {}

@@ -2,7 +2,8 @@
 
 from typing import NamedTuple
 
-from bjcalc.analysis.counting.count import Counting, count
+from bjcalc.analysis.counting.count import count
+from bjcalc.analysis.counting.count_result import Counting
 from bjcalc.analysis.counting.counter import Counter
 from bjcalc.analysis.counting.wanted_plays import Indices, wanted_plays
 from bjcalc.game.charts.chart import Chart

@@ -85,7 +85,7 @@ class Departing(NamedTuple):
     insures_from: float
 
 
-class Player:
+class CountingPlayer:
     """Plays a chart with index plays, and knows each action's EV at any count."""
 
     def __init__(self, game: ChartedGame, counter: Counter, mixes: Sequence[AtMix]) -> None:
@@ -170,7 +170,7 @@ class Player:
 class _Sight:
     """What a counter has seen of each shoe."""
 
-    def __init__(self, player: Player, shoes: Array) -> None:
+    def __init__(self, player: CountingPlayer, shoes: Array) -> None:
         self.rules, self.counter = player.rules, player.counter
         self.shoes, self.size = shoes, shoes.shape[1]
         self.tags = np.array(player.counter.system.tags)

@@ -13,7 +13,7 @@ from bjcalc.analysis.counting.bets import Bets
 from bjcalc.analysis.counting.betting import bets_by_count
 from bjcalc.analysis.counting.by_count import GROUPS, ByCount
 from bjcalc.analysis.counting.cut_card import require_last_round
-from bjcalc.analysis.counting.dealt_shoes import Player
+from bjcalc.analysis.counting.dealt_shoes import CountingPlayer
 from bjcalc.analysis.counting.fitted_ev import FittedEv
 from bjcalc.errors import ImpossibleError, InputError, quote
 from bjcalc.game.charts.indices import IndexPlay
@@ -69,17 +69,21 @@ class Sampler:
         self._random = np.random.default_rng(seed)
 
     def sample(
-        self, player: Player, chart_ev: FittedEv, plays: Sequence[IndexPlay], bets: Bets | None
+        self,
+        player: CountingPlayer,
+        chart_ev: FittedEv,
+        plays: Sequence[IndexPlay],
+        bets: Bets | None,
     ) -> Sample:
         return self._sample(player, chart_ev, plays, bets, self._shoes)
 
-    def trial(self, player: Player, chart_ev: FittedEv, bets: Bets | None) -> Ranking:
+    def trial(self, player: CountingPlayer, chart_ev: FittedEv, bets: Bets | None) -> Ranking:
         """What index plays would gain, on a smaller sample that is played by the chart alone."""
         return self._sample(player, chart_ev, (), bets, self._trial_shoes).ranking
 
     def _sample(
         self,
-        player: Player,
+        player: CountingPlayer,
         chart_ev: FittedEv,
         plays: Sequence[IndexPlay],
         bets: Bets | None,

@@ -13,7 +13,7 @@ from bjcalc.check.fairness.card_sums import (
     CardSums,
     TableRound,
 )
-from bjcalc.check.logs.seating import Seat, dealer_of
+from bjcalc.check.logs.seating import LoggedSeat, dealer_of
 from bjcalc.game.cards import ACE, TEN
 from bjcalc.game.rules.rules import Rules
 from bjcalc.game.shoe import Shoe
@@ -54,7 +54,7 @@ class Fairness:
         self.batch: list[TableRound] = []
         self.rounds = self.cards = 0
 
-    def add(self, table: Sequence[Seat], start: tuple[int, ...]) -> None:
+    def add(self, table: Sequence[LoggedSeat], start: tuple[int, ...]) -> None:
         """Add a round that was dealt from the counts `start`.
 
         A faulty round's cards count too, as leaving them out would itself skew the rest.

@@ -4,14 +4,14 @@ import math
 from collections.abc import Sequence
 from typing import Literal
 
-from bjcalc.check.logs.seating import Seat, cards_of, dealer_of
+from bjcalc.check.logs.seating import LoggedSeat, cards_of, dealer_of
 from bjcalc.errors import ImpossibleError
 from bjcalc.game.cards import card_name
 from bjcalc.game.shoe import Shoe
 from bjcalc.readers.logs.logged_round import TableMarks
 
 Shuffles = Literal["every round", "counted", "marked", "at the cut card", "unplaced"]
-Seats = Sequence[Seat]
+Seats = Sequence[LoggedSeat]
 
 _CUT_SHIFTS = range(-6, 3)
 """Burnt cards, and other ways of rounding, move the cut card by some cards."""

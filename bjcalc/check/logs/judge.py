@@ -25,7 +25,7 @@ from bjcalc.check.logs.replay import (
     replays_of_hands,
     wrong_offer,
 )
-from bjcalc.check.logs.seating import Seat
+from bjcalc.check.logs.seating import LoggedSeat
 from bjcalc.check.logs.stacked import ExpectedDeals, off_its_shoe
 from bjcalc.check.logs.stacked_or_shuffled import with_stacking
 from bjcalc.errors import InputError
@@ -77,7 +77,7 @@ class Judge:
         self._impossible_card = CardLimits(rules, shoe).broken_by
         self._sees_cards, self._hands_dealt = rules.sees_cards, rules.hands_dealt
 
-    def seats(self, rounds: Iterable[NumberedRound]) -> Iterator[Seat]:
+    def seats(self, rounds: Iterable[NumberedRound]) -> Iterator[LoggedSeat]:
         """Judge them all, and pass on those that were dealt by chance."""
         after_gap = False
         for (line, logged), among_deals in with_stacking(rounds):
@@ -89,7 +89,7 @@ class Judge:
                 logged = self.in_order_of_play(logged)
                 replayed = self.add(line, logged, stacked=stacked)
                 if replayed and not stacked:
-                    yield Seat(line, logged, replayed, after_gap)
+                    yield LoggedSeat(line, logged, replayed, after_gap)
                     after_gap = False
                     continue
                 why = "stacked" if replayed else "impossible"

@@ -13,7 +13,7 @@ _BY_CHANCE = 0.05
 """A dealer's hand of three cards or more comes twice running far less often than this."""
 
 
-class Seat(NamedTuple):
+class LoggedSeat(NamedTuple):
     line: int
     logged: LoggedRound
     replayed: Replay
@@ -31,7 +31,7 @@ class Seating(NamedTuple):
     """If not, two rounds in which the dealer gets the same cards may pass for one."""
 
     @staticmethod
-    def of(head: Sequence[Seat]) -> "Seating":
+    def of(head: Sequence[LoggedSeat]) -> "Seating":
         """Work out the seating from the log's first lines, by how often a dealer's hand repeats."""
         rounds = [seat.logged for seat in head]
         dealer_drew = [(a, b) for a, b in pairwise(rounds) if len(a.dealer) > 2]
@@ -52,8 +52,8 @@ class Seating(NamedTuple):
             return Seating(usual)
         return Seating(_MOST_SEATS, certain=False)
 
-    def tables(self, seats: Iterable[Seat]) -> Iterator[list[Seat]]:
-        table: list[Seat] = []
+    def tables(self, seats: Iterable[LoggedSeat]) -> Iterator[list[LoggedSeat]]:
+        table: list[LoggedSeat] = []
         for seat in seats:
             if table and not (len(table) < self.seats and self._joins(table, seat.logged)):
                 yield table
@@ -62,7 +62,7 @@ class Seating(NamedTuple):
         if table:
             yield table
 
-    def _joins(self, table: list[Seat], logged: LoggedRound) -> bool:
+    def _joins(self, table: list[LoggedSeat], logged: LoggedRound) -> bool:
         """A seat that is out early may show only the start of the dealer's hand."""
         dealer, first = dealer_of(table), table[0].logged.marks
         if dealer[: len(logged.dealer)] != logged.dealer[: len(dealer)]:
@@ -73,14 +73,14 @@ class Seating(NamedTuple):
         return not (self.by_seat and logged.marks.seat in seats_taken)
 
 
-def dealer_of(table: Sequence[Seat]) -> tuple[int, ...]:
+def dealer_of(table: Sequence[LoggedSeat]) -> tuple[int, ...]:
     """The dealer's cards, from the seat that logs the most of them."""
     if len(table) == 1:
         return table[0].logged.dealer
     return max((seat.logged.dealer for seat in table), key=len)
 
 
-def cards_of(table: Sequence[Seat]) -> tuple[int, ...]:
+def cards_of(table: Sequence[LoggedSeat]) -> tuple[int, ...]:
     return sum((seat.logged.player for seat in table), dealer_of(table))
 
 

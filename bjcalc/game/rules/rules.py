@@ -236,3 +236,14 @@ def refuse_full(splits: str, because: str) -> Splits:
     if (convention := parse_splits(splits)) == "full":
         raise InputError(f"full splits {because}; use cdp1 or cdz")
     return convention
+
+
+def splits_for(rules: Rules, splits: str, *, exact: bool = False) -> Splits:
+    """The convention named, if these rules can be solved under it."""
+    if rules.switch:
+        return refuse_full(splits, "are for one box, and not for the two hands of Switch")
+    if rules.max_hands > 2:
+        return refuse_full(splits, "are for games with one split (SPL1), not resplits")
+    if exact:
+        return refuse_full(splits, "are computed in floats only")
+    return parse_splits(splits)

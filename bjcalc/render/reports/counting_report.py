@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any
 
 from bjcalc.analysis.counting.by_count import AtCount
-from bjcalc.analysis.counting.count import Counting, Dealing
+from bjcalc.analysis.counting.count_result import Counting, Dealing
 from bjcalc.game.charts.indices import INSURANCE
 from bjcalc.game.charts.rows import column_name
 from bjcalc.game.penetration import PENETRATION

@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import groupby
 
 from bjcalc.analysis.counting.betting import Betting
-from bjcalc.analysis.counting.count import Counting
+from bjcalc.analysis.counting.count_result import Counting
 from bjcalc.analysis.counting.counted_plays import CountedPlays
 from bjcalc.analysis.counting.money import Money, SafeSpread
 from bjcalc.analysis.strategy.valued_chart import value_chart

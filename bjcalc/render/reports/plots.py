@@ -8,7 +8,7 @@ from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from bjcalc.analysis.counting.betting import Betting
 from bjcalc.analysis.counting.by_count import AtCount
-from bjcalc.analysis.counting.count import Counting, Dealing
+from bjcalc.analysis.counting.count_result import Counting, Dealing
 from bjcalc.analysis.risk.risk import Risk
 from bjcalc.game.rules.rules import Rules
 from bjcalc.render.backends.figure import default_style, figure_bytes
