@@ -16,7 +16,7 @@ class ConflictError(ImpossibleError):
 
 
 class AmbiguousError(InputError):
-    """Input with more than one reading."""
+    """Input with more than one interpretation."""
 
 
 class MachineError(RuntimeError):

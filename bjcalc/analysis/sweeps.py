@@ -54,7 +54,7 @@ def sweep_rules(
 ) -> Generator[Swept, None, None]:
     """The EV of each of many games, on all cores.
 
-    One result for each game, in order. `basic` is each game's own best chart.
+    One result for each game, in order. `basic` is each game's own basic strategy.
     """
     strategy_name(strategy)
     fixed_shoe = None if shoe is None else Shoe.of(Rules(), shoe)
@@ -74,7 +74,7 @@ def sweep_shoes(
 ) -> Generator[Swept, None, None]:
     """The EV of one game on each of many shoes, on all cores.
 
-    One result for each shoe, in order. `basic` is the full shoe's best chart, held fixed.
+    One result for each shoe, in order. `basic` is the full shoe's basic strategy, held fixed.
     """
     chart = chart_for(rules, Shoe.of(rules), strategy)
     work = partial(_value_shoes, rules, chart, splits_for(rules, splits))

@@ -167,8 +167,7 @@ def _refuse_bad_guesses(reading: ChartReading, mistakes: tuple[Mistake, ...]) ->
         if (wrong := len(cells & wrong_cells)) > len(cells) / 2:
             raise AmbiguousError(
                 f"no verdict, as {wrong} of {len(cells)} cells would be wrong under an "
-                "interpretation "
-                f"that bjcalc chose: {guess}"
+                f"interpretation that bjcalc chose: {guess}"
             )
 
 

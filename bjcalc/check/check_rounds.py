@@ -57,7 +57,7 @@ class RoundsCheck:
         left_out: By reason, the number of rounds whose cards were not tested.
         shuffles: When the test of the cards took the shoe to be shuffled.
         untested: What the log gave no way to test, in words. `agrees` says nothing of these.
-        better_fit: A game that explains at least a quarter of the faults, or None.
+        better_fit: A game that explains at least a quarter of the faulty rounds, or None.
         fault_cost: What the faults cost the player a round, in initial bets; None if none has a
             price.
         unpriced_rounds: The number of faulty rounds that `fault_cost` leaves out, as they lack a

@@ -95,7 +95,9 @@ def _output_parameter(extensions: Sequence[str]) -> inspect.Parameter:
 
 def _note_idle_splits(options: Options) -> None:
     strategy = options.get("strategy") or " ".join(options.get("strategy_names") or ())
-    if options.get("splits", "cdp1") != "cdp1" and strategy not in ("", "optimal"):
+    deals_by_a_chart = "strategy" in options and options.get("penetration") is not None
+    has_chart = deals_by_a_chart or strategy not in ("", "optimal")
+    if has_chart and options.get("splits", "cdp1") != "cdp1":
         note("--splits has no effect with a chart, which split hands follow too")
 
 

@@ -28,7 +28,8 @@ StrategyNames = Annotated[
     option(
         "--strategy",
         metavar="NAME|FILE",
-        help="optimal, basic, mimic, never-bust or a chart file (repeat it for one in parts).",
+        help="basic, mimic, never-bust, a chart file (repeat it for one in parts) or, except in "
+        "chart and count, optimal.",
     ),
 ]
 _RULE_FLAGS = {name: rule.flag for name, rule in RULES.items() if rule.flag}
@@ -86,7 +87,11 @@ def _shoe(
 def _splits(
     splits: Annotated[
         str,
-        option("--splits", metavar="HOW", help="How split hands are played: cdp1, cdz or full."),
+        option(
+            "--splits",
+            metavar="HOW",
+            help="How split hands play: cdp1 or cdz. ev, edge, audit and sweep also take full.",
+        ),
     ] = "cdp1",
 ) -> Splits:
     return parse_splits(splits)

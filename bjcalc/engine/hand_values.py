@@ -18,7 +18,7 @@ from bjcalc.numeric import TIE, Number
 
 @dataclass(frozen=True, kw_only=True)
 class HandValues:
-    """The EV of each play of one hand. Where the dealer peeks, they are given no blackjack.
+    """The EV of each play of one hand. Where the dealer peeks, it assumes no dealer blackjack.
 
     Attributes:
         rules: The game's rules.
@@ -26,7 +26,7 @@ class HandValues:
         splits: How split hands are played: `cdp1`, `cdz` or `full`.
         situation: The hand, what the dealer shows, and whether it was split or doubled.
         ev: Each legal action's EV in initial bets, with best play after it.
-        best: The action with the highest EV.
+        best: The action with the highest EV, or early surrender if that is best before the peek.
         margin: How far the best action leads the next, in initial bets; None if there is no choice.
         after_peek: Whether the EVs are given that the dealer has no blackjack.
         before_peek: With early surrender, the EVs of `surrender` and of `play` before the peek;

@@ -75,7 +75,7 @@ class Hand(NamedTuple):
 
     def __str__(self) -> str:
         if self.natural:
-            return "a natural"
+            return "a blackjack"
         if self.pair and not self.unlike:
             return f"a pair of {card_name(self.pair)}s"
         return f"{'soft' if self.soft else 'hard'} {self.total}"

@@ -9,6 +9,8 @@ from bjcalc.written import figure_in, number_in, read_amount
 
 PENETRATION = 0.75
 """How deep a counter's shoe is dealt, unless the user says."""
+CARDS_A_HAND = 2.7
+"""About how many cards a hand takes, the dealer's too."""
 MAX_SAMPLES = 10**7
 
 

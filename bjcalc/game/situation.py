@@ -152,9 +152,9 @@ class Situation:
         hands = max(splits, 2 if self.after_split else 1) + (1 if self.other else 0)
         require_round(shoe, hands, play_21=rules.play_21)
         if rules.dealer.peeks(self.shown) and _is_sure_natural(shoe, left, self.shown):
-            cause = f"every card left gives the dealer's {hand_name(self.shown)} a natural"
+            cause = f"every card left gives the dealer's {hand_name(self.shown)} a blackjack"
             if len(self.shown) == 2:
-                raise ImpossibleError("the dealer shows a natural, which ends the round at once")
+                raise ImpossibleError("the dealer shows a blackjack, which ends the round at once")
             raise ImpossibleError(f"the peek rules this out: {cause}")
 
 

@@ -20,7 +20,7 @@ from bjcalc import (
     read_indices,
     solve,
 )
-from bjcalc.analysis.counting.counter import Counter
+from bjcalc.analysis.counting.counter import CardCounter
 from bjcalc.analysis.counting.fitted_ev import fitted_ev
 from bjcalc.analysis.counting.solved_shoes import solve_shoes
 from bjcalc.game.count_systems import System
@@ -170,13 +170,13 @@ def test_a_flat_bet_wins_the_edge_with_a_cut_card(game):
     [("floor", [-2, -1, 0, 1, 2]), ("truncate", [-1, 0, 0, 1, 2]), ("nearest", [-2, 0, 0, 2, 2])],
 )
 def test_rounding(rounding, counts):
-    counter = Counter.of(System.of("hi-lo"), Rules(), Shoe.of(Rules()), rounding, None)
+    counter = CardCounter.of(System.of("hi-lo"), Rules(), Shoe.of(Rules()), rounding, None)
     assert counter.at(np.array([-7, -1, 1, 7, 8]), 4 * 52).tolist() == counts
 
 
 def test_ko_starts_at_its_usual_running_count():
     rules = Rules(decks=6)
-    counter = Counter.of(System.of("ko"), rules, Shoe.of(rules), "floor", None)
+    counter = CardCounter.of(System.of("ko"), rules, Shoe.of(rules), "floor", None)
     assert counter.at(np.array([0, 7]), np.array([312, 100])).tolist() == [-20, -13]
 
 

@@ -88,7 +88,13 @@ def test_bad_input(cli, line, cause):
 
 @pytest.mark.parametrize(
     "line",
-    ["edge --seed 5", "edge --rsa", "edge --strategy mimic --splits cdz", "chart --tags zen"],
+    [
+        "edge --seed 5",
+        "edge --rsa",
+        "edge --strategy mimic --splits cdz",
+        "chart --tags zen",
+        "edge -r 1D --penetration 50% --samples 100 --splits cdz",
+    ],
 )
 def test_an_option_that_does_nothing_gets_a_note(cli, line):
     ran = cli(line)

@@ -68,7 +68,7 @@ def test_rules_says_each_row_of_pays(cli):
         ("ev --hand T6", "say what the dealer shows"),
         ("ev -r pontoon --hand T6 --up 5", "shows no card"),
         ("ev -r double-exposure --hand T6 --up 5", "two cards"),
-        ("ev -r double-exposure --hand T6 --up AK", "shows a natural"),
+        ("ev -r double-exposure --hand T6 --up AK", "shows a blackjack"),
         ("ev -r power --hand 96 --up 5", "rank 9"),
         ("ev -r 'spanish-21 1D' --hand 7s7s --up 5", "more of 7s"),
         ("ev -r european --hand T62 --up 5 --doubled", "cannot have doubled"),

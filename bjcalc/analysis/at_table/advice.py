@@ -6,7 +6,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from bjcalc.analysis.at_table.seat import Seat
-from bjcalc.analysis.counting.counter import Counter
+from bjcalc.analysis.counting.counter import CardCounter
 from bjcalc.analysis.side_bets.insurance import insurance
 from bjcalc.engine.hand_values import HandValues
 from bjcalc.engine.solution import solve_situation
@@ -111,7 +111,7 @@ def count_at(seat: Seat, system: System) -> Count | None:
     shoe, out = seat.full_shoe, seat.cards_out
     if shoe.infinite or len(out) == shoe.size:
         return None
-    counter = Counter.of(system, seat.rules, shoe, "floor", None)
+    counter = CardCounter.of(system, seat.rules, shoe, "floor", None)
     tags, unseen = sum(system.tags[card.rank - 1] for card in out), shoe.size - len(out)
     decks_left = unseen / seat.rules.deck.size
     return Count(

@@ -14,13 +14,13 @@ from bjcalc.game.charts.rows import column_of
 from bjcalc.game.dealer import Shown
 from bjcalc.game.hand import DEALS, Hand, orders
 from bjcalc.game.moves import Action
+from bjcalc.game.penetration import PENETRATION
 from bjcalc.game.rules.rules import Rules
 from bjcalc.game.running_out import lasts, most_hands
 
 OFFERS = ("any", "close", "hard", "soft", "pair")
 """Hands as they come; the close and the costly ones; or one part of the chart."""
 
-_PENETRATION = 0.75
 _RETURN_SHARE = 1 / 3
 """The share of deals that go to missed hands, while there are any."""
 _CLOSE = 0.05
@@ -114,7 +114,7 @@ def _is_spent(seat: Seat) -> bool:
     full, rules = seat.full_shoe, seat.rules
     left = full.without(map(str, seat.cards_out))
     has_enough = lasts(left, most_hands(full, rules), play_21=rules.play_21)
-    return len(seat.cards_out) >= _PENETRATION * full.size or (not has_enough and left != full)
+    return len(seat.cards_out) >= PENETRATION * full.size or (not has_enough and left != full)
 
 
 def _chances(seat: Seat, openings: list[_Opening]) -> list[float]:

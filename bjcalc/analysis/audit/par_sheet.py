@@ -58,7 +58,7 @@ class ParSheet:
     Attributes:
         game: The game.
         shoe: The shoe that the rounds start from.
-        splits: How split hands are played: `cdp1`, `cdz` or `full`.
+        splits: How split hands are played: `cdp1` or `cdz`.
         edges: The return under each strategy, by its name.
         outcomes: The ways that a round can end.
         actions: How many times a round takes each action, on average. A forced stand does not

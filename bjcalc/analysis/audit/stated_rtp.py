@@ -240,7 +240,7 @@ def _readings(
             f"the open rules have {count:,} interpretations; the limit is {MAX_READINGS}"
         )
     readings = []
-    for words in track(list(product(*choices)), "Readings"):
+    for words in track(list(product(*choices)), "Interpretations"):
         try:
             rules, dealt = changed(game.rules, shoe, words)
         except ConflictError:

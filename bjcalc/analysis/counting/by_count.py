@@ -15,7 +15,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bjcalc.analysis.counting.counter import Counter
+from bjcalc.analysis.counting.counter import CardCounter
 from bjcalc.analysis.counting.dealt_shoes import DealtShoes, running_sums
 from bjcalc.analysis.counting.linear_part import LinearPart
 from bjcalc.engine.dealing.array_dealer import counts_left
@@ -81,7 +81,7 @@ class ByCount:
         batches: Iterable[DealtShoes],
         shoe: Shoe,
         cut: int,
-        counter: Counter,
+        counter: CardCounter,
         chart_ev: Callable[[Array], Array],
     ) -> None:
         """Only sums are kept of the batches, so their number takes no memory."""
@@ -163,7 +163,7 @@ class ByCount:
         )
         return Estimate(rounds / rounds.sum(), ratio_or_zero((evs * weight).sum(0), rounds), square)
 
-    def _expected_positions(self, shoe: Shoe, counter: Counter, cut: int) -> Array | None:
+    def _expected_positions(self, shoe: Shoe, counter: CardCounter, cut: int) -> Array | None:
         """[band, count]: the positions in one shoe that have that count, on average."""
         distribution = _running_counts(shoe, counter.system.tags, cut)
         if distribution is None:

@@ -12,7 +12,7 @@ from bjcalc.analysis.counting.bets import Bets
 from bjcalc.analysis.counting.betting import betting
 from bjcalc.analysis.counting.break_even import Index, break_even_plays
 from bjcalc.analysis.counting.count_result import CountEdge, Counting, Dealing
-from bjcalc.analysis.counting.counter import Counter
+from bjcalc.analysis.counting.counter import CardCounter
 from bjcalc.analysis.counting.dealt_shoes import CountingPlayer
 from bjcalc.analysis.counting.efficiency import leads, playing_efficiency
 from bjcalc.analysis.counting.fitted_ev import FittedEv, fitted_ev
@@ -70,7 +70,7 @@ def count(
     """
     shoe, tagged = Shoe.of(rules, shoe), System.of(system)
     tagged.require_countable(shoe)
-    counter = Counter.of(tagged, rules, shoe, rounding, irc)
+    counter = CardCounter.of(tagged, rules, shoe, rounding, irc)
     bets = Bets.read(
         spread=spread,
         ramp=ramp,

@@ -34,8 +34,7 @@ class Dealing:
 
     Attributes:
         penetration: The cards in front of the cut card.
-        strategy: The strategy: `optimal`, `basic`, `mimic`, `never-bust`, or `chart` for a given
-            one.
+        strategy: The strategy: `basic`, `mimic`, `never-bust`, or `chart` for a given one.
         plays: The index plays that were used. Insurance is taken only if it is among them.
         ignored: The plays that were asked for, but that this game does not offer.
         no_gain: The plays that were left out because they gain at no count.

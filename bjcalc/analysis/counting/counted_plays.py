@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from bjcalc.analysis.counting.count import count
 from bjcalc.analysis.counting.count_result import Counting
-from bjcalc.analysis.counting.counter import Counter
+from bjcalc.analysis.counting.counter import CardCounter
 from bjcalc.analysis.counting.wanted_plays import Indices, wanted_plays
 from bjcalc.game.charts.chart import Chart
 from bjcalc.game.charts.indices import IndexPlay, applies
@@ -48,7 +48,7 @@ def index_plays(
     spread: str | None,
 ) -> CountedPlays:
     """Those of `indices` that the game offers, for a chart to print."""
-    counter = Counter.of(System.of(system), rules, shoe, "floor", irc)
+    counter = CardCounter.of(System.of(system), rules, shoe, "floor", irc)
     wanted = wanted_plays(indices, rules, shoe, counter)
     if not (wanted.most or wanted.needs_own_counts):
         offered = tuple(play for play in wanted.plays if applies(play, rules, chart))

@@ -20,7 +20,7 @@ ROUNDINGS = {
 _HIGHEST_START = 10_000
 
 
-class Counter(NamedTuple):
+class CardCounter(NamedTuple):
     system: System
     rounding: str
     start: float
@@ -29,7 +29,9 @@ class Counter(NamedTuple):
     """The running count is divided by the decks unseen. None for a running count on its own."""
 
     @staticmethod
-    def of(system: System, rules: Rules, shoe: Shoe, rounding: str, irc: float | None) -> "Counter":
+    def of(
+        system: System, rules: Rules, shoe: Shoe, rounding: str, irc: float | None
+    ) -> "CardCounter":
         """An unbalanced system goes by a running count that, by default, ends on a deck's sum."""
         if rounding.lower() not in ROUNDINGS:
             raise unknown("rounding", rounding, ROUNDINGS)
@@ -38,7 +40,7 @@ class Counter(NamedTuple):
         a_deck = round(float(np.dot(system.tags, rules.deck.counts)), 9)
         start = round(a_deck - float(np.dot(system.tags, shoe.counts)), 9) if irc is None else irc
         true_count = irc is None and not a_deck
-        return Counter(system, rounding.lower(), start, rules.deck.size if true_count else None)
+        return CardCounter(system, rounding.lower(), start, rules.deck.size if true_count else None)
 
     @property
     def true_count(self) -> bool:

@@ -26,7 +26,7 @@ from bjcalc.engine.solution import solve
 from bjcalc.errors import ImpossibleError, InputError
 from bjcalc.game.cards import RANKS
 from bjcalc.game.charts.chart import Chart
-from bjcalc.game.penetration import cards_to_cut, require_sampling
+from bjcalc.game.penetration import CARDS_A_HAND, cards_to_cut, require_sampling
 from bjcalc.game.rules.rules import DEFAULT_RULES, Rules
 from bjcalc.game.running_out import most_hands, surely_lasts
 from bjcalc.game.shoe import Shoe, ShoeLike
@@ -39,7 +39,7 @@ _ENOUGH_LEFT = 52
 _GOAL = 1e-5
 """Without a number of samples, sampling stops at this standard error or at `_MOST_ROUNDS`."""
 _MOST_ROUNDS: dict[Method, int] = {"covariance": 400_000, "round starts": 60_000}
-_CARDS_A_ROUND = 5.4
+_CARDS_A_ROUND = 2 * CARDS_A_HAND
 _CARDS_A_BATCH = 1_500_000
 
 

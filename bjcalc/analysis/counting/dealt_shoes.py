@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bjcalc.analysis.counting.counter import Counter
+from bjcalc.analysis.counting.counter import CardCounter
 from bjcalc.analysis.counting.solved_shoes import AtMix
 from bjcalc.analysis.side_bets.insurance import insurance_ev
 from bjcalc.engine.dealing.array_dealer import Turns, shuffled
@@ -88,7 +88,7 @@ class Departing(NamedTuple):
 class CountingPlayer:
     """Plays a chart with index plays, and knows each action's EV at any count."""
 
-    def __init__(self, game: ChartedGame, counter: Counter, mixes: Sequence[AtMix]) -> None:
+    def __init__(self, game: ChartedGame, counter: CardCounter, mixes: Sequence[AtMix]) -> None:
         self.game, self.counter, self.rules, self.shoe = game, counter, game.rules, game.shoe
         known = [mix for mix in mixes if mix.action_evs is not None]
         self._true_counts = np.array([mix.true_count for mix in known])

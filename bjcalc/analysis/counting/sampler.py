@@ -17,14 +17,13 @@ from bjcalc.analysis.counting.dealt_shoes import CountingPlayer
 from bjcalc.analysis.counting.fitted_ev import FittedEv
 from bjcalc.errors import ImpossibleError, InputError, quote
 from bjcalc.game.charts.indices import IndexPlay
-from bjcalc.game.penetration import PENETRATION, cards_to_cut, require_sampling
+from bjcalc.game.penetration import CARDS_A_HAND, PENETRATION, cards_to_cut, require_sampling
 from bjcalc.game.rules.rules import Rules
 from bjcalc.game.shoe import Shoe
 from bjcalc.numeric import Array
 from bjcalc.progress import track
 
 _ROUNDS, _MOST_ROUNDS = 500_000, 20_000_000
-_CARDS_A_HAND = 2.7
 _CARDS_A_BATCH = 1_000_000
 _RANKED_BATCHES = 8
 """Indices are weighed under the final bets, so their batches are kept: at most this many."""
@@ -56,7 +55,7 @@ class Sampler:
         self.cut = cards_to_cut(penetration, shoe)
         require_last_round(self.cut, rules, shoe)
         require_sampling(samples, seed)
-        rounds_a_shoe = math.ceil(self.cut / (_CARDS_A_HAND * (1 + rules.hands_dealt)))
+        rounds_a_shoe = math.ceil(self.cut / (CARDS_A_HAND * (1 + rules.hands_dealt)))
         if samples and samples * rounds_a_shoe > _MOST_ROUNDS:
             raise InputError(
                 f"{quote(samples)} samples are over the limit of {_MOST_ROUNDS:,} rounds"

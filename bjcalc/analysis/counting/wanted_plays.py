@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import NamedTuple
 
-from bjcalc.analysis.counting.counter import Counter
+from bjcalc.analysis.counting.counter import CardCounter
 from bjcalc.errors import unknown
 from bjcalc.game.charts.indices import PUBLISHED, IndexPlay, published_counts_hold
 from bjcalc.game.rules.rules import Rules
@@ -22,7 +22,7 @@ class WantedPlays(NamedTuple):
     most: int = 0
 
 
-def wanted_plays(indices: Indices, rules: Rules, shoe: Shoe, counter: Counter) -> WantedPlays:
+def wanted_plays(indices: Indices, rules: Rules, shoe: Shoe, counter: CardCounter) -> WantedPlays:
     if not isinstance(indices, str | int):
         return WantedPlays(tuple(for_game(play, rules) for play in indices))
     if re.fullmatch(r"\d{1,4}", str(indices).strip()):

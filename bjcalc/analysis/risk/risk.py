@@ -28,7 +28,7 @@ class Risk:
         shoe: The shoe that the rounds start from.
         strategy: The strategy: `optimal`, `basic`, `mimic`, `never-bust`, or `chart` for a given
             one.
-        splits: How split hands are played: `cdp1`, `cdz` or `full`.
+        splits: How split hands are played: `cdp1` or `cdz`.
         boxes: The number of boxes played against one dealer's hand.
         ev: The round's mean net, in initial bets of one box.
         sd: Its standard deviation, likewise.

@@ -34,7 +34,7 @@ class Session:
         rounds: The number of rounds.
         exact: Whether the figures are exact.
         ahead: The chance of a net win.
-        percentiles: For each chance, the net result that is reached with it, in initial bets.
+        percentiles: For each chance p, the p-quantile of the net result, in initial bets.
         rtp_band: Where an honest game's measured RTP per initial bet falls 95 times in 100.
         curve: Net results in initial bets, each with its density, smoothed for drawing.
         normal: Whether the figures come from a normal approximation.

@@ -30,7 +30,7 @@ def even_money(rules: Rules, shoe: Shoe, *, formulas: bool) -> SideBet:
     """The chance is that of the dealer's natural, and `ev` the gain over declining."""
     natural, chance = Hand.of([ACE, TEN]), _chance_of_ten(rules, shoe, (ACE, TEN))
     if (natural_wins := sure_net(rules, natural, STAND, (ACE,))) is None:
-        raise ImpossibleError("what a natural wins here depends on the dealer's draws")
+        raise ImpossibleError("what a blackjack wins here depends on the dealer's draws")
     against_natural = net(rules, natural, STAND, Ending.natural_under((ACE,)))
 
     def figures_for(chance: Any) -> dict[str, Any]:

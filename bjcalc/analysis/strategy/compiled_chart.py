@@ -27,7 +27,7 @@ def _polynomial(rules: Rules, chart: Chart, shoe: Shoe, _seen: tuple[Card, ...])
 
 
 class CompiledChart:
-    """A chart's EV as a polynomial in the shoe's counts. Compiling takes a few seconds.
+    """A chart's EV as a polynomial in the shoe's counts.
 
     In Switch, the switches too are held fixed: they are the best ones for the full shoe.
     """

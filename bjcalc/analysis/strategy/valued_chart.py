@@ -55,8 +55,7 @@ class ValuedChart:
     Attributes:
         rules: The game's rules.
         shoe: The shoe that the rounds start from.
-        strategy: The strategy: `optimal`, `basic`, `mimic`, `never-bust`, or `chart` for a given
-            one.
+        strategy: The strategy: `basic`, `mimic`, `never-bust`, or `chart` for a given one.
         true_count: The true count at each decision, or None for the whole shoe. With one, every
             figure is approximate.
         system: The counting system that `true_count` is in.

@@ -75,7 +75,7 @@ def dealer_outcomes(
             upcards[shown_name(shown)] = _chances(dealer.outcomes, in_column, exact=exact)
             paid_apart[shown_name(shown)] = _chances(named, in_column, exact=exact)
     if not upcards:
-        raise ImpossibleError("the peek rules this out: every hole card makes a natural")
+        raise ImpossibleError("the peek rules this out: every hole card makes a blackjack")
     return DealerOutcomes(
         rules=rules,
         shoe=shoe,

@@ -23,7 +23,7 @@ class Edge:
         chart: The chart that is played; None for best play.
         splits: How split hands are played: `cdp1`, `cdz` or `full`.
         ev: The player's EV, in initial bets.
-        average_wager: The mean of all stakes placed, refunded or not, in initial bets.
+        average_wager: The mean of all real stakes placed, refunded or not, in initial bets.
         by_upcard: The EV given each upcard, before any peek, in initial bets.
         approximate: Whether a pair is split in some suits only, which makes the figures
             approximate.

@@ -130,8 +130,8 @@ def question_the_guesses(
                 dict.fromkeys(guess for pair in far_off for guess in pair.stated.guesses)
             )
             raise AmbiguousError(
-                f"no verdict, as {len(far_off):,} of {len(pairs):,} values would be wrong under a "
-                f"reading that bjcalc chose: {'; '.join(guesses[:_MOST_GUESSES] + hints)}"
+                f"no verdict, as {len(far_off):,} of {len(pairs):,} values would be wrong under an "
+                f"interpretation that bjcalc chose: {'; '.join(guesses[:_MOST_GUESSES] + hints)}"
             )
     return hints
 

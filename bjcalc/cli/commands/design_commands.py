@@ -17,6 +17,7 @@ from bjcalc.cli.options import (
     Samples,
     Seed,
     option,
+    penetration_option,
     whole_option,
 )
 from bjcalc.cli.streams import note, show, show_at_once
@@ -120,7 +121,9 @@ def side(
     target: Annotated[
         str | None, option("--target", metavar="EDGE", help="Find pay tables for this edge: 4%.")
     ] = None,
-    penetration: Penetration = None,
+    penetration: Annotated[
+        str | None, penetration_option("Add what a perfect counter wins at this depth (sampled).")
+    ] = None,
     samples: Samples = None,
     seed: Seed = 0,
     jackpot: Jackpot = None,

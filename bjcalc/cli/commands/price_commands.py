@@ -1,4 +1,4 @@
-"""Price a game: `rules`, `edge`, `risk` and `count`."""
+"""Price a game: `rules`, `edge`, `compare`, `risk` and `count`."""
 
 from contextlib import suppress
 from pathlib import Path

@@ -1,1 +1,1 @@
-"""Stage one: rules become tables. No shoe is known here, and no later stage reads rules."""
+"""Stage one: rules become tables. No shoe is known here."""

@@ -98,7 +98,7 @@ class Rules(Spec):
         return self
 
     def amend(self, **changes: Any) -> "Rules":
-        """These rules with some changed. A new value replaces the whole of an abbreviation."""
+        """These rules with some changed. A new `peek` replaces all that `OBBO` had set."""
         settings = read_settings(changes)
         for abbreviation, parts in self._abbreviations().items():
             if abbreviation.rule in settings:
