@@ -96,7 +96,7 @@ def waits(_):
 
 def preset_memory(_):
     """No preset's job should take over 1 GB."""
-    for job in ("count", "risk", "par", "edge --penetration 75%"):
+    for job in ("count", "risk", "par", "edge --penetration 50%"):
         names = [
             name for name in bjcalc.preset_names() if job in ("risk", "par") or name != "gymnasium"
         ]

@@ -115,6 +115,8 @@ def read_toml(file: File) -> tuple[str, SourceFile]:
     """Its text with plain line endings, and what a report says of where that came from."""
     from hashlib import sha256
 
+    if suffix_of(file) == ".xlsx":
+        raise InputError("rules and side bets are TOML text, with lines such as decks = 6")
     content = read_bytes(file)
     text = "\n".join(content.decode(ENCODING).splitlines())
     return text, SourceFile(name_of(file), sha256(content).hexdigest())

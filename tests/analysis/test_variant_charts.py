@@ -184,3 +184,9 @@ def test_every_cell_shows_only_its_own_legal_plays():
 def test_the_note_on_pairs_is_true():
     assert not any("pair" in note for note in printed_chart(valued("1D SPL0 LS H17")).notes)
     assert any("split again" in note for note in printed_chart(valued("CHARLIE6")).notes)
+
+
+def test_a_chart_with_free_plays_is_told_when_its_game_has_none(cli):
+    cli("chart -r 'free-bet SPL1' -o chart.csv")
+    assert "own game with --rules" in cli("edge --strategy chart.csv").err
+    assert "own game" not in cli("edge --strategy chart.csv -r 'free-bet SPL1'").err

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from bjcalc import IndexPlay, InputError, Row, Rules, read_chart, read_indices
+from bjcalc import AmbiguousError, IndexPlay, InputError, Row, Rules, read_chart, read_indices
 from bjcalc.game.charts.indices import PUBLISHED, chart_at
 from bjcalc.game.hand import Hand
 from tests.support import ROOT, TEXTBOOK
@@ -49,6 +49,14 @@ def test_a_file_as_people_save_it(tmp_path):
         IndexPlay(Row("hard", 16), 10, "stand", -1.5),
         IndexPlay(Row("pair", 10), 5, "split", 5),
     )
+
+
+def test_a_hit_needs_a_heading_that_says_on_which_side(tmp_path):
+    (path := tmp_path / "mine.csv").write_text("Hand;Dealer;Play;Index\n13;2;Hit;-1\n")
+    with pytest.raises(AmbiguousError, match=r"line 2: .* below its count"):
+        read_indices(path)
+    path.write_text("Hand;Dealer;action_at_or_above;Index\n13;2;Hit;-1\n")
+    assert read_indices(path) == (IndexPlay(Row("hard", 13), 2, "hit", -1),)
 
 
 @pytest.mark.parametrize(

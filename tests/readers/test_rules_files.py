@@ -53,3 +53,9 @@ def test_bad_files(tmp_path, data, cause):
     (tmp_path / "game.toml").write_bytes(data)
     with pytest.raises(InputError, match=f"game.toml: .*{cause}"):
         read_game(tmp_path / "game.toml")
+
+
+def test_a_workbook_and_a_spaced_no_are_told_the_cause(cli, tmp_path):
+    (tmp_path / "rules.xlsx").write_bytes(b"PK\x03\x04\xff")
+    assert cli("edge -r rules.xlsx").refused("TOML text")
+    assert cli("edge -r '6D H17 no DAS'").refused("NDAS")

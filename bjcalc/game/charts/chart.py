@@ -141,7 +141,8 @@ def require_playable(chart: Chart, rules: Rules) -> None:
     for row in chart.rows[len(ROWS) :]:
         if not told_apart(row, rules.paytable):
             raise ImpossibleError(
-                f"the chart has a row for {row}, but no row of the game's pays looks at that"
+                f"the chart has a row for {row}, and no payout of this game looks at that; "
+                "give the chart's own game with --rules"
             )
 
 

@@ -55,7 +55,10 @@ def parse_toml(text: str) -> dict[str, Any]:
     try:
         return tomllib.loads(text, parse_float=Decimal)
     except (ValueError, RecursionError) as error:
-        advice = 'words go in quotes, as in "H17" or "3:2", but for true and false'
+        advice = (
+            'each line is key = value or a # comment; words go in quotes, straight as in "H17", '
+            "but for true and false, in lower case"
+        )
         if re.search(r"(?m)^[^#\n]*\{[^}\n]*$", text):
             advice = "keep each { ... } on one line"
         raise InputError(f"not valid TOML: {error}; {advice}") from None

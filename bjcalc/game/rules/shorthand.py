@@ -68,6 +68,8 @@ def _unknown_word(text: str) -> InputError:
             words = [named.word for named in RULES[name].values if named.word]
             advice = f"write {name}=VALUE" + (f", or one of {', '.join(words)}" if words else "")
             return unknown("rule word", text, [], advice)
+    if key == "no":
+        return unknown("rule word", text, [], "a rule that is off is one word, such as NDAS or NS")
     if text.isdigit():
         return unknown("rule word", text, [], "write the decks as 6D, and a payout as 3:2")
     advice = "`bjcalc rules` lists the words and presets"

@@ -25,6 +25,7 @@ from bjcalc.readers.files import ROW_AS_JSON, name_of, naming
 from bjcalc.readers.tables.headings import ColumnNames
 
 _Key = tuple[Row, Column]
+_FREE_CODES = ("FD", "FP")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -206,6 +207,12 @@ class _Reader:
             cell = self.codes.require_play(text, spellings)
         except InputError as error:
             raise type(error)(f"{entry}: {error}") from None
+        has_free_plays = self.rules.free_double or self.rules.free_split
+        if text.startswith(_FREE_CODES) and text not in self.codes.private and not has_free_plays:
+            self.assumptions.append(
+                "its free doubles and splits are paid for, as this game has none; "
+                "give the chart's own game with --rules"
+            )
         if family.base == "pair" and entry.row.value not in RANKS:
             raise InputError(f"{entry}: name all pairs by their card, or all by their total")
         for_pairs = "split" in cell or not (cell or family.special)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from bjcalc.arguments import public
-from bjcalc.errors import InputError, quote, unknown
+from bjcalc.errors import AmbiguousError, InputError, quote, unknown
 from bjcalc.game.cards import ACE
 from bjcalc.game.charts.indices import INSURANCE, IndexPlay
 from bjcalc.game.charts.rows import Column, Family, example_of
@@ -32,6 +32,10 @@ _HEADINGS = Headings(
 )
 _NEEDED = ("hand", "upcard", "action", "count")
 _HIGHEST_COUNT = 999
+_WHICH_SIDE = (
+    "lists of indices mostly mean a hit below its count, but bjcalc reads the play at or above it; "
+    "write that play, such as stand, or head the column action_at_or_above"
+)
 
 
 @public
@@ -75,15 +79,20 @@ def _plays_in(
 ) -> Iterator[tuple[int, IndexPlay]]:
     """Each play, with its line's number."""
     fields: list[str] = []
+    says_which_side = False
     for number, cells in sheet.lines:
         if not _lacking(headings, cells):
             headings.require_named(cells)
             fields = headings.fields_of(cells)
+            says_which_side = "below" in fields or "above" in "".join(cells).lower()
         elif fields and not is_remark(cells):
             try:
-                yield from ((number, play) for play in _plays(fields, cells, dealer_shows))
+                for play in _plays(fields, cells, dealer_shows):
+                    if play.action == "hit" and not says_which_side:
+                        raise AmbiguousError(_WHICH_SIDE)
+                    yield number, play
             except InputError as error:
-                raise InputError(f"line {number}: {error}") from None
+                raise type(error)(f"line {number}: {error}") from None
 
 
 def _plays(fields: list[str], texts: list[str], dealer_shows: int) -> list[IndexPlay]:

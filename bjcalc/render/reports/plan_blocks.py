@@ -42,7 +42,7 @@ def plan_blocks(counting: Counting) -> list[Block]:
         Text("What it risks (approximate)", "heading"),
         *([Table(risks, align="<><")] if (risks := list(figures.risks())) else []),
         *_warnings(betting, money),
-        Text("Ruin is that of a Brownian motion, with bets that never change size.", "note"),
+        Text("Ruin is approximate (a Brownian motion), for bets that are never resized.", "note"),
     ]
 
 

@@ -100,7 +100,7 @@ def session_method(risk: Risk, session: Session) -> str:
     if risk.distribution is None:
         return "Approximate: hands taken as independent given the dealer's"
     how = "Exact" if session.exact else "Nearly exact"
-    return f"{how}, by convolving one round's distribution"
+    return f"{how}, from one round's distribution"
 
 
 def _session_blocks(risk: Risk, session: Session) -> list[Block]:
