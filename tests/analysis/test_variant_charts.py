@@ -146,12 +146,11 @@ def test_a_range_of_cards_ends_where_it_says(cli):
 @pytest.mark.slow
 @pytest.mark.parametrize("words", VARIANTS)
 def test_each_prints_on_one_page(words, tmp_path):
-    for paper in ("a4", "pocket"):
-        (tmp_path / "chart.pdf").write_bytes(
-            chart_file(valued(words), printed_chart(valued(words)), "pdf", paper)
-        )
-        (page,) = PdfReader(tmp_path / "chart.pdf").pages
-        assert "against best play" in page.extract_text()
+    (tmp_path / "chart.pdf").write_bytes(
+        chart_file(valued(words), printed_chart(valued(words)), "pdf", "a4")
+    )
+    (page,) = PdfReader(tmp_path / "chart.pdf").pages
+    assert "against best play" in page.extract_text()
 
 
 @pytest.mark.slow

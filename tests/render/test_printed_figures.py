@@ -6,7 +6,7 @@ from fractions import Fraction
 import pytest
 
 import bjcalc
-from tests.render.printed import walk
+from tests.render.figures_in_text import walk
 from tests.support import ROOT
 
 SHOE = "--shoe '3 0 2 0 3 3 0 4 0 14'"
