@@ -90,6 +90,7 @@ def test_an_audit():
     assert search.singles > 1 and search.chance_fit < 0.01
 
 
+@pytest.mark.slow
 def test_side_bets():
     ladies, pairs = map(bjcalc.read_side_bet, ("lucky-ladies", "over-13"))
     assert ladies.sees_faces and not pairs.sees_faces

@@ -11,6 +11,7 @@ from tests.support import close
 FIRST, SECOND = "6D H17 DAS", "8D S17 DAS LS"
 
 
+@pytest.mark.slow
 def test_two_classic_games(cli):
     data = cli(f"compare '{FIRST}' '{SECOND}' --bet '$25' --rounds-per-hour 80 --json").json
     first, second = map(Rules.parse, (FIRST, SECOND))
@@ -33,6 +34,7 @@ def test_two_classic_games(cli):
     assert changed == {"hard 11 v A", "soft 18 v 2", "soft 19 v 6", *surrenders}
 
 
+@pytest.mark.slow
 def test_the_verdict_and_the_files(cli):
     assert "Game 2 is best" in cli("compare '1D SPL0 6:5' '1D SPL0'").out
     assert "as good as each other" in cli("compare '1D SPL0' '1D SPL0'").out

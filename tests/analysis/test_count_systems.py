@@ -15,11 +15,13 @@ from tests.support import close, reference
 counted = cache(count)
 
 
+@pytest.mark.slow
 def test_effects_of_removal():
     expected = [float(row["change_in_ev"]) for row in reference("effects_of_removal")]
     assert list(counted().removal.values()) == close(expected)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "row",
     [
@@ -69,6 +71,7 @@ def test_playing_efficiency_of_a_choice_that_is_level_off_the_top():
     assert playing_efficiency(level + 0.1, certain, effects, [1, -1, 1, -1], cards) < 0.6
 
 
+@pytest.mark.slow
 def test_indices_lead_with_the_most_valuable():
     indices = count(Rules(surrender="NS")).indices
     assert [i.gain for i in indices] == sorted((i.gain for i in indices), reverse=True)

@@ -68,6 +68,7 @@ def test_each_count_agrees_with_a_plain_simulation(name):
         assert row.variance + row.ev**2 == close(theirs["mean_square"], 4 * row.variance_error)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "win", "deviation", "score", "share"),
     [
@@ -91,6 +92,7 @@ def test_insurance_leads_the_indices_under_a_spread():
     assert ("hard 16", 10, "stand") in [(i.hand, i.up, i.action) for i in others[:3]]
 
 
+@pytest.mark.slow
 def test_the_figures_follow_from_the_table(cli):
     data = cli(f"count {SMALL} --ramp 5,10,20 --wong-in -1 --bankroll 1500 --risk 10% --json").json
     rows = [(row, [1, 2, 4][min(max(row["count"], 0), 2)]) for row in data["by_count"]]
@@ -254,6 +256,7 @@ def test_the_fitted_ev_is_near_the_exact_one_at_each_count(game):
     assert misses.mean(1) == close([0] * 5, 5e-4)
 
 
+@pytest.mark.slow
 def test_memory_does_not_grow_with_the_samples(monkeypatch):
     monkeypatch.setattr("bjcalc.analysis.counting.sampler._CARDS_A_BATCH", 10_000)
     rules, peaks = Rules.parse("1D SPL0 NS"), []

@@ -52,6 +52,7 @@ def suited(cards):
     return len({suit for _, suit in cards}) == 1
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("on", "rows"),
     [

@@ -138,6 +138,7 @@ def test_effects_of_removal_are_means_over_the_suits():
     )
 
 
+@pytest.mark.slow
 def test_a_perfect_counter_agrees_with_counting_by_hand():
     """Two red cards pay three to one."""
     found = priced(bet_of("hand", 'colour = "red", pays = 3'), "1D", penetration=30).counter

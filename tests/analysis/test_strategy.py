@@ -113,6 +113,7 @@ def test_any_chart_equals_dealing_every_round(game, chart):
     assert edge.average_wager == wager(rounds)
 
 
+@pytest.mark.slow
 @settings(max_examples=15)
 @given(small_games(max_hands=2, ranks=8))
 def test_the_best_chart_lies_between_best_play_and_the_textbook(game):

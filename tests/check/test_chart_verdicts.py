@@ -17,6 +17,7 @@ from bjcalc import (
 from tests.support import ROOT, TEXTBOOK, close, variant
 
 
+@pytest.mark.slow
 def test_hitting_aces_against_an_ace_fails(cli):
     chart = (ROOT / "tables/chart.csv").read_text()
     (aces,) = (line for line in chart.splitlines() if line.endswith(",P" * 10) and "A" in line)
@@ -34,6 +35,7 @@ def test_a_cell_is_priced_on_the_hands_that_use_it():
     assert check_chart(chart, tolerance=1e-4).agrees
 
 
+@pytest.mark.slow
 def test_a_total_that_only_an_unsplit_pair_uses():
     rules = Rules.parse("INF S17 DAS SPL1")
     cells = {(Row("pair", 2), 8): (), (Row("hard", 4), 8): ("stand",)}

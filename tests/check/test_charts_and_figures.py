@@ -136,6 +136,7 @@ def test_a_house_edge_given_as_the_mean(cli):
     assert "other sign" in ran.json["slip"]
 
 
+@pytest.mark.slow
 def test_noise_and_a_bug(cli):
     noise = cli("check result --ev -0.65% --rounds 1e6 --json")
     assert (noise.status, noise.json["expected"]) == (0, close(-0.004099625668806))

@@ -61,6 +61,7 @@ def test_other_honest_habits(habits):
     assert check.agrees, str(report(check))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("fault", "lists_legal"), slow_but(list(product(FAULTS, (False, True))), {6, 18})
 )
@@ -77,6 +78,7 @@ def test_each_planted_fault_is_shown_by_a_short_round(fault, lists_legal):
         assert right.get("net") == shown.right.get("net")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("engine", "named", "played"),
     slow_but(
@@ -96,6 +98,7 @@ def test_the_game_that_it_really_plays_is_named(engine, named, played):
     assert "with no fault. Its house edge is" in " ".join(str(report(check)).split())
 
 
+@pytest.mark.slow
 def test_a_fault_that_no_rule_explains_is_priced():
     """Each insured natural pays half a bet too little."""
     engine, short_paid = Classic("insurance pays 1:1"), []

@@ -103,6 +103,7 @@ def test_each_stage_of_a_round_is_watched(occasion, totals, cards):
     assert cards in [worth.cards for worth in result.worths if worth.alarm and worth.z < 0]
 
 
+@pytest.mark.slow
 def test_a_rig_that_waits_for_large_bets():
     small = saying(table_log(8000, 5))
     large = saying(table_log(3000, 6, rig=redraws(["dealer"], range(22, 27), 1)))

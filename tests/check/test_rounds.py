@@ -50,6 +50,7 @@ def test_a_sound_engine_passes(check):
     assert max(abs(frequency.z) for frequency in result.frequencies) < 4
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("fault", FAULTS)
 def test_each_fault_is_caught(check, fault):
     assert not passes_the_deals(Engine(fault, das=False))

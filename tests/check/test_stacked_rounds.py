@@ -28,6 +28,7 @@ RULES = Rules()
 dealt = cache(deals)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "tries"),
     [("", 4000), *(pytest.param(name, 40_000, marks=pytest.mark.slow) for name in preset_names())],

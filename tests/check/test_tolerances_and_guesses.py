@@ -52,11 +52,13 @@ def test_zeros_fail(tmp_path, zero, layout):
     assert (len(result.mismatches), result.tolerance) == (result.compared, 0.005)
 
 
+@pytest.mark.slow
 def test_two_places_pass_and_one_does_not():
     assert check_evs(farmers_values("{:.2f}".format)).agrees
     assert not check_evs(farmers_values("{:.1f}".format)).agrees
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "spell",
     [
@@ -79,6 +81,7 @@ def test_doubles_are_not_held_to_float32():
     assert len(result.mismatches) == result.compared
 
 
+@pytest.mark.slow
 def test_a_tolerance_replaces_the_places_and_is_printed(cli):
     # Farmer has -0.099039 for hitting A,7 against 9.
     Path("evs.csv").write_text("hand,up,hit\nA7,9,-0.096000")
@@ -239,6 +242,7 @@ def test_a_chart_with_busted_totals(tmp_path):
     assert with_busts.chart == read_chart(saved(tmp_path, f",{UPS}\n{hard}Soft\n{soft}")).chart
 
 
+@pytest.mark.slow
 def test_a_policy_with_its_actions_the_other_way_round(cli):
     policy = {
         str((total, up, soft)): int(TEXTBOOK.cells[Row(kind, total), up][-1] == "stand")

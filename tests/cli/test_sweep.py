@@ -106,6 +106,7 @@ def test_an_edited_file_is_not_resumed(cli, edit):
     assert Path("edges.csv").read_text() == edited
 
 
+@pytest.mark.slow
 def test_a_killed_run_resumes(cli):
     shoes = save_shoes(60)
     with running("bjcalc", "sweep", "--shoes", "shoes.csv", "-o", "edges.csv", "--jobs", "1"):

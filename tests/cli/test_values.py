@@ -6,6 +6,7 @@ import bjcalc
 from tests.support import close
 
 
+@pytest.mark.slow
 def test_ev(cli):
     result = cli("ev --hand A7 --up 9 --exact --verify --json").json
     expected = {"stand": -0.182777442880, "hit": -0.099038801610, "double": -0.286192680900}

@@ -133,6 +133,7 @@ def test_the_dealers_chances_equal_dealing_every_hand(game):
         assert +Counter(chances) == ends((parse_card(up),))
 
 
+@pytest.mark.slow
 @settings(max_examples=40)
 @given(
     small_games(max_hands=2, ranks=8),

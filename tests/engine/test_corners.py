@@ -116,6 +116,7 @@ def test_es10_offers_surrender_against_everything_but_an_ace():
     assert solution.ev == close(-0.00186081, 5e-9)
 
 
+@pytest.mark.slow
 def test_resplitting_tens_by_rank_equals_dealing_real_faces():
     """Where two rules meet: a third ten resplits only if it has the face of the first two."""
     rules = Rules.parse("1D SPL2 NS pairs=rank")

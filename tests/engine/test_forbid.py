@@ -89,6 +89,7 @@ def test_random_rows_equal_dealing_every_round(seed):
         agrees_with_dealing(rules, shoe)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", seeds(24, quick=2))
 def test_random_rows_with_resplits_equal_the_recursion(seed):
     rules, shoe = mixed_game(100 + seed, copies=3, lowest=4, forbids=4)
@@ -99,6 +100,7 @@ def test_random_rows_with_resplits_equal_the_recursion(seed):
         assert_dealt_alike(rules, Shoe([n * (400 // shoe.size) for n in shoe.counts]), seed)
 
 
+@pytest.mark.slow
 def test_rows_that_go_by_the_upcard():
     rules = forbidding(
         "SPL3 DAS",

@@ -143,6 +143,7 @@ def test_refusals_name_the_cause(cli, command, cause):
     assert cli(command).refused(cause)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["merged-legend.xlsx", "workbook-extension.xlsx"])
 def test_a_legend_and_an_extension_are_passed_over(cli, name):
     with warnings.catch_warnings(record=True) as caught:
@@ -151,6 +152,7 @@ def test_a_legend_and_an_extension_are_passed_over(cli, name):
     assert not caught
 
 
+@pytest.mark.slow
 def test_a_chart_on_each_sheet(cli):
     assert cli("check chart two-charts.xlsx").refused("Its sheets are 'Final' and 'Draft'")
     assert mistakes(following(cli, f"check chart two-charts.xlsx {SIX_DECKS}")) == PLANTED
@@ -170,6 +172,7 @@ def test_a_chart_in_some_of_the_sheets():
     assert bjcalc.read_chart("book.xlsx", sheet="A,B").chart == whole
 
 
+@pytest.mark.slow
 def test_a_chart_under_other_headings(cli):
     ran = following(cli, f"check chart rows-other-names.csv {SIX_DECKS}", "points", "dealer_points")
     assert mistakes(ran) == PLANTED
@@ -199,6 +202,7 @@ def test_a_q_table_with_lists_of_values(cli, form):
     assert ran.status == 0 and ran.json["ev"] == pytest.approx(-0.04311311, abs=5e-9)
 
 
+@pytest.mark.slow
 def test_values_under_other_headings(cli):
     command = f"check evs evs-long-names.csv {INFINITE} --json"
     assert cli(command).refused("none is known as the upcard or ev")
@@ -209,6 +213,7 @@ def test_values_under_other_headings(cli):
     assert (ran.json["compared"], places(ran.json["mismatches"])) == (60, [("A,7", "9", "hit")])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("on_its_side", [False, True])
 def test_values_for_some_upcards(cli, on_its_side):
     rows = list(csv.reader(Path("evs-some-upcards.csv").read_text().splitlines()))

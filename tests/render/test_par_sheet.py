@@ -61,6 +61,7 @@ def test_a_forbidden_double_is_not_the_largest_win():
     assert par_sheet(rules).most_won == 1.5
 
 
+@pytest.mark.slow
 def test_on_a_phone(cli, game, phone):
     cli(f"par {game} -o par.html")
     phone.goto(Path("par.html").resolve().as_uri())

@@ -109,6 +109,7 @@ def test_a_worker_that_died_while_idle_costs_no_request():
         assert hits(worker)
 
 
+@pytest.mark.slow
 def test_waiting_is_not_work():
     with new_worker(1) as worker:
         assert hits(worker)

@@ -20,6 +20,7 @@ def test_the_first_answer_comes_from_this_computer_alone(site, desktop):
     assert all(address.startswith(site) for address in asked)
 
 
+@pytest.mark.slow
 def test_a_slow_answer_never_overwrites_a_newer_one(site, desktop):
     held, slow = [], re.compile(r"page/follow.*p7\+2\b(?!\+)")
     desktop.route(slow, lambda route: held.append(route))
@@ -36,6 +37,7 @@ def test_a_slow_answer_never_overwrites_a_newer_one(site, desktop):
     expect(desktop.locator("#hands")).to_contain_text("A72A")
 
 
+@pytest.mark.slow
 def test_a_failed_edge_gives_its_reason_and_a_way_to_try_again(site, phone):
     failing = re.compile("api/edge")
     phone.route(failing, lambda route: route.fulfill(status=400, json={"error": "too slow"}))
@@ -63,6 +65,7 @@ def test_no_figure_outlives_its_game_or_the_server(tmp_path, desktop):
         assert not re.search(r"\d\.\d", desktop.locator("body").inner_text())
 
 
+@pytest.mark.slow
 def test_the_rules_line_opens_and_offers_only_games(site, phone):
     phone.goto(f"{site}/?view=rules&rules=spanish-21")
     expect(phone.locator("#classic")).to_contain_text("late surrender", ignore_case=True)
@@ -85,6 +88,7 @@ def test_a_rule_shows_its_worth_and_then_changes_the_game(site, desktop):
     expect(desktop.locator("#returns")).to_contain_text("1.0143")
 
 
+@pytest.mark.slow
 def test_users_text_stays_text(site, desktop):
     desktop.goto(f"{site}/?rules=<b>x&hand=<i>+A")
     expect(desktop.locator("#game")).to_contain_text("'<b>x'")
