@@ -37,10 +37,13 @@ def test_the_report_is_in_the_units_of_the_bets(cli):
     line = "count --decks 1 --samples 2000 --indices none --ramp 100,400 --bankroll 20000"
     betting, out = cli(f"{line} --json").json["betting"], " ".join(cli(line).out.split())
     win, variance = betting["win_per_100"], (10 * betting["sd_per_100"]) ** 2
-    assert "Bet 100, 400 from" in out
-    assert f"Win per 100 rounds {100 * win:+.1f} " in out
+    assert "0 or less 100 +1 or more 400 " in out
+    assert f"Win per hour of 100 rounds {100 * win:+.1f} " in out
     assert f"Bankroll for a risk of 5% {np.log(20) * variance / (2 * win):,.0f} " in out
-    assert f"Risk of ruin with 20,000 {np.exp(-2 * win * 20_000 / variance):.2%} " in out
+    assert (
+        f"Risk of ruin with 20,000, playing for good {np.exp(-2 * win * 20_000 / variance):.2%} "
+        in out
+    )
 
 
 @pytest.mark.parametrize(
