@@ -7,7 +7,6 @@ from numpy.typing import ArrayLike, NDArray
 
 from bjcalc.arguments import public
 from bjcalc.engine.results.polynomial import Polynomial
-from bjcalc.engine.solution import solve
 from bjcalc.errors import InputError
 from bjcalc.game.cards import RANKS, Card
 from bjcalc.game.charts.chart import Chart
@@ -23,7 +22,7 @@ def chart_polynomial(rules: Rules, chart: Chart, shoe: Shoe) -> Polynomial:
 
 @lru_cache(maxsize=2)
 def _polynomial(rules: Rules, chart: Chart, shoe: Shoe, _seen: tuple[Card, ...]) -> Polynomial:
-    return Polynomial(solve(rules, shoe=shoe, chart=chart))
+    return Polynomial(rules, chart, shoe)
 
 
 class CompiledChart:

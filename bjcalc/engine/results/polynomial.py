@@ -7,22 +7,26 @@ from bjcalc.engine.compile.compiled_game import CompiledGame
 from bjcalc.engine.compile.payoffs import NATURAL, REMAINDER
 from bjcalc.engine.kernel.multisets import LOW_RANKS, Factored, Unions, distinct, key_of
 from bjcalc.engine.results.final_hands import FinalHands, box_hands
-from bjcalc.engine.solution import Solution
+from bjcalc.engine.solution import solve
+from bjcalc.game.charts.chart import Chart
+from bjcalc.game.rules.rules import Rules
+from bjcalc.game.shoe import Shoe
 from bjcalc.numeric import Array, ordered_draws
 from bjcalc.progress import track
 
 _SHOES_AT_ONCE = 128
+_PRODUCTS_AT_ONCE = 2_000_000
 
 
 class Polynomial:
     """The terms form a matrix of low parts by high parts, in blocks by the high part's size."""
 
-    def __init__(self, solved: Solution) -> None:
-        """The EV of this solution's choices, on any shoe."""
-        masses, plans = solved._play.masses, solved._play.plans
-        boxes = enumerate(track(box_hands(plans), "Compiling"))
-        keys, factors = _collected([_terms(masses.game, column, box) for column, box in boxes])
-        self.infinite = masses.weights.shoe.infinite
+    def __init__(self, rules: Rules, chart: Chart, shoe: Shoe) -> None:
+        """The EV, on any shoe, of the choices that the chart makes on this one."""
+        game, boxes = _boxes(rules, chart, shoe)
+        by_column = enumerate(track(boxes, "Compiling"))
+        keys, factors = _collected([_terms(game, column, box) for column, box in by_column])
+        self.infinite = shoe.infinite
         parts = Factored(keys)
         self._lows, self._highs, self._longest = parts.lows, parts.highs, int(parts.size.max())
         high_size = parts.highs.sum(1)[parts.high]
@@ -68,6 +72,12 @@ def _product(draws: list[Array], parts: Array, ranks: range) -> Array:
     return product
 
 
+def _boxes(rules: Rules, chart: Chart, shoe: Shoe) -> tuple[CompiledGame, list[FinalHands]]:
+    """The solution goes no further than here, as Switch's takes 300 MB."""
+    play = solve(rules, shoe=shoe, chart=chart)._play
+    return play.masses.game, box_hands(play.plans)
+
+
 def _terms(game: CompiledGame, column: int, box: FinalHands) -> tuple[Array, Array]:
     """Settle all as the dealer's commonest outcome, then correct that for each other hand."""
     dealer = game.payoffs.dealer.in_columns((column,))
@@ -80,10 +90,12 @@ def _terms(game: CompiledGame, column: int, box: FinalHands) -> tuple[Array, Arr
     # Each of the dealer's hands beside each of the player's whose net it changes.
     unions = Unions(dealer.parts, Factored(box.keys))
     grid = np.zeros(unions.size)
-    for outcome, hands in enumerate(outcome.entries for outcome in dealer.by_outcome):
+    for outcome, entries in enumerate(outcome.entries for outcome in dealer.by_outcome):
         rows = np.flatnonzero(otherwise[:, outcome])
-        factors = np.outer(dealer.orderings[hands], otherwise[rows, outcome])
-        np.add.at(grid, unions.cells(hands, rows).ravel(), factors.ravel())
+        hands = np.arange(len(dealer.orderings))[entries]
+        for batch in np.array_split(hands, 1 + len(hands) * len(rows) // _PRODUCTS_AT_ONCE):
+            factors = np.outer(dealer.orderings[batch], otherwise[rows, outcome])
+            np.add.at(grid, unions.cells(batch, rows).ravel(), factors.ravel())
     cells = np.flatnonzero(grid)
     return _collected([*terms, (unions.keys(cells), grid[cells])])
 
