@@ -86,6 +86,7 @@ def test_a_compiled_chart_equals_the_engine(words):
     assert CompiledChart(rules, chart).ev(shoe) == close(solve(rules, shoe=shoe, chart=chart).ev)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("words", "section", "label", "column", "hand", "up", "state"),
     [

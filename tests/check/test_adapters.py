@@ -31,6 +31,7 @@ def is_running(pid):
         return False
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("ending", "cause"),
     [

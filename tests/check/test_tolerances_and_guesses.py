@@ -94,6 +94,7 @@ def test_a_tolerance_replaces_the_places_and_is_printed(cli):
         check_evs(rough, tolerance=-1)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("value", "number_format", "tolerance", "agrees"),
     [

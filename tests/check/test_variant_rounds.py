@@ -62,6 +62,7 @@ def test_a_random_games_deals_pass(seed, log):
     assert check_rounds(log(map(asdict, deals(rules))), rules).faults == ()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "player", "dealer", "actions", "net", "fault"),
     [

@@ -48,6 +48,7 @@ def test_games_and_their_hands(game):
         assert solve_hand(rules, hand, up).ev == close(evs)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("words", "row", "restated"),
     [
