@@ -34,6 +34,12 @@ def test_two_classic_games(cli):
     assert changed == {"hard 11 v A", "soft 18 v 2", "soft 19 v 6", *surrenders}
 
 
+def test_rows_too_long_for_a_step_are_named(cli):
+    rows = 'pays=[{ranks="6 7 8",pays=2},{ranks="7 7 7",pays=3},{total=21,cards="5+",pays=2}]'
+    ran = cli(f"compare '1D SPL0' '1D SPL0 {rows}'")
+    assert "game 2's own, which `bjcalc rules` lists" in ran.out
+
+
 @pytest.mark.slow
 def test_the_verdict_and_the_files(cli):
     assert "Game 2 is best" in cli("compare '1D SPL0 6:5' '1D SPL0'").out

@@ -13,6 +13,9 @@ import bjcalc
     [
         ("edge -r '6D DAS SURRENDER'", "'SURRENDER'; write surrender=VALUE, or one of"),
         ("edge -r '6D NOSURRENDER'", "NS"),
+        ("edge -r 'double deck H17'", "'double deck'; write the decks as 1D, 2D"),
+        ("edge -r 'S17, Six-Deck'", "'Six-Deck'; write the decks as 1D, 2D"),
+        ("compare default european", "the default game is the preset blackjack-surrender"),
         ("edge -r '6D 6/5'", "a payout as 3:2"),
         ("edge -r 6D H17 DAS", '--rules "2D H17 DAS"'),
         ("edge --strategy best", "optimal (best play)"),

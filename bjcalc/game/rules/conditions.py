@@ -171,7 +171,7 @@ def read_fields(
     for key, written in row.items():
         name = str(key).lower().replace("-", "_").replace("color", "colour")
         if name not in readers:
-            advice = f"use one of {', '.join(readers)}; a rule goes above the first [[pays]]"
+            advice = f"use one of {', '.join(readers)}; any other key goes above the first [[...]]"
             raise unknown("condition", key, readers, advice)
         if name in fields:
             raise InputError(f"{name} is given twice")

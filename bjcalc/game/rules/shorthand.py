@@ -18,7 +18,9 @@ from bjcalc.game.rules.rules_files import (
 
 _VALUE = r"""\[(?:[^\[\]]|\[[^\[\]]*\])*+\]|"[^"]*"|'[^']*'"""
 """A TOML list or string. Spaces and commas inside it do not end the token."""
-_TOKEN = re.compile(rf"[\w-]++\s*=\s*(?:{_VALUE}|[^\s,]*)|[^\s,/]+")
+_DECKS_IN_WORDS = r"(?i:\w++[ -]decks?+(?![^\s,/]|\s*=))"
+"""As in `double deck`. It is one token, so that its refusal is not about doubling."""
+_TOKEN = re.compile(rf"[\w-]++\s*=\s*(?:{_VALUE}|[^\s,]*)|{_DECKS_IN_WORDS}|[^\s,/]+")
 _NUMBER_WORDS = {"decks": r"\d+D", "natural_pays": r"[\d.]+:\d+"}
 
 
@@ -70,6 +72,10 @@ def _unknown_word(text: str) -> InputError:
             return unknown("rule word", text, [], advice)
     if key == "no":
         return unknown("rule word", text, [], "a rule that is off is one word, such as NDAS or NS")
+    if key == "default":
+        return unknown("rule word", text, [], f"the default game is the preset {DEFAULT_PRESET}")
+    if re.fullmatch(_DECKS_IN_WORDS, text):
+        return unknown("rule word", text, [], "write the decks as 1D, 2D, 6D and so on")
     if text.isdigit():
         return unknown("rule word", text, [], "write the decks as 6D, and a payout as 3:2")
     advice = "`bjcalc rules` lists the words and presets"

@@ -5,7 +5,7 @@ from itertools import groupby
 from textwrap import shorten
 from typing import Any
 
-from bjcalc.analysis.compare import ChangedCell, ComparedGame, Comparison
+from bjcalc.analysis.compare import ChangedCell, ComparedGame, Comparison, RuleStep
 from bjcalc.game.charts.chart import Cell, code
 from bjcalc.game.charts.rows import column_name
 from bjcalc.numeric import TIE
@@ -78,20 +78,23 @@ def _basis(comparison: Comparison) -> str:
     return f"{basis} An hour is {pace:,g} rounds of basic strategy, at {bet:,.10g} a hand."
 
 
+def _in_brief(step: RuleStep) -> tuple[str, str]:
+    """A step's rule and its meaning. Rows that are too long to show are only named."""
+    if len(step.change) <= _LONGEST_CHANGE:
+        return step.change, shorten(step.meaning, _LONGEST_MEANING)
+    rule = step.change.partition("=")[0]
+    if len(step.meaning) <= _LONGEST_MEANING:
+        return rule, step.meaning
+    return rule, f"game {step.game + 1}'s own, which `bjcalc rules` lists"
+
+
 def _steps(comparison: Comparison, index: int) -> Iterator[Block]:
     steps = [step for step in comparison.steps if step.game == index]
     yield Text(f"From game 1 to game {index + 1}", "heading")
     if not steps:
         yield Text("The rules are the same.")
         return
-    rows = [
-        [
-            step.change if len(step.change) <= _LONGEST_CHANGE else step.change.partition("=")[0],
-            shorten(step.meaning, _LONGEST_MEANING),
-            percent(-step.ev, 4, "+"),
-        ]
-        for step in steps
-    ]
+    rows = [[*_in_brief(step), percent(-step.ev, 4, "+")] for step in steps]
     rows.append(["in all", "", percent(-sum(step.ev for step in steps), 4, "+")])
     yield Table(rows, ["rule", "meaning", "adds to the house edge"], "<<>", strong=len(steps))
     if len(steps) > 1:
