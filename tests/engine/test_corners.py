@@ -1,6 +1,8 @@
 """Places where a calculator goes wrong quietly."""
 
+import gc
 import pickle
+import weakref
 from collections import Counter
 from dataclasses import dataclass
 from fractions import Fraction
@@ -8,6 +10,7 @@ from fractions import Fraction
 import pytest
 
 from bjcalc import Chart, ImpossibleError, Rules, Shoe, dealer_outcomes, risk, solve, solve_hand
+from bjcalc.engine.compile.compiled_game import compile_game
 from bjcalc.engine.recursion import Recursion
 from bjcalc.game import moves
 from bjcalc.game.moves import Draw, GiveUp, Split, Stand
@@ -151,3 +154,19 @@ def test_an_effect_of_an_unknown_kind_is_an_error_in_every_evaluator(monkeypatch
 
 def test_effects_of_different_kinds_are_never_equal():
     assert len({Stand(), Draw(), GiveUp(0, safe=False), Split(free=False)}) == 4
+
+
+@pytest.mark.parametrize("splits", ["cdp1", "full"])
+def test_a_sweep_frees_its_games_without_the_collector(splits):
+    """The command collects garbage seldom, so a game in a reference cycle would stay."""
+    rules = Rules.parse("1D SPL1 NDAS D11 4:3")
+    gc.disable()
+    try:
+        solution = solve(rules, shoe="1 1 0 0 0 0 1 2 1 9", splits=splits)
+        graph = weakref.ref(solution._play.game.graph)
+        del solution
+        for pays in range(2, 7):
+            compile_game(Rules.parse(f"1D SPL0 ND {pays}:1"), ())
+        assert graph() is None
+    finally:
+        gc.enable()

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from copy import copy
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache, partial
 from itertools import accumulate
 from math import prod
 from operator import mul
@@ -101,8 +101,9 @@ class CompiledGame:
         """[place in `pairs`, column]"""
         self.extras = range(most_extra(self.hand_limits.max(initial=0)) + 1)
         """The numbers of extra pair cards with which a split hand may be played."""
-        self.split_terms = lru_cache(maxsize=None)(self._split_terms)
-        self._removals = lru_cache(maxsize=None)(self._removals_for)
+        # Caches of methods would refer to the game, which could then not be freed at once.
+        self.split_terms = cache(partial(_split_terms_by_pair, rules, self.pairs))
+        self._removals = cache(partial(_removals_for, self.graph, self.others, self.extras))
 
     def against(self, showings: tuple[Shown, ...]) -> "CompiledGame":
         """The game with its payoffs. Those of one hand share all the rest between upcards."""
@@ -118,12 +119,6 @@ class CompiledGame:
         game.removals = self._removals(tuple(needs.tolist()))
         game.depth = int(game.removals.size.max()) + MOST_CARDS
         return game
-
-    def _removals_for(self, needs: tuple[int, ...]) -> Removals:
-        """Given how many of the dealer's outcomes each kind needs."""
-        own_cards = np.array(list(map(self.graph.cards_out, self.extras)))
-        keys = np.add.outer(list(map(key_of, self.others)), own_cards)
-        return Removals(keys, np.array(needs)[self.graph.kind])
 
     @cached_property
     def loop_tables(self) -> LoopTables:
@@ -149,20 +144,32 @@ class CompiledGame:
             np.repeat(np.arange(len(groups)), np.array(list(map(len, groups)), int)),
         )
 
-    def _split_terms(self, limit: int, watched: int = 1, already_out: int = 0) -> Array:
-        """`split_terms` for each of `pairs`, on a first axis, beside pair cards `already_out`.
 
-        Where only like tens pair, each further pair card in a term has just its share of a ten.
-        """
-        terms = split_terms(limit, self.starts, watched)
-        *starts, extra = np.indices(terms.shape)
-        further = extra + sum(map(is_paired, starts))
-        held = range(2 + already_out, 2 + already_out + further.max())
-        by_pair = []
-        for pair in self.pairs:
-            shares = (pairs_again(self.rules, pair, count) for count in held)
-            by_pair.append(terms * exact_array(accumulate(shares, mul, initial=1))[further])
-        return np.array(by_pair)
+def _removals_for(
+    graph: Graph, others: list[tuple[int, ...]], extras: range, needs: tuple[int, ...]
+) -> Removals:
+    """Given how many of the dealer's outcomes each kind needs."""
+    own_cards = np.array(list(map(graph.cards_out, extras)))
+    keys = np.add.outer(list(map(key_of, others)), own_cards)
+    return Removals(keys, np.array(needs)[graph.kind])
+
+
+def _split_terms_by_pair(
+    rules: Rules, pairs: list[int], limit: int, watched: int = 1, already_out: int = 0
+) -> Array:
+    """`split_terms` for each of `pairs`, on a first axis, beside pair cards `already_out`.
+
+    Where only like tens pair, each further pair card in a term has just its share of a ten.
+    """
+    terms = split_terms(limit, starts_of(rules), watched)
+    *starts, extra = np.indices(terms.shape)
+    further = extra + sum(map(is_paired, starts))
+    held = range(2 + already_out, 2 + already_out + further.max())
+    by_pair = []
+    for pair in pairs:
+        shares = (pairs_again(rules, pair, count) for count in held)
+        by_pair.append(terms * exact_array(accumulate(shares, mul, initial=1))[further])
+    return np.array(by_pair)
 
 
 def compile_game(rules: Rules, seen: tuple[Card, ...]) -> CompiledGame:

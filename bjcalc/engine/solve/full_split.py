@@ -10,7 +10,6 @@ states lead to no further stake, and they go without the second channel.
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
-from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -90,7 +89,7 @@ class _SplitStates:
 
     def __init__(self, masses: Masses) -> None:
         self.masses, self.game, self.kinds = masses, masses.game, masses.game.kinds
-        self.may_stake = cache(self._may_stake)
+        self._may_stake: dict[int, bool] = {}
 
     def lone(self, pair_index: int, start: int) -> dict[int, float]:
         """The kinds in which a split hand starts, with their shares."""
@@ -102,11 +101,14 @@ class _SplitStates:
     def actions(self, kind: int) -> list[int]:
         return [a for a in np.flatnonzero(self.kinds.offered[:, kind]).tolist() if a != SPLIT]
 
-    def _may_stake(self, kind: int) -> bool:
+    def may_stake(self, kind: int) -> bool:
         """Whether a stake is still to be placed, on this hand or on one that it can become."""
         if self.kinds.hands[kind].size == 1 or self.kinds.added[:, kind].any():
             return True
-        return any(map(self.may_stake, set(self.kinds.children[:, kind].flat) - {BUST}))
+        if kind not in self._may_stake:
+            children = set(self.kinds.children[:, kind].flat) - {BUST}
+            self._may_stake[kind] = any(map(self.may_stake, children))
+        return self._may_stake[kind]
 
     def cards(self, kind: int, action: int, keys: Array) -> Iterator[_DrawnCard]:
         shoe, hard = self.masses.weights.shoe, self.kinds.hands[kind].hard
