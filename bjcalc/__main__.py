@@ -16,7 +16,7 @@ def main() -> None:
     start_with_one_thread()
     # Pictures go to files and look the same everywhere, whatever a notebook or the user has set.
     os.environ.update(MPLBACKEND="agg", MATPLOTLIBRC=os.devnull)
-    gc.set_threshold(700_000)  # imports and logs make many objects, and little garbage
+    gc.set_threshold(2_000_000)  # imports and logs make many objects, and little garbage
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(_TERMINATED))  # so that clean-ups run
     sys.stdout = sys.stdout or open(os.devnull, "w")  # noqa: SIM115
     status = _OUR_FAULT

@@ -32,6 +32,7 @@ T = TypeVar("T")
 
 _HEAD = 2000
 """The seating and the shuffles are worked out from this many rounds at the start of a log."""
+_BATCH = 2000
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -192,8 +193,8 @@ def _fault_finder(rules: Rules, shoe: Shoe) -> Callable[[LoggedRound], object]:
 
 
 def _in_batches(items: Iterator[T]) -> Iterator[T]:
-    """The same items, fetched 500 at a time, which keeps each stage's code in the CPU's cache."""
-    return chain.from_iterable(iter(lambda: list(islice(items, 500)), []))
+    """The same items, fetched in batches, which keeps each stage's code in the CPU's cache."""
+    return chain.from_iterable(iter(lambda: list(islice(items, _BATCH)), []))
 
 
 def _replayed_deals(deals: Log, judge: Judge) -> Iterator[tuple[int, LoggedRound, Replay]]:

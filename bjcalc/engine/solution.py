@@ -18,7 +18,6 @@ from bjcalc.engine.solve.wager import average_wager
 from bjcalc.errors import InputError
 from bjcalc.frozen import FrozenDict
 from bjcalc.game.cards import Cards
-from bjcalc.game.charts.chart import require_playable
 from bjcalc.game.dealer import shown_name
 from bjcalc.game.hand import orders
 from bjcalc.game.moves import ACTIONS, Action
@@ -246,6 +245,8 @@ def _solution(
     rules: Rules, masses: Masses, splits: Splits, chart: "bjcalc.Chart | None"
 ) -> Solution:
     if chart:
+        from bjcalc.game.charts.chart import require_playable
+
         require_playable(chart, rules)
     play, weights = _player(rules)(masses, splits, chart), masses.weights
     by_upcard = {

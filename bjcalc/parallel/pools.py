@@ -1,5 +1,6 @@
 """Workers on this machine. A pool is one job's own, and changes no setting of its caller's."""
 
+import gc
 import os
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor
@@ -32,13 +33,18 @@ def cores() -> int:
     return int(cpu_count())
 
 
+def _start_worker(parent: int) -> None:
+    gc.set_threshold(50_000)  # compiling a game makes many objects, and little garbage
+    serve_parent(parent)
+
+
 @contextmanager
 def processes(count: int) -> Iterator[Pool]:
     """loky's, as the standard library's would run the caller's script again in each worker."""
     from loky import ProcessPoolExecutor
 
     executor = ProcessPoolExecutor(
-        count, initializer=serve_parent, initargs=(os.getpid(),), env={"OPENBLAS_NUM_THREADS": "1"}
+        count, initializer=_start_worker, initargs=(os.getpid(),), env={"OPENBLAS_NUM_THREADS": "1"}
     )
     try:
         yield Pool(count, lambda task: executor.submit(task).result)

@@ -6,6 +6,7 @@ import os
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from os import PathLike, fspath
 from pathlib import Path
 from typing import IO, Any
@@ -132,7 +133,7 @@ def stream_text(file: File) -> Iterator[str]:
     else:
         text = io.TextIOWrapper(file, ENCODING)  # type: ignore[type-var]
         try:
-            yield from iter(lambda: text.readline(MAX_LINE + 2), "")
+            yield from iter(partial(text.readline, MAX_LINE + 2), "")
         finally:
             if not text.closed:
                 text.detach()  # or it would close the caller's file

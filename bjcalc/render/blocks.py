@@ -1,6 +1,5 @@
 """The paragraphs and tables that a report is made of, whatever it is printed on."""
 
-from base64 import b64encode
 from collections.abc import Mapping, Sequence
 from typing import Literal, NamedTuple
 
@@ -55,6 +54,8 @@ class Picture(NamedTuple):
     @property
     def address(self) -> str:
         """One that holds the picture, so that a document needs no other file."""
+        from base64 import b64encode
+
         return f"data:image/png;base64,{b64encode(self.png).decode()}"
 
 

@@ -7,6 +7,7 @@ docs/logs.md says what is summed.
 """
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -14,6 +15,24 @@ from bjcalc.numeric import Array
 
 _STAKES = np.outer([-1, 1], 2 ** np.arange(2, -13, -0.5)).ravel()
 """Bets of many sizes, that the sum will be too low or too high."""
+
+
+class Steps(NamedTuple):
+    """Random steps, each for a stake of 1. Every field is [step]."""
+
+    observed: Array
+    mean: Array
+    variance: Array
+    bound: Array
+    """The furthest that it could have been from its mean."""
+
+    @staticmethod
+    def of(values: Array, chances: Array, outcomes: Array) -> "Steps":
+        """`values` and `chances` are [step, outcome]. `outcomes` is [step]: the one that came."""
+        mean = np.vecdot(values, chances)
+        from_mean = np.where(chances > 0, abs(values - mean[:, None]), 0)
+        observed = values[np.arange(len(outcomes)), outcomes]
+        return Steps(observed, mean, np.vecdot(from_mean**2, chances), from_mean.max(1))
 
 
 @dataclass
@@ -27,15 +46,13 @@ class Luck:
     bound: float = 0.0
     """The furthest that one step could have been from its mean."""
 
-    def add_values(self, values: Array, chances: Array, outcomes: Array) -> None:
-        """`values` and `chances` are [step, outcome]. `outcomes` is [step]: the one that came."""
-        mean = (values * chances).sum(1, keepdims=True)
-        from_mean = np.where(chances > 0, values - mean, 0)
-        self.observed += float(values[np.arange(len(outcomes)), outcomes].sum())
-        self.expected += float(mean.sum())
-        self.variance += float((from_mean**2 * chances).sum())
-        self.steps += len(outcomes)
-        self.bound = max(self.bound, float(abs(from_mean).max(initial=0)))
+    def add_steps(self, steps: Steps, stakes: Array | float = 1.0) -> None:
+        """`stakes` is what is bet on each step."""
+        self.observed += float((steps.observed * stakes).sum())
+        self.expected += float((steps.mean * stakes).sum())
+        self.variance += float((steps.variance * stakes**2).sum())
+        self.steps += len(steps.observed)
+        self.bound = max(self.bound, float((steps.bound * stakes).max(initial=0)))
 
     def add_events(self, times: float, chances: Array) -> None:
         """Add an event that happened `times` times, and had `chances` [step] of happening."""

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bjcalc.check.fairness.alarms import Luck
+from bjcalc.check.fairness.alarms import Luck, Steps
 from bjcalc.check.fairness.card_effects import DEALT, DOUBLED, CardValues
 from bjcalc.engine.results.dealer_chances import dealer_totals
 from bjcalc.game.cards import RANKS, card_name
@@ -74,8 +74,9 @@ class CardSums:
         self, name: str, values: Array, chances: Array, outcomes: Array, bets: Array
     ) -> None:
         """Add to the named sum in bets, and to `MONEY` in the log's money."""
-        self.values[name].add_values(values, chances, outcomes)
-        self.values[MONEY].add_values(values * bets[:, None], chances, outcomes)
+        steps = Steps.of(values, chances, outcomes)
+        self.values[name].add_steps(steps)
+        self.values[MONEY].add_steps(steps, bets)
 
 
 class _RoundArrays:
@@ -90,10 +91,11 @@ class _RoundArrays:
         self.ending, self.hole_shown, self.seats, self.bet = map(np.array, rest)
         self.unseen = _flattened(shoes)[0].reshape(-1, len(RANKS)).astype(float)
         """[round, rank - 1]: the cards that have not shown yet."""
-        longest = max(2, *map(len, self.dealers))
-        padded = [cards + (_NO_CARD,) * (longest - len(cards)) for cards in self.dealers]
-        self.dealer = np.array(padded)
+        cards, round_of = _flattened(self.dealers)
+        position = np.arange(len(cards)) - np.searchsorted(round_of, round_of)
+        self.dealer = np.full((len(rounds), max(2, position.max() + 1)), _NO_CARD)
         """[round, position in the dealer's hand]"""
+        self.dealer[round_of, position] = cards
         self.up = self.dealer[:, 0]
         peeks_under = np.array([self.rules.dealer.peeks(as_shown(up)) for up in (_NO_CARD, *RANKS)])
         self.peeked, self.natural = peeks_under[self.up], self.ending == NATURAL
@@ -151,7 +153,8 @@ class _RoundArrays:
         for name, group in ((FIRST, how == DEALT), (DRAWS, how != DEALT)):
             self.sums.add_values(name, values[group], chances[group], outcomes[group], bets[group])
         doubles = how == DOUBLED  # among the draws, so already in `MONEY`
-        self.sums.values[DOUBLES].add_values(values[doubles], chances[doubles], outcomes[doubles])
+        steps = Steps.of(values[doubles], chances[doubles], outcomes[doubles])
+        self.sums.values[DOUBLES].add_steps(steps)
         if not self.infinite:
             np.subtract.at(self.unseen, (round_of, outcomes), 1.0)
 

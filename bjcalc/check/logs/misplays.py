@@ -1,8 +1,8 @@
 """What a player's choices cost against best play."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import dataclass, replace
-from functools import cache, cached_property, lru_cache, partial
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from bjcalc.analysis.side_bets.insurance import insurance
@@ -19,7 +19,8 @@ from bjcalc.game.situation import Situation
 from bjcalc.numeric import TIE
 from bjcalc.progress import track
 
-_MOST_UNVALUED = 30_000
+_MOST_WAITING = 100_000
+"""Rounds are valued together, up to this many, so that each decision is valued once."""
 
 
 class _MisplayKey(NamedTuple):
@@ -48,17 +49,19 @@ class Misplays:
         self.times: Counter[_MisplayKey] = Counter()
         self.cost: dict[_MisplayKey, float] = {}
         self._insurance_ev = lru_cache(lambda cards: float(insurance(shoe, cards).ev))
-        self._unvalued: dict[tuple[LoggedPlay, Shown], tuple[int, float]] = {}
-        """How often each play came, and the sum of its bets."""
+        self._unvalued: defaultdict[tuple[LoggedPlay, Shown], list[float]] = defaultdict(list)
+        """The bet of each round in which a play came."""
+        self._waiting = 0
+        """How many rounds those are."""
 
     @cached_property
     def solution(self) -> Solution:
         return solve(self.rules, shoe=self.shoe)
 
     def add(self, play: LoggedPlay, shown: Shown, bet: float) -> None:
-        times, bets = self._unvalued.get((play, shown), (0, 0))
-        self._unvalued[play, shown] = times + 1, bets + bet
-        if len(self._unvalued) > _MOST_UNVALUED:
+        self._unvalued[play, shown].append(bet)
+        self._waiting += 1
+        if self._waiting > _MOST_WAITING:
             self._value_plays()
 
     def add_insurance(self, cards: tuple[int, ...], bet: float, *, taken: bool) -> None:
@@ -79,12 +82,16 @@ class Misplays:
         self.cost[choice] = self.cost.get(choice, 0) + cost
 
     def _value_plays(self) -> None:
-        misplay_of = cache(partial(_misplay, self.solution))
-        for (play, shown), (times, bets) in track(self._unvalued.items(), "Misplays"):
-            misplays = [misplay_of(decision, shown) for decision in play.decisions]
-            for choice, cost in filter(None, misplays):
-                self._record(choice, cost * bets, times)
+        bets_on: defaultdict[tuple[Decision, Shown], list[float]] = defaultdict(list)
+        for (play, shown), bets in self._unvalued.items():
+            for decision in play.decisions:
+                bets_on[decision, shown] += bets
+        for (decision, shown), bets in track(bets_on.items(), "Misplays"):
+            if misplay := _misplay(self.solution, decision, shown):
+                choice, cost = misplay
+                self._record(choice, cost * sum(bets), times=len(bets))
         self._unvalued.clear()
+        self._waiting = 0
 
 
 def _misplay(

@@ -1,6 +1,6 @@
 """The rows and columns of a chart, and which of them a hand consults."""
 
-from functools import cache
+from functools import cache, lru_cache
 from itertools import combinations_with_replacement
 from typing import NamedTuple
 
@@ -125,22 +125,23 @@ def hands_of(row: Row) -> list[tuple[int, ...]]:
     return []
 
 
-def rows_of(hand: Hand) -> list[Row]:
+@lru_cache(maxsize=20_000)
+def rows_of(hand: Hand) -> tuple[Row, ...]:
     """Every row that may speak for a hand, the most particular first."""
 
     def total(*, free: bool = False, suit: str = "") -> Row:
         family = Family("soft" if hand.soft else "hard", free, hand.doubles > 0, suit)
         return Row(family.kind, hand.total, 2 if suit else hand.size)
 
-    usual = [total(free=True), total()] if hand.free else [total()]
+    usual = (total(free=True), total()) if hand.free else (total(),)
     suits = [hand.suit, SUITED] if hand.suit else []
     if hand.pair and not hand.unlike:
-        return [*(Row(Family("pair", suit=suit).kind, hand.pair) for suit in (*suits, "")), *usual]
+        return (*(Row(Family("pair", suit=suit).kind, hand.pair) for suit in (*suits, "")), *usual)
     if hand.free or hand.doubles:
         return usual
     named = (*suits, "") if hand.ranks else ()
     exact = [Row(Family(suit=suit, ranks=hand.ranks).kind, hand.total) for suit in named]
-    return [*exact, *(total(suit=suit) for suit in suits), *usual]
+    return (*exact, *(total(suit=suit) for suit in suits), *usual)
 
 
 def own_row(hand: Hand, paytable: Paytable) -> Row:

@@ -19,10 +19,9 @@ from bjcalc.render.numerals import decimal, percent, plural, signed
 from bjcalc.render.report import Report, game_report
 from bjcalc.render.reports.audit_report import search_blocks, search_data
 from bjcalc.render.reports.value_reports import STRATEGIES
+from bjcalc.render.reports.verdicts import SHOWN, assumed, more, verdict
 
 _ANYTHING_FITS = 0.95
-SHOWN = 10
-"""How many entries of a long list are printed. JSON has them all."""
 _LONGER = "hands of three cards or more, or after a split"
 
 
@@ -206,19 +205,6 @@ def _suspect(suspect: Suspect) -> Text:
     dealing = cut if suspect.penetration else "a fresh shoe each round"
     how = f"{STRATEGIES[suspect.strategy]} and {dealing}"
     return Text(f"The same rules fit it with {how}: {signed(suspect.ev, 8)}.", "strong")
-
-
-def verdict(agrees: bool, text: str) -> Text:
-    return Text(f"Passes: {text}.", "good") if agrees else Text(f"Fails: {text}.", "bad")
-
-
-def more(count: int) -> list[Text]:
-    return [Text(f"And {count - SHOWN:,} more: see --json.", "note")] if count > SHOWN else []
-
-
-def assumed(assumptions: Sequence[str]) -> list[Text]:
-    listed = [Text(f"- {assumption}") for assumption in assumptions]
-    return [Text("Assumed", "heading"), *listed] if listed else []
 
 
 def _closest_data(closest: Closest | None) -> dict[str, object] | None:

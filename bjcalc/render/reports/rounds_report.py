@@ -10,7 +10,7 @@ from bjcalc.render.backends.json_data import as_data, json_text
 from bjcalc.render.blocks import Block, Table, Text
 from bjcalc.render.numerals import decimal, percent, plural, signed
 from bjcalc.render.report import DEAL_FORMATS, Report, game_report
-from bjcalc.render.reports.check_reports import SHOWN, assumed, more, verdict
+from bjcalc.render.reports.verdicts import SHOWN, assumed, more, verdict
 from bjcalc.render.words import short_string
 
 _FEW_ROUNDS = 1000
