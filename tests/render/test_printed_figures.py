@@ -237,8 +237,7 @@ def rounds_check(d):
     for worth in d["worths"]:
         yield from (worth["cards"], worth["luck"], worth["z"])
     yield from ("alarm with chance", d["false_alarms"], "Misplays cost", d["misplay_cost"])
-    wagered = bjcalc.check_rounds(LOG, bjcalc.Rules.parse(d["rules"])).wagered  # JSON lacks it
-    yield d["misplay_cost"] / wagered
+    yield d["misplay_cost"] / d["wagered"]
     for m in d["misplays"][:5]:
         yield from (f"{m['hand']} {m['up']} {m['played']} {m['best']} {m['times']}", m["cost"])
 

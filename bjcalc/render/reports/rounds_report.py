@@ -43,7 +43,7 @@ def rounds_data(check: RoundsCheck) -> dict[str, Any]:
         check,
         "agrees rounds faults fault_counts fits_better better_fit fault_cost unpriced_rounds fair "
         "false_alarms frequencies worths shuffles left_out untested mean_net misplay_cost misplays "
-        "assumptions",
+        "wagered assumptions",
         misplays=[as_data(misplay, up=column_name(misplay.up)) for misplay in check.misplays],
     )
 
