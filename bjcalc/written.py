@@ -3,12 +3,14 @@
 import re
 from collections.abc import Iterable
 from decimal import Decimal
+from functools import cache
 from typing import NamedTuple
 
 from bjcalc.errors import AmbiguousError, InputError, quote
 
 _DASHES = str.maketrans(dict.fromkeys("\N{MINUS SIGN}\N{EN DASH}\N{EM DASH}", "-"))
-# Patterns are compiled on first use, as every command loads this module.
+_compiled = cache(re.compile)
+"""On first use, as every command loads this module. `re`'s own cache is slow for each number."""
 _FIGURE = r"([+-]?(?:\d{1,40}(?:[.,]\d{0,40})?|[.,]\d{1,40})(?:e[+-]?\d{1,3})?)\s*(%?)"
 _IN_THOUSANDS = r"[+-]?[1-9]\d{0,2}([,.'\u2019_\s])\d{3}(?:\1\d{3})*(?!\1)(?:[.,]\d+)?"
 _CURRENCY = r"(?:(?:us|[acr])?\$|[€£¥₹₩₽]|usd|eur|gbp|aud|cad|chf|jpy)"
@@ -33,7 +35,7 @@ def plain(text: str) -> str:
 
 def figure_in(given: object) -> Figure | None:
     """`0.01`, `0,01`, `1e-2` or `1%`. A point or a comma starts the decimals."""
-    match = re.fullmatch(_FIGURE, plain(str(given).strip()))
+    match = _compiled(_FIGURE).fullmatch(plain(str(given).strip()))
     return Figure(Decimal(match[1].replace(",", ".")), bool(match[2])) if match else None
 
 
@@ -76,7 +78,7 @@ def decimal_mark_of(amounts: Iterable[object]) -> str:
     """The point or the comma, if some of the amounts can be read one way only, and they agree."""
     marks = set()
     for text in (_bare(amount) for amount in amounts if isinstance(amount, str)):
-        if (grouped := re.fullmatch(_IN_THOUSANDS, text)) and number_in(text) is not None:
+        if (grouped := _compiled(_IN_THOUSANDS).fullmatch(text)) and number_in(text) is not None:
             continue
         if grouped and grouped[1] in ".,":
             marks.add("," if grouped[1] == "." else ".")
@@ -87,7 +89,7 @@ def decimal_mark_of(amounts: Iterable[object]) -> str:
 
 def _bare(money: str) -> str:
     """With no currency, and with a leading minus for any loss. A dash beside a currency is zero."""
-    text, currencies = re.subn(_CURRENCY_AT_AN_END, r"\1", plain(money.strip()), count=1)
+    text, currencies = _compiled(_CURRENCY_AT_AN_END).subn(r"\1", plain(money.strip()), count=1)
     if currencies and text == "-":
         return "0"
     loss = re.fullmatch(r"\((.+)\)|(.+)-", text)
@@ -95,7 +97,7 @@ def _bare(money: str) -> str:
 
 
 def _amount(name: str, given: object, text: str, decimal_mark: str) -> Decimal:
-    if (grouped := re.fullmatch(_IN_THOUSANDS, text)) and grouped[1] != decimal_mark:
+    if (grouped := _compiled(_IN_THOUSANDS).fullmatch(text)) and grouped[1] != decimal_mark:
         whole = text.replace(grouped[1], "")
         if grouped[1] == "." and not decimal_mark and number_in(text) is not None:
             decimals = f"{Decimal(text).normalize():f}"
@@ -116,7 +118,7 @@ def read_whole(name: str, given: object) -> int:
 
 def printable(text: str) -> str:
     """With a space for whatever would steer a terminal or spoil a file."""
-    return text if text.isprintable() else re.sub(_UNPRINTABLE, " ", text)
+    return text if text.isprintable() else _compiled(_UNPRINTABLE).sub(" ", text)
 
 
 def one_line(name: object) -> str:
