@@ -91,11 +91,10 @@ class _RoundArrays:
         self.ending, self.hole_shown, self.seats, self.bet = map(np.array, rest)
         self.unseen = _flattened(shoes)[0].reshape(-1, len(RANKS)).astype(float)
         """[round, rank - 1]: the cards that have not shown yet."""
-        cards, round_of = _flattened(self.dealers)
-        position = np.arange(len(cards)) - np.searchsorted(round_of, round_of)
-        self.dealer = np.full((len(rounds), max(2, position.max() + 1)), _NO_CARD)
+        longest = max(2, *map(len, self.dealers))
+        padded = [cards + (_NO_CARD,) * (longest - len(cards)) for cards in self.dealers]
+        self.dealer = np.array(padded)
         """[round, position in the dealer's hand]"""
-        self.dealer[round_of, position] = cards
         self.up = self.dealer[:, 0]
         peeks_under = np.array([self.rules.dealer.peeks(as_shown(up)) for up in (_NO_CARD, *RANKS)])
         self.peeked, self.natural = peeks_under[self.up], self.ending == NATURAL

@@ -103,11 +103,10 @@ class _SplitStates:
 
     def may_stake(self, kind: int) -> bool:
         """Whether a stake is still to be placed, on this hand or on one that it can become."""
-        if self.kinds.hands[kind].size == 1 or self.kinds.added[:, kind].any():
-            return True
         if kind not in self._may_stake:
+            stakes_now = self.kinds.hands[kind].size == 1 or bool(self.kinds.added[:, kind].any())
             children = set(self.kinds.children[:, kind].flat) - {BUST}
-            self._may_stake[kind] = any(map(self.may_stake, children))
+            self._may_stake[kind] = stakes_now or any(map(self.may_stake, children))
         return self._may_stake[kind]
 
     def cards(self, kind: int, action: int, keys: Array) -> Iterator[_DrawnCard]:
