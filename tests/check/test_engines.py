@@ -62,9 +62,7 @@ def test_other_honest_habits(habits):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(
-    ("fault", "lists_legal"), slow_but(list(product(FAULTS, (False, True))), {6, 18})
-)
+@pytest.mark.parametrize(("fault", "lists_legal"), list(product(FAULTS, (False, True))))
 def test_each_planted_fault_is_shown_by_a_short_round(fault, lists_legal):
     das = fault != "no-das does nothing"
     rules = Rules(das=das)
@@ -81,15 +79,12 @@ def test_each_planted_fault_is_shown_by_a_short_round(fault, lists_legal):
 @pytest.mark.slow
 @pytest.mark.parametrize(
     ("engine", "named", "played"),
-    slow_but(
-        [
-            (Classic("the dealer hits soft 17"), {}, {"soft17": "H17"}),
-            (Classic(), {"das": False}, {}),
-            (Classic(), {"max_hands": 4}, {}),
-            (Classic(surrender=False), {}, {"surrender": "NS"}),
-        ],
-        {0},
-    ),
+    [
+        (Classic("the dealer hits soft 17"), {}, {"soft17": "H17"}),
+        (Classic(), {"das": False}, {}),
+        (Classic(), {"max_hands": 4}, {}),
+        (Classic(surrender=False), {}, {"surrender": "NS"}),
+    ],
 )
 def test_the_game_that_it_really_plays_is_named(engine, named, played):
     check = check_engine(engine, Rules(**named), rounds=200)

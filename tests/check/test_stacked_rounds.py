@@ -31,7 +31,7 @@ dealt = cache(deals)
 @pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "tries"),
-    [("", 4000), *(pytest.param(name, 40_000, marks=pytest.mark.slow) for name in preset_names())],
+    [("", 4000), *((name, 40_000) for name in preset_names())],
 )
 def test_the_search_reaches_every_case_that_chance_does(name, tries):
     rules, random = Rules.parse(name), Random(21)

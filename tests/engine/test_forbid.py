@@ -91,7 +91,7 @@ def test_random_rows_equal_dealing_every_round(seed):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("seed", seeds(24, quick=2))
+@pytest.mark.parametrize("seed", range(24))
 def test_random_rows_with_resplits_equal_the_recursion(seed):
     rules, shoe = mixed_game(100 + seed, copies=3, lowest=4, forbids=4)
     equals_the_recursion(rules, shoe, "cdz" if seed % 2 else "cdp1")
