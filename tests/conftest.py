@@ -10,13 +10,17 @@ from typing import NamedTuple
 
 import pytest
 from hypothesis import HealthCheck, settings
+from hypothesis.internal.conjecture import providers
 
 from bjcalc.cli.app import run
 
-settings.register_profile(
-    "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=HealthCheck
-)
+settings.register_profile("fresh", deadline=None, database=None, suppress_health_check=HealthCheck)
+settings.register_profile("seeded", settings.get_profile("fresh"), derandomize=True)
 settings.load_profile("seeded")
+
+# Hypothesis also draws the numbers that it finds in our loaded modules, and has no setting to stop
+# that. A test's examples would then depend on which tests ran before it.
+providers._get_local_constants = providers.Constants
 
 
 class Ran(NamedTuple):
