@@ -170,3 +170,12 @@ def test_a_sweep_frees_its_games_without_the_collector(splits):
         assert graph() is None
     finally:
         gc.enable()
+
+
+@pytest.mark.parametrize("cards", ["Q J", "10 K", "K K"])
+def test_two_tens_after_a_split_where_pairs_go_by_rank(cards):
+    """A hard 20 stands, so it is worth what it is in any game with the same three tens out."""
+    by_rank = Rules.parse("6D DAS pairs=rank")
+    values = solve_hand(by_rank, cards, 6, after_split=True, splits="cdz")
+    plain = solve_hand(Rules.parse("6D DAS"), "T T", 6, shoe=Shoe.of(by_rank).without("T"))
+    assert values.ev["stand"] == close(plain.ev["stand"])

@@ -123,3 +123,8 @@ def test_results_can_be_pickled():
     assert copy.hand("7s8s", 2) == solved.hand("7s8s", 2)
     charted = solve(chart=bjcalc.best_chart(), shoe="0 0 0 0 4 4 0 0 0 8", exact=True)
     assert pickle.loads(pickle.dumps(charted)).average_wager == charted.average_wager
+
+
+def test_a_suited_ten_is_refused_where_faces_count_and_the_tens_are_out():
+    with pytest.raises(bjcalc.InputError, match="has no 10s; write J, Q or K"):
+        solve_hand(SPANISH.amend(pairs="rank"), "6s 10s", 5)

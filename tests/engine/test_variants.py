@@ -139,7 +139,7 @@ def test_hands_equal_the_recursion(game, splits, data):
     held = st.sampled_from([rank for rank in range(1, 11) if shoe.count(rank)])
     ranks = data.draw(st.lists(held, min_size=2, max_size=3) | held.map(lambda rank: [rank] * 2))
     suit = data.draw(st.sampled_from(["", "s", "h"]))
-    cards = [f"{'A' if rank == 1 else rank}{suit}" for rank in ranks]
+    cards = [data.draw(st.sampled_from(rules.deck.faces_of(rank))) + suit for rank in ranks]
     up = [data.draw(held) for _ in range(rules.dealer_shows)]
     state = {"after_split": data.draw(st.booleans())}
     state["free"] = state["after_split"] and bool(rules.free_split) and data.draw(st.booleans())

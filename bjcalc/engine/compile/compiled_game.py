@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bjcalc.engine.compile.graph import Graph
+from bjcalc.engine.compile.graph import Graph, unsplit_twin
 from bjcalc.engine.compile.kinds import Kinds, exact_array
 from bjcalc.engine.compile.loop_tables import LoopTables
 from bjcalc.engine.compile.payoffs import PLAYS_ON, Payoffs
@@ -81,7 +81,7 @@ class CompiledGame:
         self.pairs, self.others = list(pairs), list(others)
         split = [shares for pair in pairs for shares in split_starts(rules, pair)]
         roots = [hand for shares in (*dealt, *split) for hand in shares]
-        roots += [hand._replace(split_from=0) for hand in roots]  # which `cdz` goes by
+        roots += [unsplit_twin(hand) for hand in roots if hand.split_from]
         self.kinds = Kinds(rules, roots, sights)
         self.graph = Graph(self.kinds, list(dict.fromkeys(roots)))
 

@@ -86,7 +86,7 @@ class Graph:
     @cached_property
     def unsplit(self) -> Array:
         """The state that holds the same cards and stakes without a split."""
-        twins = np.array([self.kinds.index(h._replace(split_from=0)) for h in self.kinds.hands])
+        twins = np.array([self.kinds.index(unsplit_twin(hand)) for hand in self.kinds.hands])
         return self._states(np.ravel_multi_index((twins[self.kind], 0, self._cards), self._shape))
 
     def _code(self, hand: Hand) -> int:
@@ -143,6 +143,14 @@ class Graph:
             {action: by_action[action].copy() for action in actions},
             {action: draws[action].of(states, self.count) for action in actions if action in draws},
         )
+
+
+def unsplit_twin(hand: Hand) -> Hand:
+    """The hand whose play a split hand copies under `cdz`.
+
+    The kind of a split hand does not say whether two tens are unlike, so neither does its twin.
+    """
+    return hand._replace(split_from=0, unlike=False) if hand.split_from else hand
 
 
 class _Multisets(NamedTuple):
