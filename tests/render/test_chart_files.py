@@ -37,6 +37,22 @@ def test_numbers_of_cards_in_cells_read_back(cli):
     assert house_edge(rules, strategy=chart).ev == close(house_edge(rules, strategy="basic").ev)
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("game", "code"),
+    [
+        ('6D DAN LS CHARLIE5 surrender_any_cards=true forbid=[{action="hit",cards=2}]', "Rdh3"),
+        ('6D pays=[{cards="11+",pays="3:1"}]', "S9"),
+    ],
+)
+def test_charts_with_long_codes_or_long_hands_read_back(cli, game, code):
+    rules = Rules.parse(game)
+    cli(f"chart -r '{game}' -o chart.md")
+    assert f"| {code} |" in Path("chart.md").read_text()
+    chart = read_chart("chart.md", rules=rules).chart
+    assert house_edge(rules, strategy=chart).ev == close(house_edge(rules, strategy="basic").ev)
+
+
 def test_what_a_number_in_a_cell_means(cli):
     plain = cli("chart").out
     twelve = next(line for line in plain.splitlines() if line.startswith("  12 "))

@@ -19,6 +19,8 @@ DASH = "\N{EN DASH}"
 MARK, FREE = "*", "F"
 """After the code of a cell that certain cards or suits override; before that of a free play."""
 _HIT: Cell = ("hit",)
+_MOST_CARDS_IN_A_CODE = 9
+"""Longer hands keep their own rows, as `S17` would read as the dealer's rule."""
 
 
 class Spot(NamedTuple):
@@ -114,6 +116,8 @@ class CellPrinter:
         changed = [row for row in rows if not self._plays_as(row, column, first.cell or ())]
         hitting = rows[rows.index(changed[0]) :] if changed else []
         if any(spot.indices or spot.overrides for spot in longer):
+            return None
+        if hitting and hitting[0].cards > _MOST_CARDS_IN_A_CODE:
             return None
         if not all(self._plays_as(row, column, _HIT) for row in hitting):
             return None

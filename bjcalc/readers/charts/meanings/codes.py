@@ -16,7 +16,7 @@ GYM_NOTE = "0 is stand and 1 is hit, as in Gymnasium"
 GYM_GUESS = "it took 0 for stand and 1 for hit (to name them, {advice})"
 _INDICES = re.compile(r"(?<=.)\((?:[A-Z][a-z]*(?:<|&lt;)?-?[\d.]+\+?,?){1,9}\)$")
 """The index plays that follow a cell's code, as in `Rh(H<0,Rs4+)`."""
-_FOLDED = re.compile(r"(?i)(s|f?d[hs]?|r[hs]?|[tq][hs])([3-9])")
+_FOLDED = re.compile(r"(?i)(f?[srdtq][dtqhsr]{0,2})([3-9])")
 _MARK = "*\\"
 """What marks a cell that a row for exact cards overrides, with Markdown's escape."""
 _ORDER = ("surrender", "split", "double", "triple", "quadruple", "hit", "stand")
@@ -43,7 +43,7 @@ class Codes:
     def unfolded(self, text: str) -> tuple[str, int | None]:
         """`S4` is `S`, with a hit from 4 cards on. Other codes have no such number."""
         folded = None if text in self.private else _FOLDED.fullmatch(text)
-        return (folded[1], int(folded[2])) if folded else (text, None)
+        return (folded[1], int(folded[2])) if folded and labels.play(folded[1]) else (text, None)
 
     def surrenders(self, text: str) -> bool | None:
         """Whether a cell in a table of surrenders says yes. None if it says neither."""
