@@ -101,3 +101,17 @@ def test_presets_spell_out_every_rule():
 
 def test_setting_a_rule_settles_it():
     assert Game.parse("NDAS").open == ("double_any_cards",)
+
+
+@pytest.mark.parametrize(
+    ("free", "words"),
+    [
+        ("A 8", "aces and 8s"),
+        ("A 2 3 4 5 6 7 8 9", "all pairs but 10s"),
+        ("A 2 3 6 7 8 9", "all pairs but 4s, 5s and 10s"),
+        ("A 2 3 4 5 6 7 8 9 10", "all pairs"),
+    ],
+)
+def test_free_splits_in_words(cli, free, words):
+    said = " ".join(cli(f"""rules -r '6D free_split="{free}"'""").out.split())
+    assert f"free splits of {words}" in said.lower()

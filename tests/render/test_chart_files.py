@@ -29,6 +29,18 @@ def test_the_terminals_chart_reads_back(cli):
     assert cli("edge --strategy chart.txt --json").json["ev"] == close(-0.004108836136926)
 
 
+@pytest.mark.parametrize(
+    ("game", "width"), [("6D OBBO", 120), ("free-bet", 90), ("pontoon", 70), ("pontoon", 66)]
+)
+def test_the_rules_above_the_terminals_chart_are_no_header(cli, monkeypatch, game, width):
+    """Wrapped, they have lines such as `dealer stops at 5 cards, a doubled hand may hit`."""
+    monkeypatch.setenv("COLUMNS", str(width))
+    Path("chart.txt").write_text(cli(f"chart -r '{game}'").out)
+    rules = Rules.parse(game)
+    chart = read_chart("chart.txt", rules=rules).chart
+    assert house_edge(rules, strategy=chart).ev == close(house_edge(rules, strategy="basic").ev)
+
+
 def test_numbers_of_cards_in_cells_read_back(cli):
     rules = Rules.parse("1D H17 DAS ES CHARLIE6 DAN")
     cli(f"chart {CROWDED} -o chart.md")

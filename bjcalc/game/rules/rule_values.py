@@ -8,7 +8,7 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from bjcalc.errors import InputError
-from bjcalc.game.cards import RANK_OF, card_name, parse_faces
+from bjcalc.game.cards import RANK_OF, RANKS, card_name, parse_faces
 from bjcalc.game.hand import BLACKJACK
 from bjcalc.game.pays import NO_END, Ratio
 
@@ -164,7 +164,11 @@ def removed_faces(written: object) -> Value:
 
 def free_pairs(written: object) -> Value:
     names = [card_name(rank) for rank in sorted({RANK_OF[face] for face in faces_named(written)})]
-    return Value(" ".join(names), f"free splits of {listed(map(_plural, names))}")
+    paid = [name for name in map(card_name, RANKS) if name not in names]
+    pairs = listed(map(_plural, names))
+    if len(paid) < len(names):
+        pairs = f"all pairs but {listed(map(_plural, paid))}" if paid else "all pairs"
+    return Value(" ".join(names), f"free splits of {pairs}")
 
 
 def toml_text(value: object) -> str:

@@ -17,7 +17,10 @@ MOST_HEADINGS_SHOWN = 30
 _BOUND_OR_MARGIN = re.compile(r"[<>≤≥±]|\+/?-")
 _FIRST_STEP = re.compile(r"(?i)(?!dealer|side|insur)[^.]*\w\.(?=[^\W\d])")
 """Of a path into nested JSON, unless it changes the sense of the rest, as in `dealer.cards`."""
-_PROSE = frozenset(("the", "that", "its", "is", "and", "on", "with", "has", "had"))
+_PROSE = frozenset(
+    ("the", "that", "its", "is", "and", "on", "with", "has", "had", "\N{MIDDLE DOT}")
+)
+"""Words that show a line to be no header. The dot parts the rules above a printed chart."""
 _NUMBER_OR_CARD = re.compile(r"\W*[\d.]+\W*|\W*\w\w?[♠♥♦♣].*")
 
 
