@@ -15,6 +15,7 @@ from bjcalc.game.hand import Hand
 from bjcalc.game.moves import hand_limit
 from bjcalc.game.round import play_round
 from bjcalc.game.seen import with_seen
+from bjcalc.game.shoe import left_after
 from bjcalc.game.situation import Situation
 
 
@@ -139,7 +140,7 @@ def best_player(rules, shoe, splits="cdp1", always_split=False):
 
     @cache
     def limit(pair, out, shown):
-        left, limits = shoe.left_after((pair, pair, *out)), range(2, hand_limit(rules, pair) + 1)
+        left, limits = left_after(shoe, (pair, pair, *out)), range(2, hand_limit(rules, pair) + 1)
         hand = Hand.of([pair, pair])
         return max(limits, key=lambda hands: games(shown).split(left, hand, hands, 0))
 
@@ -156,7 +157,7 @@ def best_player(rules, shoe, splits="cdp1", always_split=False):
         if hand.as_dealt:
             return games(shown).opening(Situation.of(hand, shown, box.other))[0]
         other_pair_card = [hand.split_from] if hand.split_from else []
-        return games(shown).choice(shoe.left_after((*hand.ranks, *other_pair_card, *out)), hand)
+        return games(shown).choice(left_after(shoe, (*hand.ranks, *other_pair_card, *out)), hand)
 
     @cache
     def switches(first, second, shown):

@@ -10,6 +10,8 @@ import pytest
 
 import bjcalc
 from bjcalc import Row, Rules, Shoe
+from bjcalc.game.charts.indices import decides_surrender
+from bjcalc.game.shoe import before_seen
 from tests.support import ROOT, close
 
 RULES, SHOE = Rules.parse("1D SPL0"), (3, 0, 2, 0, 3, 3, 0, 4, 0, 14)
@@ -30,7 +32,7 @@ def test_a_hand():
 
 def test_a_shoe_and_a_dealer():
     shoe = Shoe.of(RULES)
-    assert shoe.without("5 K").before_seen == shoe
+    assert before_seen(shoe.without("5 K")) == shoe
     assert (shoe.infinite, Shoe.of(Rules(decks=math.inf)).infinite) == (False, True)
     dealer = bjcalc.dealer_outcomes(RULES, up="A", after_peek=True)
     assert dealer.after_peek and not dealer.upcards["A"].get("blackjack")
@@ -132,8 +134,8 @@ def test_counting():
 
 def test_an_index_play():
     stand = bjcalc.IndexPlay(Row("hard", 16), 10, "stand", 0)
-    assert bjcalc.IndexPlay(Row("hard", 15), 10, "surrender", 0).on_surrender
-    assert not stand.on_surrender and stand.any_length
+    assert decides_surrender(bjcalc.IndexPlay(Row("hard", 15), 10, "surrender", 0))
+    assert not decides_surrender(stand) and stand.any_length
 
 
 def test_checks():

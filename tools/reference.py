@@ -11,17 +11,9 @@ from tools.summaries import attributes, summary
 
 FOLDER = Path(__file__).parent.parent / "docs/reference"
 METHODS = {
-    "Betting": "bet_at",
-    "Chart": "of from_policy rows columns action",
-    "CompiledChart": "ev",
-    "Game": "parse from_toml amend assumed",
-    "Report": "text json save formats",
-    "Rules": "parse amend assumed",
-    "Shoe": "of without count size",
+    "Rules": "parse amend assumed words settings",
     "SideBetDefinition": "",
-    "Solution": "hand average_wager approximate",
     "Sweep": "results",
-    "IndexPlay": "hand",
 }
 """The public methods and properties of these classes. Any other class has only public ones."""
 

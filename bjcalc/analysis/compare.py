@@ -11,7 +11,7 @@ from bjcalc.arguments import public
 from bjcalc.engine.results.moments import variance
 from bjcalc.engine.solution import solve
 from bjcalc.errors import ImpossibleError, InputError
-from bjcalc.game.charts.chart import Cell, Chart
+from bjcalc.game.charts.chart import Cell, Chart, covering_row
 from bjcalc.game.charts.rows import Column, Family, Row, is_pair_row, row_order
 from bjcalc.game.rules.game import Game
 from bjcalc.game.rules.rules import Rules, differences
@@ -171,7 +171,7 @@ def _changed_cells(before: Chart, valued: ValuedChart) -> Iterator[ChangedCell]:
             )
             if (
                 plays[0] != plays[1]
-                and (after.covering(row), up) in valued.values
+                and (covering_row(after, row), up) in valued.values
                 and not as_shorter
             ):
                 yield ChangedCell(row=row, up=up, before=plays[0], after=plays[1])
@@ -183,7 +183,7 @@ def _play(chart: Chart, row: Row, up: Column) -> Cell:
         row = row._replace(kind=family._replace(free=False).kind)
     if is_pair_row(row) and not family.special:
         return chart.played(row, up)
-    return chart.cells.get((chart.covering(row), up), ())
+    return chart.cells.get((covering_row(chart, row), up), ())
 
 
 def _steps(first: ComparedGame, other: ComparedGame, index: int) -> Iterator[RuleStep]:

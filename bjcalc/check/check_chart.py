@@ -12,7 +12,7 @@ from bjcalc.arguments import public
 from bjcalc.engine.results.tally import Tally, tallied
 from bjcalc.engine.solution import Solution, solve, under_strategy, without_switch
 from bjcalc.errors import AmbiguousError, InputError
-from bjcalc.game.charts.chart import Cell, Chart, require_playable
+from bjcalc.game.charts.chart import Cell, Chart, covering_row, require_playable, rows_consulted
 from bjcalc.game.charts.rows import (
     ROWS,
     Column,
@@ -27,7 +27,7 @@ from bjcalc.game.dealer import shown_name
 from bjcalc.game.hand import Hand, orders
 from bjcalc.game.moves import moves
 from bjcalc.game.rules.rules import DEFAULT_RULES, Rules
-from bjcalc.game.shoe import Shoe, ShoeLike
+from bjcalc.game.shoe import Shoe, ShoeLike, chance_of_cards
 from bjcalc.numeric import Array
 from bjcalc.readers.charts.read_chart import ChartReading
 
@@ -209,7 +209,7 @@ def _ev_by_column(solved: Solution, chart: Chart) -> Array:
     """[column]: its part of the chart's EV per round."""
     evs = under_strategy(solved, chart).by_upcard
     weighted_evs = [
-        evs.get(shown_name(shown), 0) * float(orders(shown) * solved.shoe.chance(shown))
+        evs.get(shown_name(shown), 0) * float(orders(shown) * chance_of_cards(solved.shoe, shown))
         for shown in solved.rules.dealer.showings
     ]
     by_column: Array = np.array(weighted_evs) @ column_members(solved.rules)
@@ -247,7 +247,9 @@ def _uses(rules: Rules, tally: Tally, chart: Chart, row: Row) -> Array:
 
     def consults(hand: Hand) -> list[bool]:
         rows = [
-            other for other in chart.rows_for(hand) if not (hand.split_from and is_pair_row(other))
+            other
+            for other in rows_consulted(chart, hand)
+            if not (hand.split_from and is_pair_row(other))
         ]
         if row not in rows:
             return [False] * len(chart.columns)
@@ -271,7 +273,7 @@ def _line(chart: Chart, row: Row) -> tuple[Cell, ...]:
     """The chart's cells for a row. If it lacks the row, those that such hands are played by."""
     family = Family.of(row.kind)
     on_a_paid_bet = row._replace(kind=family._replace(free=False).kind)
-    for covering in map(chart.covering, (row, on_a_paid_bet)):
+    for covering in (covering_row(chart, row), covering_row(chart, on_a_paid_bet)):
         if covering in chart.rows:
             return chart.line(covering)
     default: Cell = () if family.special else ("stand",)

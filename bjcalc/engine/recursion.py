@@ -37,7 +37,7 @@ from bjcalc.game.moves import (
 )
 from bjcalc.game.rules.rules import Rules, Splits
 from bjcalc.game.seen import with_seen
-from bjcalc.game.shoe import Shoe
+from bjcalc.game.shoe import Shoe, chance_of_cards, left_after, natural_chance
 from bjcalc.game.situation import Situation
 from bjcalc.numeric import Number
 from bjcalc.progress import track
@@ -160,7 +160,7 @@ class Recursion:
         return best_action({a: self.move(left, hand, effect, 0) for a, effect in legal.items()})
 
     def natural(self, left: Left) -> Number:
-        return self.number(self.shoe.natural_chance(left, self.shown))
+        return self.number(natural_chance(self.shoe, left, self.shown))
 
     # Splits
 
@@ -213,7 +213,7 @@ class Recursion:
     # A situation, and a round
 
     def values(self, situation: Situation) -> dict[Action, Number]:
-        hand, left = situation.hand, self.shoe.left_after(situation.out)
+        hand, left = situation.hand, left_after(self.shoe, situation.out)
 
         def value(effect: Effect) -> Number:
             if not isinstance(effect, Split):
@@ -238,7 +238,7 @@ class Recursion:
     def before_the_peek(
         self, deal: Situation, played: dict[Action, Number]
     ) -> dict[Action, Number]:
-        natural = self.natural(self.shoe.left_after(deal.out))
+        natural = self.natural(left_after(self.shoe, deal.out))
         return before_the_peek(self.rules, deal, played, natural)
 
     def pairings(self, deal: Situation) -> dict[str, Number]:
@@ -253,9 +253,9 @@ class Recursion:
         return self.before_the_peek(deal, {action: value})[action]
 
     def round(self) -> Number:
-        total, left = self.number(0), self.shoe.left_after(self.shown)
+        total, left = self.number(0), left_after(self.shoe, self.shown)
         for cards in product(RANKS, repeat=2 * self.rules.hands_dealt):
-            if chance := self.shoe.chance(cards, left):
+            if chance := chance_of_cards(self.shoe, cards, left):
                 for hand, share in deals(self.rules, *cards[:2]).items():
                     deal = replace(Situation.of(hand, self.shown, cards[2:]), cards=cards[:2])
                     total += self.number(chance * share) * self.dealt(deal)
@@ -270,7 +270,7 @@ def define_hand(
     )
 
     def values(hand: Situation) -> HandValues:
-        natural = game.natural(shoe.left_after(hand.out))
+        natural = game.natural(left_after(shoe, hand.out))
         return hand_values(rules, shoe, splits, hand, game.values(hand), natural)
 
     return with_switch(rules, situation, values)
@@ -281,8 +281,8 @@ def define_ev(
 ) -> Number:
     rules = with_seen(rules, shoe.seen)
     total: Number = 0
-    for shown in track([s for s in rules.dealer.showings if shoe.chance(s)], "Recursion"):
+    for shown in track([s for s in rules.dealer.showings if chance_of_cards(shoe, s)], "Recursion"):
         game = Recursion(rules, shoe, shown, splits, exact=exact, chart=chart)
-        total += game.number(orders(shown) * shoe.chance(shown)) * game.round()
+        total += game.number(orders(shown) * chance_of_cards(shoe, shown)) * game.round()
         game.forget()
     return total

@@ -74,45 +74,8 @@ class Shoe:
         seen = tuple(parse_faces(cards))
         if self.infinite and seen:
             raise ImpossibleError("an infinite shoe (INF) is not changed by cards seen")
-        counts = self.left_after([card.rank for card in seen])
+        counts = left_after(self, [card.rank for card in seen])
         return replace(self, counts=counts, seen=self.seen + seen)
-
-    @property
-    def before_seen(self) -> "Shoe":
-        """The shoe that the seen cards came out of."""
-        ranks = [card.rank for card in self.seen]
-        return Shoe(tuple(self.count(rank) + ranks.count(rank) for rank in RANKS), self.infinite)
-
-    def left_after(self, dealt: Sequence[int]) -> tuple[int, ...]:
-        """The counts once these cards are dealt, which leaves an infinite shoe as it is."""
-        self.require(dealt)
-        if self.infinite:
-            return self.counts
-        return tuple(count - dealt.count(rank) for rank, count in enumerate(self.counts, 1))
-
-    def chance(self, cards: Sequence[int], left: Sequence[int] | None = None) -> Fraction:
-        """That these cards come next, in this order, from the shoe or from the counts `left`."""
-        counts, chance = list(left or self.counts), Fraction(1)
-        for rank in cards:
-            if not counts[rank - 1]:
-                return Fraction(0)
-            chance *= Fraction(counts[rank - 1], sum(counts))
-            if not self.infinite:
-                counts[rank - 1] -= 1
-        return chance
-
-    def natural_chance(self, left: Sequence[int], shown: Shown) -> Fraction:
-        """That the dealer has a natural, with the hidden cards among those `left`."""
-        return sum((self.chance(hole, left) for hole in natural_holes(shown)), Fraction(0))
-
-    def require(self, cards: Iterable[int]) -> None:
-        """Refuse cards that this shoe cannot deal."""
-        for rank in dict.fromkeys(cards := list(cards)):
-            wanted, held = cards.count(rank), self.count(rank)
-            if wanted > held and not (self.infinite and held):
-                raise ImpossibleError(
-                    f"that takes {wanted} of rank {card_name(rank)}, and the shoe holds {held}"
-                )
 
     def __str__(self) -> str:
         return " ".join(map(str, self.counts))
@@ -120,3 +83,46 @@ class Shoe:
 
 ShoeLike = Shoe | str | Iterable[int] | None
 """A shoe, its ten counts (ace to ten), or None for the rules' full shoe."""
+
+
+def before_seen(shoe: Shoe) -> Shoe:
+    """The shoe that the seen cards came out of."""
+    ranks = [card.rank for card in shoe.seen]
+    return Shoe(tuple(shoe.count(rank) + ranks.count(rank) for rank in RANKS), shoe.infinite)
+
+
+def left_after(shoe: Shoe, dealt: Sequence[int]) -> tuple[int, ...]:
+    """The counts once these cards are dealt, which leaves an infinite shoe as it is."""
+    require_cards(shoe, dealt)
+    if shoe.infinite:
+        return shoe.counts
+    return tuple(count - dealt.count(rank) for rank, count in enumerate(shoe.counts, 1))
+
+
+def chance_of_cards(
+    shoe: Shoe, cards: Sequence[int], left: Sequence[int] | None = None
+) -> Fraction:
+    """The chance that these cards come next, in order, from the shoe or the counts `left`."""
+    counts, chance = list(left or shoe.counts), Fraction(1)
+    for rank in cards:
+        if not counts[rank - 1]:
+            return Fraction(0)
+        chance *= Fraction(counts[rank - 1], sum(counts))
+        if not shoe.infinite:
+            counts[rank - 1] -= 1
+    return chance
+
+
+def natural_chance(shoe: Shoe, left: Sequence[int], shown: Shown) -> Fraction:
+    """The chance that the dealer has a natural, with the hidden cards among those `left`."""
+    return sum((chance_of_cards(shoe, hole, left) for hole in natural_holes(shown)), Fraction(0))
+
+
+def require_cards(shoe: Shoe, cards: Iterable[int]) -> None:
+    """Refuse cards that this shoe cannot deal."""
+    for rank in dict.fromkeys(cards := list(cards)):
+        wanted, held = cards.count(rank), shoe.count(rank)
+        if wanted > held and not (shoe.infinite and held):
+            raise ImpossibleError(
+                f"that takes {wanted} of rank {card_name(rank)}, and the shoe holds {held}"
+            )

@@ -31,7 +31,7 @@ from bjcalc.game.moves import (
 from bjcalc.game.rules.rules import Rules
 from bjcalc.game.running_out import require_round
 from bjcalc.game.seen import telling_cards
-from bjcalc.game.shoe import Shoe
+from bjcalc.game.shoe import Shoe, left_after, natural_chance
 
 UpLike = int | Cards | None
 """What the dealer shows, as users give it: `9`, `"A"`, `"T5"`, or None."""
@@ -147,7 +147,7 @@ class Situation:
         return dict(_moves(rules, self.hand, self.shown))
 
     def _require_shoe(self, rules: Rules, shoe: Shoe) -> None:
-        left, pair = shoe.left_after(self.out), self.hand.pair
+        left, pair = left_after(shoe, self.out), self.hand.pair
         splits = min(hand_limit(rules, pair), shoe.count(pair)) if pair else 1
         hands = max(splits, 2 if self.after_split else 1) + (1 if self.other else 0)
         require_round(shoe, hands, play_21=rules.play_21)
@@ -203,7 +203,7 @@ def _as_text(up: UpLike) -> str:
 
 def _is_sure_natural(shoe: Shoe, left: Sequence[int], shown: Shown) -> bool:
     may_hide_another_card = len(shown) < 2 and any(left[ACE : TEN - 1])
-    return not may_hide_another_card and shoe.natural_chance(left, shown) == 1
+    return not may_hide_another_card and natural_chance(shoe, left, shown) == 1
 
 
 def _other_hand(rules: Rules, cards: Cards | None) -> tuple[int, ...]:

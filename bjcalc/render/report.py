@@ -85,19 +85,22 @@ class Report:
             raise unknown("format", extension, self.formats)
         return self.json() + "\n"
 
-    def saved_as(self, extensions: Iterable[str], maker: FileMaker) -> "Report":
-        """Add formats to this report, and return it."""
-        self._makers |= dict.fromkeys(extensions, maker)
-        return self
 
-    def extended(self, other: "Report") -> "Report":
-        """A new report, with the blocks and the keys of both."""
-        blocks, data = [*self.blocks, *other.blocks], {**self.data, **other.data}
-        return Report(blocks, data, self.agrees and other.agrees)
+def with_formats(report: Report, extensions: Iterable[str], maker: FileMaker) -> Report:
+    """Add formats to this report, and return it."""
+    report._makers |= dict.fromkeys(extensions, maker)
+    return report
 
-    def document(self, extension: str) -> str | bytes:
-        """The blocks as one of `DOCUMENTS`."""
-        return self.json() + "\n" if extension == "json" else document(self.blocks, extension)
+
+def joined(report: Report, other: Report) -> Report:
+    """A new report, with the blocks and the keys of both."""
+    blocks, data = [*report.blocks, *other.blocks], {**report.data, **other.data}
+    return Report(blocks, data, report.agrees and other.agrees)
+
+
+def as_document(report: Report, extension: str) -> str | bytes:
+    """The blocks as one of `DOCUMENTS`."""
+    return report.json() + "\n" if extension == "json" else document(report.blocks, extension)
 
 
 def document(blocks: "Sequence[DocumentBlock]", extension: str) -> str | bytes:

@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from bjcalc import Chart, Row, Rules, best_chart, house_edge, solve, value_chart, verify_edge
 from bjcalc.engine.solution import under_strategy
 from bjcalc.game.cards import RANKS
-from bjcalc.game.charts.chart import code
+from bjcalc.game.charts.chart import code, covering_row
 from tests.brute_force import chart_player, every_round, mean, wager
 from tests.support import TEXTBOOK, any_charts, close, small_games
 
@@ -77,7 +77,7 @@ def test_well_known_differences(rules, row, up, usually, here):
 
 def test_a_charlie_chart_counts_cards():
     chart = best("8D DAS CHARLIE5")
-    assert chart.cells[chart.covering(Row("soft", 20, 4)), 6] == ("hit",)  # it cannot lose
+    assert chart.cells[covering_row(chart, Row("soft", 20, 4)), 6] == ("hit",)  # it cannot lose
     assert chart.cells[Row("soft", 20), 6] == ("stand",)
 
 

@@ -26,6 +26,7 @@ from bjcalc import (
     value_chart,
     verify_edge,
 )
+from bjcalc.game.charts.chart import covering_row
 from bjcalc.render.backends.terminal import terminal_text
 from bjcalc.render.chart.chart_formats import chart_file, chart_report
 from bjcalc.render.chart.printed_chart import printed_chart
@@ -134,7 +135,7 @@ def test_a_range_of_cards_ends_where_it_says(cli):
         text.replace("hard 17,", f"hard 16 (3-4 cards){',H' * 10}\nhard 17,")
     )
     chart = read_chart("chart.csv").chart
-    assert [chart.cells[chart.covering(Row("hard", 16, n)), 2] for n in (2, 4, 5)] == [
+    assert [chart.cells[covering_row(chart, Row("hard", 16, n)), 2] for n in (2, 4, 5)] == [
         ("stand",),
         ("hit",),
         ("stand",),

@@ -20,6 +20,7 @@ from bjcalc import (
 )
 from bjcalc.game.cards import parse_card
 from bjcalc.game.hand import Hand
+from bjcalc.game.shoe import left_after
 from tests.brute_force import best_player, every_round, mean, wager
 from tests.support import any_rules, close, small_games
 
@@ -118,7 +119,7 @@ def test_the_dealers_chances_equal_dealing_every_hand(game):
     rules, shoe = game
 
     def ends(cards):
-        hand, left = Hand.of(cards), shoe.left_after(cards)
+        hand, left = Hand.of(cards), left_after(shoe, cards)
         if hand.size > 1 and not rules.dealer.draws(hand.total, hand.soft):
             return Counter(
                 {"blackjack" if hand.natural else "bust" if hand.busted else str(hand.total): 1}

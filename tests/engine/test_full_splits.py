@@ -6,6 +6,7 @@ from hypothesis import given, settings
 
 from bjcalc import Rules, Shoe, solve, solve_hand
 from bjcalc.game.round import play_round
+from bjcalc.game.shoe import left_after
 from tests.brute_force import OutOfCards, StackedTable, net
 from tests.support import close, reference, small_games
 
@@ -63,14 +64,14 @@ def search(rules, shoe, pair, up):
             choices = legal if actions else ("split",)
             return total + max(worth(tuple(waiting), drawn, (*actions, a)) for a in choices)
         for card in range(1, 11) if waiting else ():
-            lefts = [(h, p, shoe.left_after((pair, pair, up, h, *drawn))) for h, p in waiting]
+            lefts = [(h, p, left_after(shoe, (pair, pair, up, h, *drawn))) for h, p in waiting]
             onward = tuple(
                 (h, p * left[card - 1] / sum(left)) for h, p, left in lefts if left[card - 1]
             )
             total += worth(onward, (*drawn, card), actions) if onward else 0
         return total
 
-    left = shoe.left_after((pair, pair, up))
+    left = left_after(shoe, (pair, pair, up))
     return worth(tuple((h, Fraction(n, sum(left))) for h, n in enumerate(left, 1) if n), (), ())
 
 

@@ -10,7 +10,7 @@ from bjcalc.analysis.counting.counted_plays import CountedPlays, index_plays
 from bjcalc.analysis.strategy.valued_chart import ValuedChart, value_chart
 from bjcalc.engine.hand_values import HandValues
 from bjcalc.errors import ImpossibleError, quote, unknown
-from bjcalc.game.charts.chart import Chart
+from bjcalc.game.charts.chart import Chart, rows_consulted
 from bjcalc.game.charts.indices import INSURANCE, IndexPlay, chart_at
 from bjcalc.game.charts.rows import cell_name, column_of, is_pair_row, rows_of
 from bjcalc.game.count_systems import System
@@ -18,6 +18,7 @@ from bjcalc.game.dealer import Shown, as_up
 from bjcalc.game.hand import Hand
 from bjcalc.game.round import INSURANCE_STAKE, Turn
 from bjcalc.game.rules.rules import Rules
+from bjcalc.game.shoe import left_after, natural_chance
 from bjcalc.numeric import TIE
 
 STANDARDS = ("chart", "indices", "perfect")
@@ -104,7 +105,7 @@ def _on_one_footing(values: HandValues) -> dict[str, float]:
     if not (values.before_peek and values.after_peek):
         return ev
     shoe, situation = values.shoe, values.situation
-    no_natural = 1 - float(shoe.natural_chance(shoe.left_after(situation.out), situation.shown))
+    no_natural = 1 - float(natural_chance(shoe, left_after(shoe, situation.out), situation.shown))
     playing = {action: value for action, value in ev.items() if action != "surrender"}
     best_before, best_after = float(values.before_peek["play"]), max(playing.values())
     return ev | {a: best_before - no_natural * (best_after - v) for a, v in playing.items()}
@@ -112,5 +113,5 @@ def _on_one_footing(values: HandValues) -> dict[str, float]:
 
 def _deciding_cell(chart: Chart, turn: Turn) -> str:
     column, is_pair = column_of(turn.shown), "split" in turn.legal or not turn.hand.split_from
-    rows = (row for row in chart.rows_for(turn.hand) if is_pair or not is_pair_row(row))
+    rows = (row for row in rows_consulted(chart, turn.hand) if is_pair or not is_pair_row(row))
     return next((cell_name(row, column) for row in rows if chart.cells[row, column]), "")

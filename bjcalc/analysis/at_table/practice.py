@@ -10,6 +10,7 @@ from bjcalc.analysis.at_table.judging import practice_chart, topic_of
 from bjcalc.analysis.at_table.seat import DEALER, FACE_DOWN, PLAYER, Seat
 from bjcalc.errors import unknown
 from bjcalc.game.cards import RANKS, Card
+from bjcalc.game.charts.chart import rows_consulted
 from bjcalc.game.charts.rows import column_of
 from bjcalc.game.dealer import Shown
 from bjcalc.game.hand import DEALS, Hand, orders
@@ -17,6 +18,7 @@ from bjcalc.game.moves import Action
 from bjcalc.game.penetration import PENETRATION
 from bjcalc.game.rules.rules import Rules
 from bjcalc.game.running_out import lasts, most_hands
+from bjcalc.game.shoe import chance_of_cards
 
 OFFERS = ("any", "close", "hard", "soft", "pair")
 """Hands as they come; the close and the costly ones; or one part of the chart."""
@@ -120,7 +122,7 @@ def _is_spent(seat: Seat) -> bool:
 def _chances(seat: Seat, openings: list[_Opening]) -> list[float]:
     shoe = seat.full_shoe.without(map(str, seat.cards_out))
     return [
-        orders(cards) * orders(shown) * float(shoe.chance((*cards, *shown)))
+        orders(cards) * orders(shown) * float(chance_of_cards(shoe, (*cards, *shown)))
         for cards, shown, _ in openings
     ]
 
@@ -142,7 +144,7 @@ def _is_offered(rules: Rules, offer: str, hand: Hand, shown: Shown) -> bool:
     if offer != "close":
         return topic_of(hand, shown).startswith(offer)
     valued = practice_chart(rules)
-    cell = valued.values.get((valued.chart.rows_for(hand)[0], column_of(shown)))
+    cell = valued.values.get((rows_consulted(valued.chart, hand)[0], column_of(shown)))
     if not cell or len(ev := cell[0].ev) < 2:
         return False
     best, second, *_ = sorted(ev.values(), reverse=True)

@@ -12,7 +12,13 @@ import numpy as np
 from bjcalc.analysis.counting.by_count import ByCount
 from bjcalc.analysis.counting.dealt_shoes import BY_BEST_PLAY, BY_CHART, CountingPlayer, DealtShoes
 from bjcalc.game.charts.chart import action_in
-from bjcalc.game.charts.indices import INSURANCE, IndexPlay, changed_cells
+from bjcalc.game.charts.indices import (
+    INSURANCE,
+    IndexPlay,
+    changed_cells,
+    decides_surrender,
+    decision,
+)
 from bjcalc.game.charts.rows import Column, Row, column_of, rows_of
 from bjcalc.game.moves import ACTIONS, actions_of
 from bjcalc.numeric import Array
@@ -84,11 +90,11 @@ class Ranking:
         to beat the right play at each count, and not just the chart's. A play that is among
         `settled` keeps the count that it has there.
         """
-        indices = {play.choice: int(play.count) for play in settled}
+        indices = {decision(play): int(play.count) for play in settled}
         by_cell: dict[tuple[Row, Column], list[Gaining]] = defaultdict(list)
-        for play in sorted(plays, key=lambda play: (play.on_surrender, abs(play.count))):
+        for play in sorted(plays, key=lambda play: (decides_surrender(play), abs(play.count))):
             placed = by_cell[play.row, play.up]
-            if best := self._best(play, placed, indices.get(play.choice)):
+            if best := self._best(play, placed, indices.get(decision(play))):
                 placed.append(best)
         gaining = (play for placed in by_cell.values() for play in placed)
         return sorted(gaining, key=lambda play: -play.gain)
@@ -96,7 +102,9 @@ class Ranking:
     def _best(self, play: IndexPlay, placed: list[Gaining], index: int | None) -> Gaining | None:
         """The count assumes best play afterwards, as break-even counts do. The gain does not."""
         # Indices for the same choice stay in the order of their break-even counts.
-        rivals = [other for other in placed if other.play.on_surrender == play.on_surrender]
+        rivals = [
+            other for other in placed if decides_surrender(other.play) == decides_surrender(play)
+        ]
         lower = (other.play.count for other in rivals if other.asked.count < play.count)
         higher = (other.play.count for other in rivals if other.asked.count >= play.count)
         low, high = max(lower, default=-math.inf), min(higher, default=math.inf)

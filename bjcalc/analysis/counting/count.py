@@ -28,7 +28,7 @@ from bjcalc.errors import ImpossibleError, InputError
 from bjcalc.frozen import FrozenDict
 from bjcalc.game.cards import RANKS, TEN, card_name
 from bjcalc.game.charts.chart import Chart
-from bjcalc.game.charts.indices import IndexPlay, applies
+from bjcalc.game.charts.indices import IndexPlay, applies, decision
 from bjcalc.game.count_systems import System, SystemLike
 from bjcalc.game.rules.rules import DEFAULT_RULES, Rules
 from bjcalc.game.shoe import Shoe, ShoeLike
@@ -120,13 +120,15 @@ def count(
             candidates, settled=plays if finds_counts else ()
         )
     )
-    played = {play.choice for play in plays}
+    played = {decision(play) for play in plays}
     dealing = Dealing(
         penetration=sampler.cut,
         strategy=strategy_name(strategy),
         plays=tuple(plays),
         ignored=tuple(play for play in wanted.plays if not applies(play, rules, chart)),
-        no_gain=() if wanted.most else tuple(play for play in offered if play.choice not in played),
+        no_gain=()
+        if wanted.most
+        else tuple(play for play in offered if decision(play) not in played),
         sampled_plays=bool(finds_counts),
         true_count=counter.true_count,
         rounding=counter.rounding,

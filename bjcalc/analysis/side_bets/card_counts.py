@@ -6,7 +6,7 @@ from bjcalc.analysis.side_bets.cases import CARDS, VALUE_OF
 from bjcalc.errors import ImpossibleError
 from bjcalc.game.cards import RANKS, TEN, Card
 from bjcalc.game.rules.rules import Rules
-from bjcalc.game.shoe import Shoe
+from bjcalc.game.shoe import Shoe, before_seen
 from bjcalc.game.side_bets.definition import SideBetDefinition
 from bjcalc.numeric import Array
 
@@ -17,7 +17,7 @@ def one_deck(rules: Rules) -> Array:
 
 def card_counts(bet: SideBetDefinition, rules: Rules, shoe: Shoe) -> Array:
     """The shoe's 52 counts. Among cards that the bet treats alike, only the sum is right."""
-    if shoe.before_seen == Shoe.of(rules):
+    if before_seen(shoe) == Shoe.of(rules):
         return _full_less_seen(bet, rules, shoe)
     if bet.sees_suits or bet.sees_faces:
         raise ImpossibleError(

@@ -8,7 +8,7 @@ from bjcalc.arguments import public
 from bjcalc.errors import ImpossibleError
 from bjcalc.game.cards import ACE, TEN, Cards, parse_cards
 from bjcalc.game.round import INSURANCE_PAYS
-from bjcalc.game.shoe import Shoe
+from bjcalc.game.shoe import Shoe, left_after
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -30,7 +30,7 @@ def insurance(shoe: Shoe, seen: Cards = ()) -> Wager:
 
     The bet with the ace and the cards `seen` out of the shoe.
     """
-    left = shoe.left_after((ACE, *parse_cards(seen)))
+    left = left_after(shoe, (ACE, *parse_cards(seen)))
     if not any(left):
         raise ImpossibleError("the shoe has no card left for the hole")
     chance = Fraction(left[TEN - 1], sum(left))

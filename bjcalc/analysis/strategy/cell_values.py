@@ -9,7 +9,7 @@ import numpy as np
 from bjcalc.analysis.strategy.candidate_cells import column_members
 from bjcalc.engine.results.tally import Sums, Tally
 from bjcalc.frozen import FrozenDict
-from bjcalc.game.charts.chart import Chart, action_in
+from bjcalc.game.charts.chart import Chart, action_in, rows_consulted
 from bjcalc.game.charts.rows import Column, Family, Row, is_pair_row
 from bjcalc.game.hand import Hand
 from bjcalc.game.moves import ACTIONS, Action
@@ -57,7 +57,9 @@ def _hands_of_rows(chart: Chart, hands: list[Hand], column: Column) -> dict[Row,
     """The hands that each row decides. A total that only a pair makes shows that pair's values."""
     decided, borrowed = defaultdict(list), defaultdict(list)
     for index, hand in enumerate(hands):
-        rows = [row for row in chart.rows_for(hand) if not (hand.split_from and is_pair_row(row))]
+        rows = [
+            row for row in rows_consulted(chart, hand) if not (hand.split_from and is_pair_row(row))
+        ]
         for row in rows:
             decided[row].append(index)
             if chart.cells[row, column]:

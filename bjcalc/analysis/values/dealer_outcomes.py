@@ -13,7 +13,7 @@ from bjcalc.game.pays import Pay
 from bjcalc.game.rules.rule_values import span_text
 from bjcalc.game.rules.rules import DEFAULT_RULES, Rules
 from bjcalc.game.running_out import require_round
-from bjcalc.game.shoe import Shoe, ShoeLike
+from bjcalc.game.shoe import Shoe, ShoeLike, require_cards
 from bjcalc.game.situation import UpLike, read_shown
 from bjcalc.numeric import Number
 
@@ -55,7 +55,7 @@ def dealer_outcomes(
         raise InputError(f"there is no peek under {rules.peek}, so nothing comes after it")
     wanted = dealer.showings if up is None else (read_shown(rules, up),)
     if up is not None:
-        shoe.require(wanted[0])
+        require_cards(shoe, wanted[0])
 
     named = _named_endings(rules)
     weights = dealer_weights(

@@ -8,7 +8,7 @@ from bjcalc.game.charts.policy import State, state_of
 from bjcalc.game.charts.rows import hands_of, total_rows
 from bjcalc.game.hand import BLACKJACK
 from bjcalc.game.rules.rules import Rules
-from bjcalc.game.shoe import Shoe
+from bjcalc.game.shoe import Shoe, chance_of_cards
 
 
 @public
@@ -27,7 +27,7 @@ def q_table(rules: Rules) -> dict[State, dict[str, float]]:
         )
     solved, table = solve(rules), {}
     for row in total_rows(highest=BLACKJACK):
-        dealable = [cards for cards in hands_of(row) if shoe.chance(cards)]
+        dealable = [cards for cards in hands_of(row) if chance_of_cards(shoe, cards)]
         for up in filter(shoe.count, RANKS) if dealable else ():
             values = solved.hand(dealable[0], up).ev.items()
             table[state_of(row, up)] = {str(a): float(ev) for a, ev in values if a != "split"}

@@ -17,7 +17,7 @@ from bjcalc.game.charts.rows import Row, hands_of
 from bjcalc.game.dealer import Up, as_shown
 from bjcalc.game.moves import Action
 from bjcalc.game.rules.rules import Rules, Splits
-from bjcalc.game.shoe import Shoe
+from bjcalc.game.shoe import Shoe, chance_of_cards
 from bjcalc.readers.charts.read_evs import StatedValue
 
 ROUNDING = 1e-12
@@ -115,7 +115,9 @@ def _value_of_total(
     total_chance = 0.0
     for cards in hands_of(total):
         if hand := values_of(cards, up):
-            chance = len(set(permutations(cards))) * float(shoe.chance((*cards, *as_shown(up))))
+            chance = len(set(permutations(cards))) * float(
+                chance_of_cards(shoe, (*cards, *as_shown(up)))
+            )
             total_chance += chance
             for name, value in hand.ev.items():
                 weighted_evs[name] += chance * value

@@ -5,7 +5,7 @@ from collections import Counter
 from bjcalc.errors import ImpossibleError
 from bjcalc.game.cards import SUITS
 from bjcalc.game.rules.rules import Rules
-from bjcalc.game.shoe import Shoe
+from bjcalc.game.shoe import Shoe, require_cards
 from bjcalc.readers.logs.logged_round import LoggedRound
 
 
@@ -23,7 +23,7 @@ class CardLimits:
         """Why the shoe cannot hold the round's cards; empty if it can."""
         if len(cards := logged.player + logged.dealer) > self._always_dealable:
             try:
-                self.shoe.require(cards)
+                require_cards(self.shoe, cards)
             except ImpossibleError as error:
                 return str(error)
         if len(logged.written) > self._decks or self.rules.remove:

@@ -9,7 +9,7 @@ from bjcalc.errors import ImpossibleError, InputError
 from bjcalc.game.cards import ACE, Cards
 from bjcalc.game.round import Step, insurance_net
 from bjcalc.game.rules.rules import Rules
-from bjcalc.game.shoe import Shoe
+from bjcalc.game.shoe import Shoe, require_cards
 from bjcalc.readers.logs.read_rounds import read_actions, read_cards, read_player
 
 
@@ -83,7 +83,7 @@ def _replayed(rules: Rules, player: Cards, dealer: Cards, actions: str | Iterabl
     ranks = tuple(card.rank for card in read_cards(as_logged(dealer)))
     if len(cards) < 2 or not ranks:
         raise InputError("a round needs the player's two cards and the dealer's upcard")
-    Shoe.of(rules).require([*ranks, *(card.rank for card in cards)])
+    require_cards(Shoe.of(rules), [*ranks, *(card.rank for card in cards)])
     if hands:
         return replays_of_hands(rules, hands, ranks, steps)[0][1]
     return replay(rules, cards, ranks, steps)

@@ -23,6 +23,7 @@ from bjcalc.engine.solve.choices import first_best, pick
 from bjcalc.engine.solve.masses import Masses, RowMasses
 from bjcalc.game.cards import RANKS
 from bjcalc.game.hand import BLACKJACK
+from bjcalc.game.shoe import chance_of_cards
 from bjcalc.numeric import Array
 from bjcalc.progress import track
 
@@ -43,7 +44,7 @@ def full_splits(masses: Masses) -> tuple[Array, Array]:
     firsts: dict[int, Layers] = {}
     waiting: dict[int, list[Array]] = defaultdict(list)
     for pair_index, pair in enumerate(game.pairs):
-        if shoe.chance([pair, pair]):
+        if chance_of_cards(shoe, [pair, pair]):
             both = np.array([key_of([pair, pair])])
             firsts[pair_index] = hands.grow({kind: [both] for kind in hands.lone(pair_index, LONE)})
             for kind in hands.lone(pair_index, hands.game.later_start):

@@ -108,21 +108,12 @@ class Chart:
         return next((columns for columns in COLUMNS if columns[0] in named), UPCARDS)
 
     def line(self, row: Row) -> tuple[Cell, ...]:
-        """A row's cells, from 2 to ace."""
+        """A row's cells, in the order of `columns`."""
         return tuple(self.cells[row, column] for column in self.columns)
 
     def played(self, row: Row, column: Column) -> Cell:
-        """The cell, or that of the total which a pair is played as."""
+        """A cell or, for a pair that is played as its total, that total's cell."""
         return self.cells[row, column] or self.cells[rows_of(example_of(row))[-1], column]
-
-    def covering(self, row: Row) -> Row:
-        """The row of this chart that holds for hands like `row`."""
-        return covering(self.cells, row, self.columns[0])
-
-    def rows_for(self, hand: Hand) -> tuple[Row, ...]:
-        """The rows that a hand with a choice consults, in order."""
-        rows = map(self.covering, rows_of(hand))
-        return tuple(row for row in rows if (row, self.columns[0]) in self.cells)
 
     @public
     def action(self, hand: Hand, up: Up, legal: tuple[Action, ...]) -> Action:
@@ -130,6 +121,17 @@ class Chart:
         if len(legal) == 1:
             return legal[0]
         return action_in(self.cells, hand, column_of(as_shown(up)), legal)
+
+
+def covering_row(chart: Chart, row: Row) -> Row:
+    """The row of this chart that holds for hands like `row`."""
+    return covering(chart.cells, row, chart.columns[0])
+
+
+def rows_consulted(chart: Chart, hand: Hand) -> tuple[Row, ...]:
+    """The rows that a hand with a choice consults, in order."""
+    rows = (covering_row(chart, row) for row in rows_of(hand))
+    return tuple(row for row in rows if (row, chart.columns[0]) in chart.cells)
 
 
 def require_playable(chart: Chart, rules: Rules) -> None:

@@ -42,19 +42,19 @@ class IndexPlay:
     any_length: bool = True
 
     @property
-    def choice(self) -> tuple[Row, Column, str]:
-        """What it decides, whatever its count."""
-        return self.row, self.up, self.action
-
-    @property
-    def on_surrender(self) -> bool:
-        """Whether it decides surrender, which is weighed before the play."""
-        return self.action in ("surrender", "play")
-
-    @property
     def hand(self) -> str:
         """The row's name, or `insurance`."""
         return INSURANCE.kind if self.row == INSURANCE else str(self.row)
+
+
+def decision(play: IndexPlay) -> tuple[Row, Column, str]:
+    """What the index decides, whatever its count."""
+    return play.row, play.up, play.action
+
+
+def decides_surrender(play: IndexPlay) -> bool:
+    """Surrender is weighed before the play."""
+    return play.action in ("surrender", "play")
 
 
 def _published(text: str) -> tuple[IndexPlay, ...]:
@@ -96,7 +96,7 @@ def applies(play: IndexPlay, rules: Rules, chart: Chart) -> bool:
     if play.row == INSURANCE:
         return rules.dealer_shows == 1
     showings = (shown for shown in rules.dealer.showings if column_of(shown) == play.up)
-    action = "surrender" if play.on_surrender else play.action
+    action = "surrender" if decides_surrender(play) else play.action
     offered = any(action in moves(rules, example_of(play.row), shown) for shown in showings)
     return (offered or action in ("stand", "rescue")) and (play.row, play.up) in chart.cells
 
@@ -163,10 +163,10 @@ def _cell_at(cell: Cell, plays: Sequence[IndexPlay], count: float) -> Cell:
     """Splitting is decided first, then surrender, and then the play."""
     surrenders = "surrender" in cell
     rest: Cell = tuple(action for action in cell if action != "surrender")
-    if on_surrender := [play for play in plays if play.on_surrender]:
+    if on_surrender := [play for play in plays if decides_surrender(play)]:
         reached = [play.action == "surrender" for play in on_surrender if count >= play.count]
         surrenders = reached[-1] if reached else on_surrender[0].action != "surrender"
-    if on_play := [play for play in plays if not play.on_surrender]:
+    if on_play := [play for play in plays if not decides_surrender(play)]:
         actions = [play.action for play in on_play if count >= play.count]
         if actions[-1:] == ["split"] and "split" not in cell:
             return ("split",)

@@ -119,7 +119,7 @@ class Rules(Spec):
 
     @property
     def words(self) -> tuple[Word, ...]:
-        """One for each classic rule, and then for each other rule that is set."""
+        """Each classic rule and each other that is set, with its `text` and its `meaning`."""
         words = {name: self.word(name) for name in (*CLASSIC_RULES, *self.variant_rules)}
         for abbreviation, parts in self._abbreviations().items():
             words[abbreviation.rule] = abbreviation

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from bjcalc.arguments import public
 from bjcalc.errors import AmbiguousError, InputError, quote, unknown
 from bjcalc.game.cards import ACE
-from bjcalc.game.charts.indices import INSURANCE, IndexPlay
+from bjcalc.game.charts.indices import INSURANCE, IndexPlay, decision
 from bjcalc.game.charts.rows import Column, Family, example_of
 from bjcalc.game.moves import ACTIONS
 from bjcalc.game.rules.rule_values import listed
@@ -56,7 +56,7 @@ def read_indices(
         sheets = read_sheets(path, lambda cells: not _lacking(headings, cells), [], sheet)
         for table in sheets:
             for line, play in _plays_in(table, headings, rules.dealer_shows):
-                if plays.setdefault(play.choice, play) != play:
+                if plays.setdefault(decision(play), play) != play:
                     cause = f"line {line}: {play.hand} has another index for that play above"
                     raise InputError(cause + sheet_advice(sheets, table))
         if plays:

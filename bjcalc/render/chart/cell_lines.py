@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-from bjcalc.game.charts.chart import Cell, Chart, code
+from bjcalc.game.charts.chart import Cell, Chart, code, rows_consulted
 from bjcalc.game.charts.indices import Departure, Departures
 from bjcalc.game.charts.rows import Column, Family, Row, example_of
 from bjcalc.game.moves import Draw, Split, moves
@@ -142,7 +142,9 @@ def _overrides(chart: Chart) -> dict[tuple[Row, Column], list[tuple[Row, Cell]]]
     overrides = defaultdict(list)
     for (row, column), cell in chart.cells.items():
         if cell and Family.of(row.kind).special:
-            ordinary = [r for r in chart.rows_for(example_of(row)) if not Family.of(r.kind).special]
+            ordinary = [
+                r for r in rows_consulted(chart, example_of(row)) if not Family.of(r.kind).special
+            ]
             if ordinary:
                 overrides[ordinary[0], column].append((row, cell))
     return overrides

@@ -24,7 +24,7 @@ from bjcalc.render.chart.printed_chart import (
     switch_points,
 )
 from bjcalc.render.drawing import side_by_side
-from bjcalc.render.report import Report, assumed_lines, game_data
+from bjcalc.render.report import Report, as_document, assumed_lines, game_data
 
 if TYPE_CHECKING:
     from bjcalc.analysis.strategy.valued_chart import ValuedChart
@@ -64,7 +64,7 @@ def chart_file(
 ) -> str | bytes:
     match extension:
         case "json" | "md":
-            return chart_report(valued, sheet).document(extension)
+            return as_document(chart_report(valued, sheet), extension)
         case "csv":
             return _csv(valued, sheet)
         case "html":

@@ -5,6 +5,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from bjcalc.game.cards import RANKS, hand_name
+from bjcalc.game.charts.chart import covering_row
 from bjcalc.game.charts.rows import Family, Row, column_name, row_order
 from bjcalc.game.hand import BLACKJACK, highest_choice
 from bjcalc.render.chart.cell_lines import DASH, CellPrinter, PrintedLine, Spot, fewest_cards
@@ -64,7 +65,7 @@ def _section_by_cards(cells: CellPrinter, title: str, rows: list[Row], highest: 
         names[-1] = f"{most}+ cards"
 
     def across(row: Row) -> PrintedLine:
-        covering = (cells.chart.covering(row._replace(cards=cards)) for cards in lengths)
+        covering = (covering_row(cells.chart, row._replace(cards=cards)) for cards in lengths)
         return PrintedLine("", tuple(cells.spot(longer, None) for longer in covering))
 
     totals = [[across(row)] for row in rows if row.cards == 2]

@@ -22,7 +22,7 @@ from bjcalc.game.rules.shorthand import read_word
 from bjcalc.render.backends.json_data import as_data
 from bjcalc.render.blocks import Block, Table, Text
 from bjcalc.render.numerals import fraction, margin, percent, plural
-from bjcalc.render.report import DOCUMENTS, Report, game_report
+from bjcalc.render.report import DOCUMENTS, Report, as_document, game_report, joined, with_formats
 from bjcalc.render.reports.origin import command_for, origin_blocks, origin_data
 from bjcalc.render.reports.par_report import par_sections
 from bjcalc.render.words import named_game
@@ -40,7 +40,7 @@ _WEAK = 0.2
 def audit_report(audit: Audit, *, name: str | None = None) -> Report:
     """It prints as the verdict, and is saved as the whole report."""
     audit = replace(audit, game=named_game(audit.game, name))
-    return _verdict_report(audit).saved_as(DOCUMENTS, partial(_signed_document, audit))
+    return with_formats(_verdict_report(audit), DOCUMENTS, partial(_signed_document, audit))
 
 
 def _verdict_report(audit: Audit) -> Report:
@@ -80,7 +80,7 @@ def _verdict_report(audit: Audit) -> Report:
         blocks += search_blocks(audit.search, values)
     title = f"RTP audit: {audit.game.name}" if audit.game.name else "RTP audit"
     start = game_report(title, audit.game.rules, audit.shoe, words=not audit.evidence)
-    return start.extended(Report(blocks, _data(audit), audit.agrees))
+    return joined(start, Report(blocks, _data(audit), audit.agrees))
 
 
 def _data(audit: Audit) -> dict[str, Any]:
@@ -107,7 +107,7 @@ def _signed_document(audit: Audit, extension: str) -> str | bytes:
         *origin_blocks(origin_data(audit.game, (), _command(audit, extension))),
     ]
     verdict = _verdict_report(replace(audit, evidence=evidence))
-    return verdict.extended(Report(blocks, {})).document(extension)
+    return as_document(joined(verdict, Report(blocks, {})), extension)
 
 
 def search_blocks(search: Search, values: Sequence[str]) -> list[Block]:

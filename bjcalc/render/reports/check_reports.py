@@ -16,7 +16,7 @@ from bjcalc.game.dealer import as_shown, shown_name
 from bjcalc.render.backends.json_data import as_data
 from bjcalc.render.blocks import Block, Table, Text, sentence
 from bjcalc.render.numerals import decimal, percent, plural, signed
-from bjcalc.render.report import Report, game_report
+from bjcalc.render.report import Report, game_report, joined
 from bjcalc.render.reports.audit_report import search_blocks, search_data
 from bjcalc.render.reports.value_reports import STRATEGIES
 from bjcalc.render.reports.verdicts import SHOWN, assumed, more, verdict
@@ -69,7 +69,7 @@ def chart_check_report(check: ChartCheck) -> Report:
         fits_better=_closest_data(check.fits_better),
     )
     report = Report([*blocks, *assumed(check.assumptions)], data, check.agrees)
-    return game_report("Chart check", check.rules, check.shoe).extended(report)
+    return joined(game_report("Chart check", check.rules, check.shoe), report)
 
 
 def _mistake_data(mistake: Mistake) -> dict[str, Any]:
@@ -149,7 +149,7 @@ def evs_check_report(check: EvsCheck) -> Report:
         fits_better=_closest_data(check.fits_better),
     )
     report = Report([*blocks, *assumed(check.assumptions)], data, check.agrees)
-    return game_report("EV table check", check.rules, check.shoe).extended(report)
+    return joined(game_report("EV table check", check.rules, check.shoe), report)
 
 
 def result_check_report(check: ResultCheck) -> Report:
@@ -191,8 +191,8 @@ def result_check_report(check: ResultCheck) -> Report:
     data |= search_data(check.search) | as_data(check, "suspects")
     if cut:
         data |= {"penetration": cut.penetration, "cut_card_error": cut.standard_error}
-    return game_report("Result check", check.rules, check.shoe).extended(
-        Report(blocks, data, check.agrees)
+    return joined(
+        game_report("Result check", check.rules, check.shoe), Report(blocks, data, check.agrees)
     )
 
 

@@ -1,6 +1,7 @@
 """The report on games side by side."""
 
 from collections.abc import Iterator
+from functools import partial
 from itertools import groupby
 from textwrap import shorten
 from typing import Any
@@ -12,7 +13,7 @@ from bjcalc.numeric import TIE
 from bjcalc.render.backends.json_data import as_data
 from bjcalc.render.blocks import Block, Table, Text
 from bjcalc.render.numerals import decimal, percent, plural
-from bjcalc.render.report import DOCUMENTS, Report, assumed_data
+from bjcalc.render.report import DOCUMENTS, Report, as_document, assumed_data, with_formats
 from bjcalc.render.words import assumed_words, handle, named_game
 
 _LONGEST_CHANGE, _LONGEST_MEANING = 25, 50
@@ -32,7 +33,7 @@ def compare_report(comparison: Comparison) -> Report:
         blocks += [*_steps(comparison, index), *_chart_changes(games[index], index + 1)]
     data = as_data(comparison, games=list(map(_game_data, games)))
     report = Report(blocks, data)
-    return report.saved_as(DOCUMENTS, report.document)
+    return with_formats(report, DOCUMENTS, partial(as_document, report))
 
 
 def _name(game: ComparedGame) -> str:

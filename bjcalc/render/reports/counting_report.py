@@ -13,7 +13,7 @@ from bjcalc.render.backends.json_data import as_data, if_present
 from bjcalc.render.blocks import Block, Picture, Table, Text
 from bjcalc.render.chart.index_tags import ROUNDED, count_name, plays_data, plays_in_words
 from bjcalc.render.numerals import decimal, margin, percent, plural, short, signed
-from bjcalc.render.report import Report, document, game_report
+from bjcalc.render.report import Report, document, game_report, joined, with_formats
 from bjcalc.render.reports.plan_blocks import amount, card_blocks, plan_blocks
 from bjcalc.render.reports.value_reports import STRATEGIES
 
@@ -32,9 +32,9 @@ def count_report(counting: Counting, *, all_indices: bool = False) -> Report:
     blocks += _indices(counting, None if all_indices else INDICES_SHOWN)
     title = f"Counting with {counting.system}"
     heading = game_report(title, counting.rules, counting.shoe)
-    report = heading.extended(Report(blocks, _data(counting)))
-    report.saved_as(("pdf", "html", "md", "xlsx"), partial(_document, counting, report.blocks))
-    return report.saved_as(("svg", "png"), partial(_plot, counting))
+    report = joined(heading, Report(blocks, _data(counting)))
+    with_formats(report, ("pdf", "html", "md", "xlsx"), partial(_document, counting, report.blocks))
+    return with_formats(report, ("svg", "png"), partial(_plot, counting))
 
 
 def _document(counting: Counting, blocks: Sequence[Block], extension: str) -> str | bytes:

@@ -6,7 +6,7 @@ from bjcalc.check.check_engine import EngineCheck
 from bjcalc.check.logs.manners import deals_hole_last
 from bjcalc.render.backends.json_data import as_data, json_text
 from bjcalc.render.blocks import Block, Text, sentence
-from bjcalc.render.report import Report, game_report
+from bjcalc.render.report import Report, game_report, joined
 from bjcalc.render.reports.rounds_report import (
     fault_heading,
     likely_cause,
@@ -49,7 +49,7 @@ def engine_check_report(check: EngineCheck) -> Report:
         check, "manner immaterial stacked_rounds forbidden_rounds random_rounds shortest"
     )
     report = Report(blocks, data, check.agrees)
-    return game_report("Engine check", check.rules, check.shoe).extended(report)
+    return joined(game_report("Engine check", check.rules, check.shoe), report)
 
 
 def _manner_in_words(check: EngineCheck) -> Iterator[str]:

@@ -11,7 +11,7 @@ import bjcalc
 from bjcalc.errors import InputError, quote
 from bjcalc.game.rules.game import Game
 from bjcalc.game.rules.rules import differences
-from bjcalc.game.shoe import Shoe
+from bjcalc.game.shoe import Shoe, before_seen
 from bjcalc.game.source_file import SourceFile
 from bjcalc.render.blocks import Block, Text
 from bjcalc.render.words import short_string
@@ -44,7 +44,7 @@ def origin_blocks(origin: Mapping[str, Any]) -> list[Block]:
 
 def command_for(name: str, game: Game, shoe: Shoe, options: Options) -> str:
     """Options with no value are left out."""
-    whole = shoe.before_seen
+    whole = before_seen(shoe)
     every_option = [
         ("--rules", _rules_option(game)),
         ("--name", game.name),

@@ -14,7 +14,7 @@ from bjcalc.render.blocks import Block, Table, Text, sentence
 from bjcalc.render.chart.chart_formats import chart_blocks, chart_codes
 from bjcalc.render.chart.printed_chart import printed_chart
 from bjcalc.render.numerals import decimal, numeral, one_in, percent, rtp_places, signed
-from bjcalc.render.report import DOCUMENTS, Report, game_report
+from bjcalc.render.report import DOCUMENTS, Report, as_document, game_report, joined, with_formats
 from bjcalc.render.reports.origin import command_for, origin_blocks, origin_data
 from bjcalc.render.reports.par_summary import summary_blocks, wagers
 from bjcalc.render.reports.risk_report import distribution_blocks
@@ -29,15 +29,15 @@ def par_report(par: ParSheet, *, name: str | None = None) -> Report:
     par, rules = replace(par, game=named_game(par.game, name)), par.game.rules
     name = par.game.name or handle(rules).title
     start = game_report(f"Par sheet: {name}" if name else "Par sheet", rules, par.shoe, words=False)
-    body = start.extended(Report(par_sections(par), _data(par)))
+    body = joined(start, Report(par_sections(par), _data(par)))
 
     def with_origin(extension: str = "") -> Report:
         files = [bet.file for bet in par.side_bets]
         origin = origin_data(par.game, files, _command(par, extension))
-        return body.extended(Report(origin_blocks(origin), {"origin": origin}))
+        return joined(body, Report(origin_blocks(origin), {"origin": origin}))
 
     documents = [extension for extension in DOCUMENTS if extension != "json"]
-    return with_origin().saved_as(documents, lambda kind: with_origin(kind).document(kind))
+    return with_formats(with_origin(), documents, lambda kind: as_document(with_origin(kind), kind))
 
 
 def _command(par: ParSheet, extension: str) -> str:

@@ -19,7 +19,7 @@ from bjcalc.render.numerals import (
     short,
     signed,
 )
-from bjcalc.render.report import PICTURES, Report, game_report
+from bjcalc.render.report import PICTURES, Report, game_report, joined, with_formats
 from bjcalc.render.reports.value_reports import STRATEGIES, strategy_note, switch_note
 
 
@@ -47,8 +47,8 @@ def risk_report(risk: Risk) -> Report:
     data |= if_present(risk, "ruin")
     boxes = f" at {risk.boxes} boxes" if risk.boxes > 1 else ""
     title = f"One round{boxes} under {STRATEGIES[risk.strategy]}"
-    report = game_report(title, risk.rules, risk.shoe).extended(Report(blocks, data))
-    return report.saved_as(PICTURES, partial(_plot, risk))
+    report = joined(game_report(title, risk.rules, risk.shoe), Report(blocks, data))
+    return with_formats(report, PICTURES, partial(_plot, risk))
 
 
 def _plot(risk: Risk, extension: str) -> bytes:

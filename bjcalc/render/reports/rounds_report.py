@@ -9,7 +9,7 @@ from bjcalc.game.charts.rows import column_name
 from bjcalc.render.backends.json_data import as_data, json_text
 from bjcalc.render.blocks import Block, Table, Text
 from bjcalc.render.numerals import decimal, percent, plural, signed
-from bjcalc.render.report import DEAL_FORMATS, Report, game_report
+from bjcalc.render.report import DEAL_FORMATS, Report, game_report, joined, with_formats
 from bjcalc.render.reports.verdicts import SHOWN, assumed, more, verdict
 from bjcalc.render.words import short_string
 
@@ -35,7 +35,7 @@ def rounds_check_report(check: RoundsCheck) -> Report:
         blocks += [fault_heading(kind, count), Table(rows, align="<"), *more(count)]
     blocks += [*_fairness(check), *_misplays(check), *assumed(check.assumptions)]
     report = Report(blocks, rounds_data(check), check.agrees)
-    return game_report("Rounds check", check.rules, check.shoe).extended(report)
+    return joined(game_report("Rounds check", check.rules, check.shoe), report)
 
 
 def rounds_data(check: RoundsCheck) -> dict[str, Any]:
@@ -89,7 +89,7 @@ class DealsReport(Report):
         lines = [Text(json_text(deal, indent=None), "code") for deal in deals]
         super().__init__(lines, {"deals": deals})
         self._lines = "\n".join(line.text for line in lines)
-        self.saved_as(DEAL_FORMATS, lambda _: self._lines + "\n")
+        with_formats(self, DEAL_FORMATS, lambda _: self._lines + "\n")
 
     def text(self, *, colour: bool = False) -> str:
         return self._lines

@@ -11,7 +11,7 @@ from bjcalc.numeric import TIE
 from bjcalc.render.backends.json_data import as_data, if_present, with_exact
 from bjcalc.render.blocks import Block, Table, Text
 from bjcalc.render.numerals import decimal, fraction, margin, numeral, one_in, percent
-from bjcalc.render.report import Report, exact_lines, game_report
+from bjcalc.render.report import Report, exact_lines, game_report, joined
 
 if TYPE_CHECKING:
     from bjcalc.analysis.side_bets.pricing import SideBet, SideLine
@@ -28,7 +28,7 @@ _LONGEST_FRACTION = 40
 
 
 def side_report(side: SideBets) -> Report:
-    return game_report("Side bets", side.rules, side.shoe).extended(bets_report(side))
+    return joined(game_report("Side bets", side.rules, side.shoe), bets_report(side))
 
 
 def bets_report(side: SideBets) -> Report:

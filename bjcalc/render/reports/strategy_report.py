@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from bjcalc.render.chart.chart_formats import chart_file, chart_report
 from bjcalc.render.chart.index_tags import plays_in_words
 from bjcalc.render.chart.printed_chart import parse_paper, printed_chart
-from bjcalc.render.report import CHART_FORMATS, Report
+from bjcalc.render.report import CHART_FORMATS, Report, with_formats
 
 if TYPE_CHECKING:
     from bjcalc.analysis.counting.wanted_plays import Indices
@@ -38,4 +38,4 @@ def strategy_report(
     if counted and counted.left_out:
         left_out = plays_in_words(counted.left_out)
         report.notes = [f"left out, as this game lacks them or they gain nothing: {left_out}"]
-    return report.saved_as(CHART_FORMATS, partial(chart_file, valued, printed, paper=paper))
+    return with_formats(report, CHART_FORMATS, partial(chart_file, valued, printed, paper=paper))

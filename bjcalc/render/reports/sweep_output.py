@@ -15,7 +15,7 @@ from bjcalc.render.backends.json_data import as_data, json_text
 from bjcalc.render.backends.markup import html
 from bjcalc.render.backends.output import csv_text, inert, require_output
 from bjcalc.render.blocks import Table
-from bjcalc.render.report import Report
+from bjcalc.render.report import Report, with_formats
 
 Write = Callable[[str], object]
 
@@ -26,7 +26,7 @@ class SweepReport(Report):
     def __init__(self, sweep: Sweep) -> None:
         super().__init__([], {})
         self._sweep = sweep
-        self.saved_as(["csv"], lambda _: self.text() + "\n")
+        with_formats(self, ["csv"], lambda _: self.text() + "\n")
 
     @cached_property
     def _results(self) -> list[tuple[Cells, Swept]]:

@@ -9,11 +9,12 @@ from bjcalc.game.cards import ACE, SUITS, hand_name
 from bjcalc.game.dealer import shown_name
 from bjcalc.game.hand import orders
 from bjcalc.game.rules.rules import SPLITS, Rules, Splits
+from bjcalc.game.shoe import chance_of_cards
 from bjcalc.numeric import TIE
 from bjcalc.render.backends.json_data import as_data, if_present, with_exact
 from bjcalc.render.blocks import Block, Table, Text, sentence
 from bjcalc.render.numerals import decimal, fraction, margin, percent, plural, signed
-from bjcalc.render.report import Report, exact_lines, game_report
+from bjcalc.render.report import Report, exact_lines, game_report, joined
 
 if TYPE_CHECKING:
     from bjcalc.analysis.counting.cut_card import CutCardEdge
@@ -43,10 +44,10 @@ STRATEGIES = {
 
 def hand_report(values: HandValues, *, verification: Verification | None = None) -> Report:
     report = game_report(_hand_title(values.situation), values.rules, values.shoe)
-    report = report.extended(Report(_hand_blocks(values), _hand_data(values)))
+    report = joined(report, Report(_hand_blocks(values), _hand_data(values)))
     dealt = values.situation
     if dealt.up == ACE and len(dealt.cards) == 2 and not dealt.after_split:
-        report = report.extended(_insurance_report(values))
+        report = joined(report, _insurance_report(values))
     return _with_verification(report, verification)
 
 
@@ -169,8 +170,9 @@ def dealer_blocks(dealer: DealerOutcomes) -> list[Block]:
 def dealer_report(dealer: DealerOutcomes) -> Report:
     figures = as_data(dealer, "upcards") | if_present(dealer, "paid_apart")
     data = {"after_peek": dealer.after_peek, **with_exact(figures)}
-    return game_report("The dealer's outcomes", dealer.rules, dealer.shoe).extended(
-        Report(dealer_blocks(dealer), data)
+    return joined(
+        game_report("The dealer's outcomes", dealer.rules, dealer.shoe),
+        Report(dealer_blocks(dealer), data),
     )
 
 
@@ -188,7 +190,9 @@ def edge_report(edge: Edge, *, verification: Verification | None = None) -> Repo
         ["RTP per total wagered", percent(edge.rtp_total_wagered, 6)],
         ["Average wager", decimal(edge.average_wager, 7)],
     ]
-    chance = {shown_name(s): orders(s) * edge.shoe.chance(s) for s in edge.rules.dealer.showings}
+    chance = {
+        shown_name(s): orders(s) * chance_of_cards(edge.shoe, s) for s in edge.rules.dealer.showings
+    }
     upcards = [
         [up, percent(chance[up], 2), percent(ev, 4, "+"), percent(ev * chance[up], 4, "+")]
         for up, ev in edge.by_upcard.items()
@@ -208,7 +212,7 @@ def edge_report(edge: Edge, *, verification: Verification | None = None) -> Repo
     data = as_data(edge, "strategy splits approximate")
     data |= with_exact(figures | as_data(edge, "by_upcard"))
     heading = game_report(f"House edge under {STRATEGIES[edge.strategy]}", edge.rules, edge.shoe)
-    return _with_verification(heading.extended(Report(blocks, data)), verification)
+    return _with_verification(joined(heading, Report(blocks, data)), verification)
 
 
 def cut_card_report(edge: CutCardEdge) -> Report:
@@ -240,7 +244,7 @@ def cut_card_report(edge: CutCardEdge) -> Report:
     }
     dealing = f"dealing {edge.penetration} of {top.shoe.size} cards"
     title = f"House edge under {STRATEGIES[top.strategy]}, {dealing}"
-    return game_report(title, top.rules, top.shoe).extended(Report(blocks, data))
+    return joined(game_report(title, top.rules, top.shoe), Report(blocks, data))
 
 
 def verification_report(check: Verification) -> Report:
@@ -258,7 +262,7 @@ def verification_report(check: Verification) -> Report:
 
 
 def _with_verification(report: Report, verification: Verification | None) -> Report:
-    return report.extended(verification_report(verification)) if verification else report
+    return joined(report, verification_report(verification)) if verification else report
 
 
 def suits_note(edge: Edge) -> list[Text]:
