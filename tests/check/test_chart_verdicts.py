@@ -65,3 +65,11 @@ def test_the_best_chart_passes_in_its_game(cli, preset):
 def test_a_mean_that_passes_says_what_could_hide(cli):
     # Three standard errors of 10,000 rounds, whose standard deviation is 1.1334.
     assert "less than 3.4002% a round could pass" in cli("check result --ev 0 --rounds 1e4").out
+
+
+@pytest.mark.slow
+def test_a_chart_looks_only_like_a_game_that_it_is_close_to(cli):
+    cli("chart -r '6D H17 DAS LS' -o h17.csv")
+    assert "looks like a chart for H17" in cli("check chart h17.csv -r '6D S17 DAS LS'").out
+    cli("chart --strategy mimic -o mimic.csv")
+    assert "looks like" not in cli("check chart mimic.csv").out

@@ -22,6 +22,8 @@ from bjcalc.render.reports.value_reports import STRATEGIES
 from bjcalc.render.reports.verdicts import SHOWN, assumed, more, verdict
 
 _ANYTHING_FITS = 0.95
+_MOST_CELLS_APART = 15
+"""A chart that differs from a game's in more cells, of some 330, does not look like that game's."""
 _LONGER = "hands of three cards or more, or after a split"
 
 
@@ -50,7 +52,7 @@ def chart_check_report(check: ChartCheck) -> Report:
         ]
         header = ["hand", "up", "chart", "best", "cost a round", "a hand", "only for"]
         blocks.append(Table(rows, header, "<><<>><").without_empty_columns())
-    if closest := check.fits_better:
+    if (closest := check.fits_better) and closest.distance <= _MOST_CELLS_APART:
         cells = plural(int(closest.distance), "cell")
         words = " ".join(closest.changes)
         blocks.append(
